@@ -1,0 +1,79 @@
+import type { Seed } from "../math/rng.ts";
+import type { Physics } from "../physics/physics.ts";
+import type { Space } from "../robots/controller.ts";
+import type { Robot } from "../robots/robot.ts";
+import type { Clause } from "./clause.ts";
+
+/** Named terms, in the order of `observationSpaces`. The arrays are the caller's to keep. */
+export type Observation = Record<string, Float64Array>;
+export type Action = ArrayLike<number>;
+
+export interface ResetOptions {
+  /** Without one, the seed after the last. */
+  seed?: Seed;
+  options?: Record<string, unknown>;
+}
+
+export interface EpisodeInfo {
+  /** Whether this step is a success. Failure wins a tie. */
+  success: boolean;
+  failure: boolean;
+  [key: string]: unknown;
+}
+
+export interface ResetResult {
+  observation: Observation;
+  info: EpisodeInfo;
+}
+
+export interface StepResult extends ResetResult {
+  reward: number;
+  terminated: boolean;
+  truncated: boolean;
+}
+
+export interface RecordedState {
+  qpos: ArrayLike<number>;
+  qvel?: ArrayLike<number>;
+  ctrl?: ArrayLike<number>;
+  mocap_pos?: ArrayLike<number>;
+}
+
+/** One benchmark under one env_config, as the library's users see it. */
+export interface Env {
+  readonly observationSpaces: readonly Space[];
+  readonly actionSpace: Space;
+  readonly maxSteps: number;
+  readonly instruction: string;
+  /** Seconds of simulated time in one step. */
+  readonly controlPeriod: number;
+  reset(options?: ResetOptions): ResetResult;
+  /** Clips the action to its space. Throws `bad-action` for a wrong length or a number that is not finite. */
+  step(action: Action): StepResult;
+  /** As `step`, but adopts a recorded state in place of simulating. */
+  scoreState(state: RecordedState, action?: Action): StepResult;
+  close(): void;
+}
+
+/** The episode so far, with the keys that results use. */
+export interface EpisodeSummary {
+  steps: number;
+  success: boolean;
+  failure: boolean;
+  cumulative_reward: number;
+  /** Covers the start and the state after every step. */
+  state_hash: string;
+  /** This episode's value of each metric of the manifest. A run reports their means. */
+  metrics: Record<string, number>;
+}
+
+/** What the runner, the planner, the doctor and the studio see. */
+export interface SimulatedEnv extends Env {
+  readonly physics: Physics;
+  readonly robot: Robot | undefined;
+  /** A group comes before its members. */
+  readonly clauses: readonly Clause[];
+  summary(): EpisodeSummary;
+  /** Returns a function that puts the episode back to this moment, as often as it is called. */
+  checkpoint(): () => void;
+}

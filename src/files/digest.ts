@@ -1,0 +1,14 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { encodeText, type FileMap } from "./file-source.ts";
+
+/** SHA-256, in hexadecimal. */
+export function digestBytes(bytes: Uint8Array): string {
+  return bytesToHex(sha256(bytes));
+}
+
+/** Covers each path and its bytes, in any order. */
+export function digestFiles(files: FileMap): string {
+  const entries = [...files].sort(([a], [b]) => (a < b ? -1 : 1)).map(([path, bytes]) => [path, digestBytes(bytes)]);
+  return digestBytes(encodeText(JSON.stringify(entries)));
+}

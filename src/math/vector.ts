@@ -1,0 +1,38 @@
+export type Vec3 = [x: number, y: number, z: number];
+
+/** Row `row` of a flat table with three columns, as the engine keeps positions. */
+export function vec3At(table: ArrayLike<number>, row: number): Vec3 {
+  return [table[3 * row], table[3 * row + 1], table[3 * row + 2]];
+}
+
+export function add(a: Vec3, b: Vec3): Vec3 {
+  return [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+}
+
+export function subtract(a: Vec3, b: Vec3): Vec3 {
+  return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+}
+
+export function scale(a: Vec3, factor: number): Vec3 {
+  return [a[0] * factor, a[1] * factor, a[2] * factor];
+}
+
+export function dot(a: Vec3, b: Vec3): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+}
+
+export function norm(a: Vec3): number {
+  return Math.sqrt(dot(a, a));
+}
+
+export function distance(a: Vec3, b: Vec3): number {
+  return norm(subtract(a, b));
+}
+
+export function planarDistance(a: Vec3, b: Vec3): number {
+  return norm([a[0] - b[0], a[1] - b[1], 0]);
+}

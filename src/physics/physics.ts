@@ -1,0 +1,113 @@
+import type { Vec3 } from "../math/vector.ts";
+import type { SceneIndex } from "./scene-index.ts";
+
+/** The `mjData` arrays in use, under the engine's names. Add to the lists as needed. */
+export const DATA_REALS = [
+  "qpos",
+  "qvel",
+  "act",
+  "ctrl",
+  "qacc_warmstart",
+  "qfrc_applied",
+  "xfrc_applied",
+  "qfrc_bias",
+  "mocap_pos",
+  "mocap_quat",
+  "xpos",
+  "xquat",
+  "xmat",
+  "xipos",
+  "site_xpos",
+  "site_xmat",
+  "geom_xpos",
+  "geom_xmat",
+  "subtree_com",
+  "cvel",
+  "sensordata",
+] as const;
+
+/** The `mjModel` arrays in use. */
+export const MODEL_REALS = [
+  "qpos0",
+  "body_pos",
+  "body_quat",
+  "body_mass",
+  "body_inertia",
+  "site_pos",
+  "site_quat",
+  "geom_pos",
+  "geom_size",
+  "geom_aabb",
+  "geom_friction",
+  "dof_damping",
+  "eq_data",
+  "key_qpos",
+  "key_qvel",
+  "key_ctrl",
+] as const;
+export const MODEL_INTEGERS = ["body_rootid", "body_weldid", "body_mocapid", "geom_bodyid", "geom_type"] as const;
+
+/** Views into the engine's heap. Read the property at each use: a kept array goes dead when the heap grows. */
+export type DataViews = { readonly [Name in (typeof DATA_REALS)[number]]: Float64Array };
+export type ModelViews = { readonly [Name in (typeof MODEL_REALS)[number]]: Float64Array } & {
+  readonly [Name in (typeof MODEL_INTEGERS)[number]]: Int32Array;
+};
+
+/** The contacts of the last forward pass, read in place. */
+export interface Contacts {
+  readonly count: number;
+  /** Whether the solver receives it (`exclude` is 0). Only such a contact is a touch. */
+  isActive(contact: number): boolean;
+  /** −1 for a flex. */
+  geom(contact: number, side: 0 | 1): number;
+  /** Metres; negative where the geoms overlap. */
+  distance(contact: number): number;
+  position(contact: number): Vec3;
+  /** Points from side 0 to side 1. */
+  normal(contact: number): Vec3;
+}
+
+/** The integration state with the episode's memory. */
+export type Snapshot = Float64Array;
+
+/**
+ * One compiled scene with one state. Failures are `BenchwrightError`s that name the scene's file: `diverged`,
+ * `arena-overflow` or `engine`. After any of them, `reset` makes it usable again.
+ */
+export interface Physics {
+  readonly file: string;
+  readonly index: SceneIndex;
+  readonly data: DataViews;
+  readonly model: ModelViews;
+  readonly contacts: Contacts;
+
+  /** Back to a fresh compile: edits of `model` are undone, the state is the default one, the memory is zero. */
+  reset(): void;
+  /** The engine's own `mj_resetData`: edits of `model` and the memory stay. */
+  resetData(): void;
+  /** Adopts a keyframe's state. */
+  applyKeyframe(keyframe: number): void;
+  /** Recomputes the constants that depend on masses, after an edit of `model`. The state stays. */
+  updateConstants(): void;
+  /** Makes poses, velocities, contacts and sensors current. It never alters the trajectory. */
+  forward(): void;
+  /** Takes `count` physics steps. Poses lag by one until `forward`. `afterEach` sees the contacts of each step. */
+  step(count: number, afterEach?: () => void): void;
+
+  /** The Jacobian of a world point fixed to `body`: three rows of translation, then three of rotation, `nv` wide. */
+  jacobian(body: number, point: Vec3): Float64Array;
+  /** The smallest signed distance between two geoms, in metres, or `limit` where it is larger. */
+  geomDistance(a: number, b: number, limit: number): number;
+
+  /**
+   * Numbers that last one episode, such as a controller's target or the counter of a `hold`. `reset` zeroes them and
+   * snapshots include them, so nothing else may keep state between steps.
+   */
+  allocateMemory(length: number): Float64Array;
+  /** Valid within the episode: edits of `model` are not included. */
+  save(): Snapshot;
+  /** Continues bit for bit as the saved run would, with poses current. */
+  restore(snapshot: Snapshot): void;
+
+  close(): void;
+}

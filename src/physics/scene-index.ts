@@ -1,0 +1,96 @@
+import type { Vec3 } from "../math/vector.ts";
+
+export interface BodyEntry {
+  name: string;
+  parent: number;
+  /** Whether a joint of its own or of an ancestor, or a mocap ancestor, can move it. */
+  movable: boolean;
+  mocap: boolean;
+}
+
+export interface JointEntry {
+  name: string;
+  type: "free" | "ball" | "slide" | "hinge";
+  body: number;
+  qposAddress: number;
+  dofAddress: number;
+  /** Metres or radians; absent where unlimited. */
+  range?: [low: number, high: number];
+}
+
+export interface GeomEntry {
+  name: string;
+  body: number;
+  /** Whether its contact masks, or an explicit pair, let it touch anything. */
+  collides: boolean;
+}
+
+export interface SiteEntry {
+  name: string;
+  body: number;
+  /** In its body's frame. */
+  position: Vec3;
+}
+
+export interface ActuatorEntry {
+  name: string;
+  /** The joint that it drives directly, if any. */
+  joint?: number;
+  /** The body that it acts on: that of its joint, of its site, or of its tendon's first element. */
+  body: number;
+  range?: [low: number, high: number];
+}
+
+export interface SensorEntry {
+  name: string;
+  address: number;
+  size: number;
+}
+
+/** A compiled scene's names and ranges, as plain data. An entry's place is its id; an unnamed one has the name "". */
+export interface SceneIndex {
+  /** Seconds. */
+  timestep: number;
+  nq: number;
+  nv: number;
+  bodies: BodyEntry[];
+  joints: JointEntry[];
+  geoms: GeomEntry[];
+  sites: SiteEntry[];
+  actuators: ActuatorEntry[];
+  sensors: SensorEntry[];
+  keyframes: { name: string }[];
+  cameras: { name: string }[];
+}
+
+export type NamedKind = "bodies" | "joints" | "geoms" | "sites" | "actuators" | "sensors" | "keyframes" | "cameras";
+
+/** What the names of a robot that was added to a scene start with, so that they never clash with the scene's. */
+export const ROBOT_PREFIX = "robot/";
+
+/** The one resolver of names: as written, then as the added robot's, then as a LIBERO object's root body. */
+export function findId(index: SceneIndex, kind: NamedKind, name: string): number | undefined {
+  if (name === "") return undefined;
+  for (const spelling of [name, ROBOT_PREFIX + name, ...(kind === "bodies" ? [`${name}_main`] : [])]) {
+    const id = index[kind].findIndex((entry) => entry.name === spelling);
+    if (id >= 0) return id;
+  }
+  return undefined;
+}
+
+/** Each name in the shortest spelling that finds it. */
+export function namesOf(index: SceneIndex, kind: NamedKind): string[] {
+  const names = new Set(index[kind].map((entry) => entry.name).filter((name) => name !== ""));
+  return [...names].map((name) => {
+    const short = name.startsWith(ROBOT_PREFIX) ? name.slice(ROBOT_PREFIX.length) : name;
+    return names.has(short) ? name : short;
+  });
+}
+
+/** Marks `root` and every body below it, by body id. */
+export function subtreeOf(index: SceneIndex, root: number): boolean[] {
+  const inside: boolean[] = [];
+  // The engine numbers a parent before its children.
+  for (const [id, body] of index.bodies.entries()) inside.push(id === root || (id > root && inside[body.parent]));
+  return inside;
+}

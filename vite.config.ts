@@ -1,0 +1,32 @@
+import { readdirSync } from "node:fs";
+import react from "@vitejs/plugin-react";
+import { defineConfig, type UserConfig } from "vite";
+import manifest from "./package.json" with { type: "json" };
+
+const nodeWorkers = readdirSync("workers")
+  .filter((file) => file.endsWith(".node.ts"))
+  .map((file) => [file.replace(".node.ts", "-worker"), `workers/${file}`]);
+
+/** The library, the command line and their threads. Runtime dependencies stay imports; the rest is bundled. */
+const node: UserConfig = {
+  ssr: { external: Object.keys(manifest.dependencies), noExternal: true },
+  build: {
+    outDir: "dist/node",
+    target: "node20",
+    rolldownOptions: {
+      input: { index: "src/index.ts", cli: "src/cli/main.ts", ...Object.fromEntries(nodeWorkers) },
+      // One flat folder, so that any chunk finds a worker or the studio by the same relative address.
+      output: { chunkFileNames: "[name]-[hash].js" },
+    },
+  },
+};
+
+const studio: UserConfig = {
+  base: "./",
+  plugins: [react()],
+  worker: { format: "es" },
+  build: { outDir: "dist/studio", target: "es2023", chunkSizeWarningLimit: 4000 },
+};
+
+// `public/` is imported as text (src/files/bundled.ts), so it is the same in Node, in a page and in a worker.
+export default defineConfig(({ isSsrBuild }) => ({ publicDir: false, ...(isSsrBuild ? node : studio) }));
