@@ -1,0 +1,38 @@
+import { type ReactNode, useState } from "react";
+import { type Command, useCommands } from "../commands/commands.ts";
+import { Lazy } from "../ui/Lazy.tsx";
+import { Tabs } from "../ui/Tabs.tsx";
+import { useLayout } from "./layout-store.ts";
+import { PANELS } from "./panels.ts";
+
+function showPanel(panel: string): void {
+  useLayout.setState({ panel });
+}
+
+const COMMANDS: Command[] = PANELS.map(({ id, title }, place) => ({
+  title: `Show ${title}`,
+  shortcut: `Alt+${place + 1}`,
+  run: () => showPanel(id),
+}));
+
+export function Dock(): ReactNode {
+  const selected = useLayout((state) => state.panel);
+  const [mounted, setMounted] = useState([selected]);
+  if (!mounted.includes(selected)) setMounted([...mounted, selected]);
+  useCommands(COMMANDS);
+  return (
+    <div className="pane dock">
+      <div className="toolbar">
+        <Tabs label="Panels" tabs={PANELS} selected={selected} onSelect={showPanel} />
+      </div>
+      {PANELS.filter(({ id }) => mounted.includes(id)).map(({ id, title, Component }) => (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <div key={id} className="pane-body" role="tabpanel" aria-label={title} hidden={id !== selected} tabIndex={0}>
+          <Lazy name={`${title} panel`}>
+            <Component />
+          </Lazy>
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import { attempt } from "../ui/toasts.ts";
+
+/** Something that the palette lists and a shortcut may run. */
+export interface Command {
+  title: string;
+  /** Such as `Mod+Shift+P`, `Alt+1` or `Space`. `Mod` is ⌘ on a Mac and Ctrl elsewhere. */
+  shortcut?: string;
+  run(): unknown;
+}
+
+export const useCommandList = create<{ commands: Command[] }>(() => ({ commands: [] }));
+
+/** Offers `commands` while the component is mounted. Keep the array's identity stable. */
+export function useCommands(commands: readonly Command[]): void {
+  useEffect(() => {
+    useCommandList.setState((state) => ({ commands: [...state.commands, ...commands] }));
+    return () =>
+      useCommandList.setState((state) => ({ commands: state.commands.filter((each) => !commands.includes(each)) }));
+  }, [commands]);
+}
+
+const IS_MAC = /Mac|iPad/.test(navigator.userAgent);
+const CONTROLS = "input, select, textarea, button, a, summary, [role=treeitem], [role=separator], .monaco-editor";
+
+export function describeShortcut(shortcut: string): string {
+  return IS_MAC
+    ? shortcut.replace("Mod+", "⌘").replace("Alt+", "⌥").replace("Shift+", "⇧")
+    : shortcut.replace("Mod", "Ctrl");
+}
+
+function shortcutOf(event: KeyboardEvent): string {
+  // With ⌥, or on a layout that is not Latin, the character is not the one printed in the shortcut.
+  const key = /^[\w!-/:-@[-`]+$/.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
+  return [
+    (IS_MAC ? event.metaKey : event.ctrlKey) && "Mod",
+    event.altKey && "Alt",
+    event.shiftKey && "Shift",
+    key.length === 1 ? key.toUpperCase() : key,
+  ]
+    .filter(Boolean)
+    .join("+");
+}
+
+/** A shortcut without Mod or Alt yields to whichever control has the focus. */
+export function runShortcut(event: KeyboardEvent): void {
+  // A browser's autofill sends key events that have no key.
+  if (!event.key || document.querySelector("dialog[open]")) return;
+  const shortcut = shortcutOf(event);
+  if (!/^(Mod|Alt)\+|^F\d/.test(shortcut) && (event.target as Element).closest(CONTROLS)) return;
+  const command = useCommandList.getState().commands.find((each) => each.shortcut === shortcut);
+  if (!command) return;
+  event.preventDefault();
+  event.stopPropagation();
+  attempt(command.run);
+}
