@@ -15,8 +15,12 @@ const node: UserConfig = {
     target: "node20",
     rolldownOptions: {
       input: { index: "src/index.ts", cli: "src/cli/main.ts", ...Object.fromEntries(nodeWorkers) },
-      // One flat folder, so that any chunk finds a worker or the studio by the same relative address.
-      output: { chunkFileNames: "[name]-[hash].js" },
+      output: {
+        // One flat folder, so that any chunk finds a worker or the studio by the same relative address.
+        chunkFileNames: "[name]-[hash].js",
+        // In the source, the imports that `import.meta.glob` adds would land before it.
+        postBanner: (chunk) => (chunk.name === "cli" ? "#!/usr/bin/env node" : ""),
+      },
     },
   },
 };
