@@ -1,0 +1,49 @@
+import { type Client, Code, ConnectError, createClient, type Transport } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { BenchwrightError } from "../document/error.ts";
+import { AleEnv } from "./gen/ale/v1/ale_env_pb.ts";
+import { Evaluator } from "./gen/ale/v1/evaluator_pb.ts";
+
+/** The trailer that carries a failure's kebab-case code beside its gRPC status. */
+export const ERROR_CODE_HEADER = "benchwright-code";
+
+/** The methods of both services. They reject with Connect's `ConnectError`. */
+export type EvaluatorClient = Client<typeof AleEnv> & Client<typeof Evaluator>;
+
+export type EvaluatorClientOptions = { token?: string } & ({ url: string } | { transport: Transport });
+
+/** With `url` it speaks Connect over `fetch`, in a browser as in Node. */
+export function createEvaluatorClient(options: EvaluatorClientOptions): EvaluatorClient {
+  const bare =
+    "transport" in options ? options.transport : createConnectTransport({ baseUrl: options.url, useBinaryFormat: true });
+  const transport = options.token ? withToken(bare, options.token) : bare;
+  return { ...createClient(AleEnv, transport), ...createClient(Evaluator, transport) };
+}
+
+function withToken(transport: Transport, token: string): Transport {
+  function authorize(given: HeadersInit | undefined): Headers {
+    const headers = new Headers(given);
+    if (!headers.has("authorization")) headers.set("authorization", `Bearer ${token}`);
+    return headers;
+  }
+  return {
+    unary: (method, signal, timeout, headers, ...rest) =>
+      transport.unary(method, signal, timeout, authorize(headers), ...rest),
+    stream: (method, signal, timeout, headers, ...rest) =>
+      transport.stream(method, signal, timeout, authorize(headers), ...rest),
+  };
+}
+
+/** A failed call as an error to show. Its code is `evaluator-unreachable` where no answer came. */
+export function explainCallFailure(error: unknown): BenchwrightError {
+  if (error instanceof BenchwrightError) return error;
+  const { code, metadata, rawMessage, cause } = ConnectError.from(error);
+  const ownCode = metadata.get(ERROR_CODE_HEADER);
+  if (ownCode) return new BenchwrightError(ownCode, rawMessage);
+  // `fetch` rejects with a TypeError for every fault of the network.
+  if (cause instanceof TypeError || code === Code.Unavailable) {
+    return new BenchwrightError("evaluator-unreachable", `Cannot reach the evaluator: ${rawMessage}.`);
+  }
+  const status = Code[code].replace(/(?<=.)[A-Z]/g, "-$&").toLowerCase();
+  return new BenchwrightError(status, `The evaluator answered ${status}: ${rawMessage}`);
+}

@@ -1,0 +1,63 @@
+import { create } from "@bufbuild/protobuf";
+import type { BenchmarkBundle } from "../benchmark/benchmark.ts";
+import { BenchwrightError } from "../document/error.ts";
+import type { PolicyChoice } from "../policy/policy-choice.ts";
+import { type EvaluatorClient, explainCallFailure } from "./client.ts";
+import { EvalState } from "./gen/ale/v1/ale_env_pb.ts";
+import {
+  type Attempt,
+  type BenchmarkFiles,
+  BenchmarkFilesSchema,
+  type SubmittedPolicy,
+  SubmittedPolicySchema,
+} from "./gen/ale/v1/evaluator_pb.ts";
+
+const POLL_MS = { first: 50, longest: 1000 };
+/** A batch outlives a restart of its evaluator, so a watcher waits one out. */
+const UNANSWERED_POLLS = 60;
+
+export function toBenchmarkFiles({ entry, files }: BenchmarkBundle): BenchmarkFiles {
+  return create(BenchmarkFilesSchema, { entry, files: Object.fromEntries(files) });
+}
+
+/** A policy for a batch. Throws for those that an evaluator does not run. */
+export function toSubmittedPolicy(policy: PolicyChoice): SubmittedPolicy {
+  if ("files" in policy) {
+    return create(SubmittedPolicySchema, { entry: policy.entry, files: Object.fromEntries(policy.files) });
+  }
+  if ("url" in policy) {
+    throw new BenchwrightError("bad-policy", `${policy.url} runs on your side, so it needs the interactive mode.`);
+  }
+  return create(SubmittedPolicySchema, { builtin: policy.kind });
+}
+
+export function isFinal(state: EvalState): boolean {
+  return state === EvalState.DONE || state === EvalState.FAILED || state === EvalState.CANCELLED;
+}
+
+/** Resolves with the attempt once it is done, failed or cancelled. `signal` stops the watching, not the attempt. */
+export async function watchAttempt(
+  client: EvaluatorClient,
+  attemptId: string,
+  { onProgress, signal }: { onProgress?: (attempt: Attempt) => void; signal?: AbortSignal } = {},
+): Promise<Attempt> {
+  let unanswered = 0;
+  for (let pause = POLL_MS.first; ; pause = Math.min(pause * 1.3, POLL_MS.longest)) {
+    try {
+      const { attempt } = await client.getAttempt({ attemptId }, { signal });
+      unanswered = 0;
+      if (attempt) onProgress?.(attempt);
+      if (attempt && isFinal(attempt.state)) return attempt;
+    } catch (error) {
+      if (explainCallFailure(error).code !== "evaluator-unreachable" || ++unanswered > UNANSWERED_POLLS) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+/** The text of an attempt's audit bundle. Its seed set must be retired. */
+export async function fetchAuditBundle(client: EvaluatorClient, attemptId: string): Promise<string> {
+  let bundle = "";
+  for await (const { text } of client.getAuditBundle({ attemptId })) bundle += text;
+  return bundle;
+}
