@@ -6,3 +6,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
+
+const LONGEST_QUOTE = 80;
+
+/** A user's value as it is shown in a message: short, on one line, and with its type plain to see. */
+export function quote(value: unknown): string {
+  if (Array.isArray(value)) return "a list";
+  if (isRecord(value)) return "a map";
+  if (value === null || value === undefined) return "nothing";
+  if (typeof value !== "string") return String(value);
+  return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
+}

@@ -1,0 +1,134 @@
+import type { Diagnostic, Finding, Path, TextRange } from "./diagnostic.ts";
+import { type Fault, moveFault } from "./fault.ts";
+import { Refusal, refuseUnlessSmallText } from "./limits.ts";
+import type { ParsedDocument, Place } from "./parsed-document.ts";
+import { readYaml } from "./read-yaml.ts";
+import { repairJson } from "./repair-json.ts";
+import { applyEdits, asEdited, countUpTo, type EditedText, Lines, type Position, type Span } from "./text.ts";
+import { buildTree, type Child, type TreeNode } from "./tree.ts";
+
+/** A path with no telling extension is JSON if its text starts as JSON does. */
+export function isJsonDocument(text: string, path: string): boolean {
+  return /\.json$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*\{\s*"/.test(text));
+}
+
+/** A test for whether a span touches any of `spans`. */
+function touching(spans: Span[]): (span: Span) => boolean {
+  spans.sort((a, b) => a.from - b.from);
+  const starts = spans.map((span) => span.from);
+  const furthest = [-1];
+  for (const [index, span] of spans.entries()) furthest.push(Math.max(furthest[index], span.to));
+  return ({ from, to }) => furthest[countUpTo(starts, to)] >= from;
+}
+
+class SourceDocument implements ParsedDocument {
+  readonly value: unknown;
+  readonly diagnostics: readonly Diagnostic[];
+  private readonly lines: Lines;
+  private readonly source: EditedText;
+  private readonly root: TreeNode;
+  private readonly isGuessed: (span: Span) => boolean;
+  private readonly mayLackKeys: (span: Span) => boolean;
+
+  constructor(lines: Lines, source: EditedText, root: TreeNode, faults: Fault[]) {
+    [this.lines, this.source, this.root, this.value] = [lines, source, root, root.value];
+    this.diagnostics = faults
+      .toSorted((a, b) => a.from - b.from)
+      .map(({ severity = "error", code, message, suggestion, ...span }) => ({
+        severity,
+        code,
+        message,
+        path: [],
+        ...(suggestion !== undefined && { suggestion }),
+        ...lines.rangeOf(span),
+      }));
+    this.isGuessed = touching(faults.flatMap(({ guessed }) => guessed ?? []));
+    // A line that was dropped or moved may have been the last of the map above it.
+    const withLineAbove = ({ from, to }: Span): Span => ({
+      from: lines.spanOf(Math.max(1, lines.lineAt(from) - 1)).from,
+      to,
+    });
+    this.mayLackKeys = touching(
+      faults.flatMap(({ guessed, losesKeys }) => (guessed && losesKeys ? withLineAbove(guessed) : [])),
+    );
+  }
+
+  private inOriginal({ from, to }: Span): Span {
+    // An end is found from its last character, so that it stays clear of text that was dropped after it.
+    const start = this.source.original(from);
+    const end = to > from ? Math.min(this.source.original(to), this.source.original(to - 1) + 1) : start;
+    return { from: start, to: end };
+  }
+
+  private find(path: Path, at: Finding["at"]): { span: Span; key?: Span } {
+    let child: Child = { node: this.root };
+    let found = 0;
+    for (const step of path) {
+      const next = child.node.children?.get(Array.isArray(child.node.value) ? Number(step) : String(step));
+      if (!next) break;
+      child = next;
+      found++;
+    }
+    const key = child.key && this.inOriginal(child.key);
+    return { span: at === "key" && key && found === path.length ? key : this.inOriginal(child.node), key };
+  }
+
+  rangeOf(path: Path, at?: Finding["at"]): TextRange {
+    return this.lines.rangeOf(this.find(path, at).span);
+  }
+
+  placeAt(position: Position): Place | undefined {
+    const offset = this.lines.offsetOf(position);
+    const holds = (span: Span | undefined): boolean => {
+      const { from, to } = span ? this.inOriginal(span) : { from: 0, to: -1 };
+      return from <= offset && offset <= to;
+    };
+    const search = (node: TreeNode, path: Path): Place => {
+      for (const [step, child] of node.children ?? []) {
+        if (holds(child.key)) return { path: [...path, step], at: "key" };
+        if (holds({ from: Math.min(child.key?.to ?? child.node.from, child.node.from), to: child.node.to }))
+          return search(child.node, [...path, step]);
+      }
+      return { path, at: "value" };
+    };
+    return holds(this.root) ? search(this.root, []) : undefined;
+  }
+
+  place(findings: readonly Finding[]): Diagnostic[] {
+    if (this.value === undefined) return [...this.diagnostics];
+    const placed = new Map<string, Diagnostic>();
+    for (const finding of findings) {
+      const { span, key } = this.find(finding.path, finding.at);
+      const firstLine = this.lines.spanOf(this.lines.lineAt(span.from));
+      const head = { from: span.from, to: Math.max(span.from, Math.min(span.to, firstLine.to)) };
+      const shown = key && (span.to > firstLine.to || span.to === span.from) ? key : head;
+      const isWord = span.to <= firstLine.to && finding.path.length > 0;
+      if (this.isGuessed(isWord ? span : { from: shown.from, to: shown.from })) continue;
+      if (finding.code.startsWith("missing") && this.mayLackKeys(span)) continue;
+      // A fault in an anchor is found once for each alias.
+      const identity = `${shown.from} ${finding.code} ${finding.message}`;
+      if (!placed.has(identity)) placed.set(identity, { ...finding, ...this.lines.rangeOf(shown) });
+    }
+    return [...this.diagnostics, ...[...placed.values()].sort((a, b) => a.line - b.line || a.column - b.column)];
+  }
+}
+
+/** Reads YAML, or JSON where `path` says so. It never throws: `value` is undefined where the text is refused. */
+export function parseDocument(text: string, path: string): ParsedDocument {
+  let original: EditedText = { text: "", original: (offset) => offset };
+  try {
+    refuseUnlessSmallText(text);
+    original = { ...original, text: asEdited(text) };
+    const repair = isJsonDocument(original.text, path) ? repairJson(original.text) : { faults: [], edits: [] };
+    const { source, document, faults } = readYaml(applyEdits(original, repair.edits));
+    const tree = buildTree(document.contents, source.text);
+    const treeFaults = tree.faults.map((fault) => moveFault(fault, source.original));
+    return new SourceDocument(new Lines(original.text), source, tree.root, repair.faults.concat(faults, treeFaults));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const from = Math.min(error.offset, original.text.length);
+    const nothing = { from: 0, to: 0, value: undefined, height: 0, size: 0 };
+    const fault = { from, to: from, code: error.code, message: error.message };
+    return new SourceDocument(new Lines(original.text), original, nothing, [fault]);
+  }
+}
