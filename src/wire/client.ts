@@ -15,7 +15,9 @@ export type EvaluatorClientOptions = { token?: string } & ({ url: string } | { t
 /** With `url` it speaks Connect over `fetch`, in a browser as in Node. */
 export function createEvaluatorClient(options: EvaluatorClientOptions): EvaluatorClient {
   const bare =
-    "transport" in options ? options.transport : createConnectTransport({ baseUrl: options.url, useBinaryFormat: true });
+    "transport" in options
+      ? options.transport
+      : createConnectTransport({ baseUrl: options.url, useBinaryFormat: true });
   const transport = options.token ? withToken(bare, options.token) : bare;
   return { ...createClient(AleEnv, transport), ...createClient(Evaluator, transport) };
 }

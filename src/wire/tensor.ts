@@ -6,12 +6,12 @@ import { DType, SpaceSchema, type Tensor, TensorSchema, type Space as WireSpace 
 type Dtype = Space["dtype"];
 
 const WIRE_DTYPES: Record<Dtype, DType> = {
-  float64: DType.D_TYPE_FLOAT64,
-  float32: DType.D_TYPE_FLOAT32,
-  int32: DType.D_TYPE_INT32,
-  int64: DType.D_TYPE_INT64,
-  uint8: DType.D_TYPE_UINT8,
-  bool: DType.D_TYPE_BOOL,
+  float64: DType.FLOAT64,
+  float32: DType.FLOAT32,
+  int32: DType.INT32,
+  int64: DType.INT64,
+  uint8: DType.UINT8,
+  bool: DType.BOOL,
 };
 
 // Every host that runs WebAssembly keeps typed arrays little-endian, as the wire does.
@@ -25,7 +25,7 @@ const ARRAYS = {
 };
 
 function dtypeOf(wire: DType): Dtype {
-  if (wire === DType.D_TYPE_UNSPECIFIED) return "float64";
+  if (wire === DType.UNSPECIFIED) return "float64";
   const dtype = (Object.keys(WIRE_DTYPES) as Dtype[]).find((name) => WIRE_DTYPES[name] === wire);
   if (!dtype) throw new BenchwrightError("bad-tensor", `The tensor's dtype ${wire} is unknown.`);
   return dtype;
