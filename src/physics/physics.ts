@@ -7,10 +7,12 @@ export const DATA_REALS = [
   "qvel",
   "act",
   "ctrl",
+  "qacc",
   "qacc_warmstart",
   "qfrc_applied",
   "xfrc_applied",
   "qfrc_bias",
+  "qfrc_gravcomp",
   "mocap_pos",
   "mocap_quat",
   "xpos",
@@ -72,7 +74,8 @@ export type Snapshot = Float64Array;
 
 /**
  * One compiled scene with one state. Failures are `BenchwrightError`s that name the scene's file: `diverged`,
- * `arena-overflow` or `engine`. After any of them, `reset` makes it usable again.
+ * `arena-overflow` or `engine`. After any of them, `reset` makes it usable again, unless the engine itself crashed:
+ * then the next load gets a new one.
  */
 export interface Physics {
   readonly file: string;
@@ -85,7 +88,7 @@ export interface Physics {
   reset(): void;
   /** The engine's own `mj_resetData`: edits of `model` and the memory stay. */
   resetData(): void;
-  /** Adopts a keyframe's state. */
+  /** Adopts a keyframe's state. That of an added robot moves only the robot, and the scene's only the scene. */
   applyKeyframe(keyframe: number): void;
   /** Recomputes the constants that depend on masses, after an edit of `model`. The state stays. */
   updateConstants(): void;

@@ -32,13 +32,23 @@ export interface SiteEntry {
   position: Vec3;
 }
 
+/** The control that asks for a position or a velocity x is `scale` × x. */
+export type Servo =
+  /** `stiffness` is in N·m/rad or N/m. `lag`, kv over kp, is how many seconds it trails a moving target. */
+  { kind: "position"; scale: number; stiffness: number; lag: number } | { kind: "velocity"; scale: number };
+
+/** One element of `ctrl`. */
 export interface ActuatorEntry {
   name: string;
   /** The joint that it drives directly, if any. */
   joint?: number;
   /** The body that it acts on: that of its joint, of its site, or of its tendon's first element. */
   body: number;
+  /** The joints of the fixed tendon that it drives, if any. */
+  tendonJoints?: { joint: number; coefficient: number }[];
   range?: [low: number, high: number];
+  /** Absent for a motor, a muscle and the like. */
+  servo?: Servo;
 }
 
 export interface SensorEntry {
@@ -93,4 +103,23 @@ export function subtreeOf(index: SceneIndex, root: number): boolean[] {
   // The engine numbers a parent before its children.
   for (const [id, body] of index.bodies.entries()) inside.push(id === root || (id > root && inside[body.parent]));
   return inside;
+}
+
+/** Marks the bodies of the robot that was added to the scene, by body id. */
+export function addedRobotBodies(index: SceneIndex): boolean[] {
+  const inside: boolean[] = [];
+  for (const { name, parent } of index.bodies) inside.push(name.startsWith(ROBOT_PREFIX) || inside[parent] === true);
+  return inside;
+}
+
+const JOINT_WIDTHS = {
+  free: { qpos: 7, dof: 6 },
+  ball: { qpos: 4, dof: 3 },
+  slide: { qpos: 1, dof: 1 },
+  hinge: { qpos: 1, dof: 1 },
+};
+
+/** How many numbers a joint has in `qpos` and in `qvel`. */
+export function jointWidths(joint: JointEntry): { qpos: number; dof: number } {
+  return JOINT_WIDTHS[joint.type];
 }

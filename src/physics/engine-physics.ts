@@ -1,0 +1,285 @@
+import type { DoubleBuffer, MainModule, MjData, MjModel, MjWarningStat } from "@mujoco/mujoco";
+import { BenchwrightError } from "../document/error.ts";
+import type { Vec3 } from "../math/vector.ts";
+import type { Compiled } from "./compile.ts";
+import { ArenaContacts } from "./contacts.ts";
+import type { Engine } from "./engine.ts";
+import { heapViews } from "./heap-views.ts";
+import { keyframeKeeper } from "./keyframes.ts";
+import {
+  type Contacts,
+  DATA_REALS,
+  type DataViews,
+  MODEL_INTEGERS,
+  MODEL_REALS,
+  type ModelViews,
+  type Physics,
+  type Snapshot,
+} from "./physics.ts";
+import type { SceneIndex } from "./scene-index.ts";
+
+/** The engine's own bound on a position, velocity or acceleration. */
+const LARGEST_VALUE = 1e10;
+const MODEL_ARRAYS = [...MODEL_REALS, ...MODEL_INTEGERS];
+
+/** For code in this folder that reads more than `Physics` shows. */
+export interface EngineHandles {
+  mujoco: MainModule;
+  model: MjModel;
+  data: MjData;
+  /** Equal for two `Physics` of the same content. */
+  key: string;
+}
+
+export function engineHandles(physics: Physics): EngineHandles {
+  if (physics instanceof EnginePhysics) return physics.handles;
+  throw new TypeError("This Physics did not come from the engine.");
+}
+
+export class EnginePhysics implements Physics {
+  readonly file: string;
+  readonly index: SceneIndex;
+  readonly handles: EngineHandles;
+  readonly contacts: Contacts;
+  #data: DataViews | undefined;
+  #model: ModelViews | undefined;
+  readonly #engine: Engine;
+  readonly #pristine: ArrayLike<number>[];
+  /** Undoes `updateConstants`, which writes all over the model. */
+  #restoreConstants: (() => void) | undefined;
+  #constantsChanged = false;
+  readonly #arenaWarnings: MjWarningStat[];
+  readonly #controlWarning: MjWarningStat;
+  readonly #memory: Float64Array[] = [];
+  readonly #state: DoubleBuffer;
+  readonly #translation: DoubleBuffer;
+  readonly #rotation: DoubleBuffer;
+  readonly #segment: DoubleBuffer;
+  readonly #integrationState: number;
+
+  constructor(engine: Engine, compiled: Compiled, file: string) {
+    const { mujoco } = engine;
+    const model = new mujoco.MjModel(compiled.model);
+    // By default the engine answers divergence with a silent reset.
+    model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET.value;
+    const data = new mujoco.MjData(model);
+    const warning = (kind: { value: number }): MjWarningStat => data.warning.get(kind.value) as MjWarningStat;
+
+    this.file = file;
+    this.index = compiled.index;
+    this.handles = { mujoco, model, data, key: compiled.key };
+    this.contacts = new ArenaContacts(data);
+    this.#engine = engine;
+    this.#data = heapViews<DataViews>(data, DATA_REALS);
+    this.#model = heapViews<ModelViews>(model, MODEL_ARRAYS);
+    this.#pristine = MODEL_ARRAYS.map((name) => this.model[name].slice());
+    this.#arenaWarnings = [warning(mujoco.mjtWarning.mjWARN_CONTACTFULL), warning(mujoco.mjtWarning.mjWARN_CNSTRFULL)];
+    this.#controlWarning = warning(mujoco.mjtWarning.mjWARN_BADCTRL);
+    this.#integrationState = mujoco.mjtState.mjSTATE_INTEGRATION.value;
+    this.#state = new mujoco.DoubleBuffer(mujoco.mj_stateSize(model, this.#integrationState));
+    this.#translation = new mujoco.DoubleBuffer(3 * model.nv);
+    this.#rotation = new mujoco.DoubleBuffer(3 * model.nv);
+    this.#segment = new mujoco.DoubleBuffer(6);
+  }
+
+  get data(): DataViews {
+    return this.#data ?? this.#fail("engine", "The scene is closed.");
+  }
+
+  get model(): ModelViews {
+    return this.#model ?? this.#fail("engine", "The scene is closed.");
+  }
+
+  reset(): void {
+    this.#requireEngine();
+    if (this.#constantsChanged) this.#restoreConstants?.();
+    this.#constantsChanged = false;
+    for (const [position, name] of MODEL_ARRAYS.entries()) this.model[name].set(this.#pristine[position]);
+    for (const block of this.#memory) block.fill(0);
+    this.resetData();
+  }
+
+  resetData(): void {
+    this.#call(({ mujoco, model, data }) => mujoco.mj_resetData(model, data));
+  }
+
+  applyKeyframe(keyframe: number): void {
+    this.#requireId("keyframes", keyframe);
+    const restoreOthers = keyframeKeeper(this, keyframe);
+    this.#call(({ mujoco, model, data }) => mujoco.mj_resetDataKeyframe(model, data, keyframe));
+    restoreOthers();
+  }
+
+  updateConstants(): void {
+    const snapshot = this.save();
+    this.#restoreConstants ??= saveConstants(this.handles.model);
+    this.#constantsChanged = true;
+    this.#call(({ mujoco, model, data }) => mujoco.mj_setConst(model, data));
+    this.restore(snapshot);
+  }
+
+  forward(): void {
+    this.#requireEngine();
+    const { mujoco, model, data } = this.handles;
+    this.#checkState();
+    try {
+      mujoco.mj_forward(model, data);
+    } catch (error) {
+      this.#failInEngine(error);
+    }
+    this.#checkWarnings();
+  }
+
+  step(count: number, afterEach?: () => void): void {
+    this.#requireEngine();
+    const { mujoco, model, data } = this.handles;
+    this.#checkState();
+    for (let taken = 0; taken < count; taken++) {
+      try {
+        mujoco.mj_step(model, data);
+      } catch (error) {
+        this.#failInEngine(error);
+      }
+      this.#checkBounded(this.data.qacc, "acceleration");
+      afterEach?.();
+    }
+    this.#checkState();
+    this.#checkWarnings();
+  }
+
+  jacobian(body: number, point: Vec3): Float64Array {
+    this.#requireId("bodies", body);
+    this.#call(({ mujoco, model, data }) => mujoco.mj_jac(model, data, this.#translation, this.#rotation, point, body));
+    const rows = new Float64Array(6 * this.index.nv);
+    rows.set(this.#translation.GetView());
+    rows.set(this.#rotation.GetView(), 3 * this.index.nv);
+    return rows;
+  }
+
+  geomDistance(a: number, b: number, limit: number): number {
+    this.#requireId("geoms", a);
+    this.#requireId("geoms", b);
+    return this.#call(({ mujoco, model, data }) => mujoco.mj_geomDistance(model, data, a, b, limit, this.#segment));
+  }
+
+  allocateMemory(length: number): Float64Array {
+    const block = new Float64Array(length);
+    this.#memory.push(block);
+    return block;
+  }
+
+  save(): Snapshot {
+    this.#call(({ mujoco, model, data }) => mujoco.mj_getState(model, data, this.#state, this.#integrationState));
+    const blocks: Float64Array[] = [this.#state.GetView(), ...this.#memory];
+    const snapshot = new Float64Array(blocks.reduce((length, block) => length + block.length, 0));
+    let offset = 0;
+    for (const block of blocks) {
+      snapshot.set(block, offset);
+      offset += block.length;
+    }
+    return snapshot;
+  }
+
+  restore(snapshot: Snapshot): void {
+    let offset = this.#state.GetElementCount();
+    if (snapshot.length < offset) throw new RangeError("The snapshot is of another scene.");
+    const state = Array.from(snapshot.subarray(0, offset));
+    this.#call(({ mujoco, model, data }) => mujoco.mj_setState(model, data, state, this.#integrationState));
+    for (const block of this.#memory) {
+      block.fill(0).set(snapshot.subarray(offset, offset + block.length));
+      offset += block.length;
+    }
+    for (const warning of [...this.#arenaWarnings, this.#controlWarning]) warning.number = 0;
+    this.forward();
+  }
+
+  close(): void {
+    if (!this.#data) return;
+    this.#data = this.#model = undefined;
+    if (this.#engine.trapped) return;
+    const buffers = [this.#state, this.#translation, this.#rotation, this.#segment];
+    const { data, model } = this.handles;
+    for (const handle of [...this.#arenaWarnings, this.#controlWarning, ...buffers, data, model]) handle.delete();
+  }
+
+  #call<Result>(action: (handles: EngineHandles) => Result): Result {
+    this.#requireEngine();
+    try {
+      return action(this.handles);
+    } catch (error) {
+      this.#failInEngine(error);
+    }
+  }
+
+  #requireEngine(): void {
+    if (!this.#data) this.#fail("engine", "The scene is closed.");
+    if (this.#engine.trapped) this.#fail("engine", "The engine crashed. Load the scene again.");
+  }
+
+  /** The engine checks no id, and reads whatever lies past an array. */
+  #requireId(kind: "bodies" | "geoms" | "keyframes", id: number): void {
+    if (!this.index[kind][id]) throw new RangeError(`${id} is not an id among the ${kind} of ${this.file}.`);
+  }
+
+  #checkState(): void {
+    this.#checkBounded(this.data.qpos, "position");
+    this.#checkBounded(this.data.qvel, "velocity");
+  }
+
+  #checkBounded(values: Float64Array, quantity: "position" | "velocity" | "acceleration"): void {
+    for (let address = 0; address < values.length; address++)
+      if (!(Math.abs(values[address]) < LARGEST_VALUE)) this.#diverged(quantity, address);
+  }
+
+  #diverged(quantity: string, address: number): never {
+    const { joints, bodies } = this.index;
+    const joint = joints.findLast((entry) => entry[quantity === "position" ? "qposAddress" : "dofAddress"] <= address);
+    const bodyName = joint && bodies[joint.body].name;
+    const owner = joint?.name ? `joint "${joint.name}"` : bodyName ? `body "${bodyName}"` : "an unnamed joint";
+    this.#fail(
+      "diverged",
+      `The simulation diverged at ${this.handles.data.time.toFixed(3)} s: the ${quantity} of ${owner} is huge or not a number. ` +
+        "Try a smaller timestep, the implicitfast integrator, lower gains or more damping.",
+    );
+  }
+
+  #checkWarnings(): void {
+    if (this.#arenaWarnings[0].number > 0 || this.#arenaWarnings[1].number > 0) this.#arenaOverflow();
+    if (this.#controlWarning.number > 0)
+      this.#fail(
+        "diverged",
+        `The simulation diverged: control ${this.#controlWarning.lastinfo} is huge or not a number.`,
+      );
+  }
+
+  #arenaOverflow(): never {
+    const kibibytes = Math.round(this.handles.model.narena / 1024);
+    this.#fail(
+      "arena-overflow",
+      `The contacts and constraints do not fit in the engine's ${kibibytes} KiB. Raise <size memory="…"/>.`,
+    );
+  }
+
+  #failInEngine(error: unknown): never {
+    const cause = this.#engine.recover(error);
+    if (this.#engine.trapped) this.#fail("engine", `The engine crashed: ${cause}.`);
+    // The error skipped the engine's release of its scratch stack.
+    this.handles.data.pstack = this.handles.data.pbase = 0;
+    if (/stack overflow|arena/i.test(cause)) this.#arenaOverflow();
+    this.#fail("engine", `The engine stopped: ${cause.replace("MuJoCo Error: ", "").trim()}.`);
+  }
+
+  #fail(code: string, cause: string): never {
+    throw new BenchwrightError(code, `${this.file}: ${cause}`, { file: this.file });
+  }
+}
+
+function saveConstants(model: MjModel): () => void {
+  const arrays = (model.buffer as Uint8Array).slice();
+  const { meaninertia, meanmass, meansize, extent } = model.stat;
+  const center = (model.stat.center as Float64Array).slice();
+  return () => {
+    model.buffer.set(arrays);
+    Object.assign(model.stat, { meaninertia, meanmass, meansize, extent }).center.set(center);
+  };
+}
