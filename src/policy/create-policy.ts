@@ -1,0 +1,34 @@
+import type { Scenario } from "../benchmark/benchmark.ts";
+import { BenchwrightError } from "../document/error.ts";
+import { randomPolicy, zeroPolicy } from "./baselines.ts";
+import type { LoadedPolicy, PolicyLog, PolicySpaces } from "./loaded-policy.ts";
+import { fileChoice, type PolicyChoice } from "./policy-choice.ts";
+
+export interface PolicyTarget {
+  /** A `SimulatedEnv`, or only the spaces of a remote one. */
+  env: PolicySpaces;
+  /** Where `reference` comes from. */
+  scenario?: Pick<Scenario, "name" | "referencePolicy">;
+  log?: PolicyLog;
+}
+
+/** Throws where the policy cannot load at all. Each runtime is imported only when it is used. */
+export async function createPolicy(choice: PolicyChoice, target: PolicyTarget): Promise<LoadedPolicy> {
+  const { env, scenario, log } = target;
+  switch (choice.kind) {
+    case "zero":
+      return zeroPolicy(env.actionSpace);
+    case "random":
+      return randomPolicy(env.actionSpace);
+    case "reference":
+      if (scenario?.referencePolicy) return createPolicy(fileChoice(scenario.referencePolicy), target);
+      throw new BenchwrightError(
+        "no-reference-policy",
+        `${scenario?.name ?? "The benchmark"} declares no reference policy. Choose zero, random or a policy file.`,
+      );
+    case "script":
+      return (await import("./script/script-policy.ts")).scriptPolicy(choice, env, log);
+    default:
+      throw new BenchwrightError("bad-policy", `This version cannot run a policy of the kind "${choice.kind}".`);
+  }
+}

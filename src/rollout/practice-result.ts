@@ -1,0 +1,102 @@
+import { BenchwrightError } from "../document/error.ts";
+import { digestFiles } from "../files/digest.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
+import { ENGINE } from "../physics/engine-version.ts";
+import { isPrivileged } from "../policy/policy-choice.ts";
+import { aggregate, type RunMetrics } from "../scoring/aggregate.ts";
+import { toCsv } from "../scoring/csv.ts";
+import type { EpisodeOutcome } from "../scoring/episode.ts";
+import type { RunPlan } from "./episode-job.ts";
+import type { RunnablePolicy } from "./episode-runner.ts";
+
+export interface PracticeEpisode extends EpisodeOutcome {
+  /** The member that it belongs to, in a suite. */
+  benchmark?: string;
+  seed: number;
+}
+
+export interface PolicyFacts {
+  kind: RunnablePolicy["kind"];
+  name: string;
+  /** Of its files. */
+  digest?: string;
+  privileged: boolean;
+  /** Whether the same run would give the same episodes. Not known of a server or of a caller's object. */
+  reproducible: boolean;
+}
+
+export interface BenchmarkResult extends RunMetrics {
+  benchmark: string;
+  /** Where the benchmark declares safety metrics. */
+  safety_factors?: Record<string, number>;
+}
+
+/** What `run --json` prints. */
+export interface PracticeResult extends BenchmarkResult {
+  format: 1;
+  status: "success";
+  engine: string;
+  digest: string;
+  env_config: EnvConfig;
+  policy: PolicyFacts;
+  /** Of a suite: its members, whose means the other figures are. */
+  benchmarks?: BenchmarkResult[];
+  episodes: PracticeEpisode[];
+}
+
+function factsOf(policy: RunnablePolicy): PolicyFacts {
+  const { kind } = policy;
+  if (kind === "object") return { kind, name: "object", privileged: false, reproducible: false };
+  const facts = { kind, name: kind, privileged: isPrivileged(policy), reproducible: true };
+  // An address may carry a key.
+  if (kind === "openpi") return { ...facts, name: new URL(policy.url).origin, reproducible: false };
+  return "files" in policy ? { ...facts, name: policy.entry, digest: digestFiles(policy.files) } : facts;
+}
+
+/** `episodes` has a list for each scenario of the plan. */
+export function toPracticeResult(
+  plan: RunPlan,
+  { envConfig, policy }: { envConfig: EnvConfig; policy: RunnablePolicy },
+  episodes: readonly PracticeEpisode[][],
+): PracticeResult {
+  const groups = plan.scenarios.map(({ name, manifest }, index) => ({ name, manifest, outcomes: episodes[index] }));
+  return {
+    format: 1,
+    status: "success",
+    benchmark: plan.name,
+    engine: ENGINE,
+    digest: plan.digest,
+    env_config: envConfig,
+    policy: factsOf(policy),
+    ...aggregate(groups),
+    ...(plan.isSuite && { benchmarks: groups.map((group) => ({ benchmark: group.name, ...aggregate([group]) })) }),
+    episodes: episodes.flat(),
+  };
+}
+
+/** A run in which every episode faulted measured nothing, so it is an error and not 0%. */
+export function requireScore({ n_episodes, n_faults, faults, episodes }: PracticeResult): void {
+  if (n_faults < n_episodes) return;
+  const { fault, steps } = episodes[0];
+  const lead = n_episodes === 1 ? "The episode faulted" : `All ${n_episodes} episodes faulted, the first`;
+  const message = `${lead} at step ${steps} (${fault?.code}): ${fault?.message}`;
+  throw new BenchwrightError("all-episodes-faulted", message, { n_episodes, n_faults, faults, episodes });
+}
+
+/** A row for each episode. */
+export function resultToCsv(result: PracticeResult): string {
+  const metrics = [...new Set(result.episodes.flatMap((episode) => Object.keys(episode.metrics)))];
+  const plain = ["episode", "seed", "steps", "success", "failure", "cumulative_reward", "state_hash"] as const;
+  return toCsv([
+    ["benchmark", "policy", ...plain, "fault", "fault_message", ...metrics.map((name) => `metrics.${name}`)],
+    ...result.episodes.map((episode) => [
+      episode.benchmark ?? result.benchmark,
+      result.policy.name,
+      ...plain.map((key) => episode[key]),
+      episode.fault?.code,
+      episode.fault?.message,
+      // What a faulted episode measured is not what it counts as.
+      ...metrics.map((name) => (episode.fault ? undefined : episode.metrics[name])),
+    ]),
+  ]);
+}
