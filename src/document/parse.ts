@@ -34,7 +34,7 @@ class SourceDocument implements ParsedDocument {
     [this.lines, this.source, this.root, this.value] = [lines, source, root, root.value];
     this.diagnostics = faults
       .toSorted((a, b) => a.from - b.from)
-      .map(({ severity = "error", code, message, suggestion, ...span }) => ({
+      .map(({ severity = "error" as const, code, message, suggestion, ...span }) => ({
         severity,
         code,
         message,

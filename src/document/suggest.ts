@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { quote } from "./values.ts";
 
 const LONGEST_WORD = 200;
 const MOST_LISTED = 12;
@@ -33,4 +34,22 @@ export function unknownWord(
   return {
     message: `Unknown ${what} "${word}". ${known.length > 0 ? `Known: ${listSome(known)}.` : "There is none."}`,
   };
+}
+
+const MOST_SEARCHES = 20;
+
+/** `closest` for one pass over a document. It stops searching after a while, or thousands of faults would be quadratic. */
+export function limitedClosest(): typeof closest {
+  let searches = 0;
+  return (word, candidates) => (searches++ < MOST_SEARCHES ? closest(word, candidates) : undefined);
+}
+
+export function didYouMean(suggestion: string | undefined): string {
+  return suggestion === undefined ? "" : ` Did you mean "${suggestion}"?`;
+}
+
+/** As `listSome`, for users' values. */
+export function listQuoted(values: readonly unknown[]): string {
+  const rest = values.length - MOST_LISTED;
+  return values.slice(0, MOST_LISTED).map(quote).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }

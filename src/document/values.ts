@@ -17,3 +17,10 @@ export function quote(value: unknown): string {
   if (typeof value !== "string") return String(value);
   return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
 }
+
+/** A file's top level without `$schema`, which only tells other editors where its JSON Schema is. */
+export function withoutSchemaKey(record: Record<string, unknown>): Record<string, unknown> {
+  if (typeof record.$schema !== "string") return record;
+  const { $schema: _, ...rest } = record;
+  return rest;
+}
