@@ -71,17 +71,26 @@ function compileMount(engine: Engine, mount: Mount, source: XmlNode): Compiled {
 
 function toCompileError(message: string, { lines }: Mount, source: XmlNode): BenchwrightError {
   const cause = message
-    .replace(/^Element .*$/gm, "")
+    .replace(/^Element .*$|The visual elements of the spec were discarded.*/gm, "")
     .replace(/(MuJoCo|Loading|XML) [Ee]rror: |Error: |Schema violation: |could not parse model file with error: /g, "")
     .replace(/\/[\da-f]{64}\//g, "")
     .replace(/\s+/g, " ")
     .trim();
   const line = Number(/\bline (\d+)/.exec(message)?.[1]);
-  const quoted = /'([^']+)'/.exec(cause)?.[1];
-  const node = lines[line - 1] ?? lines.find((candidate) => quoted && candidate.attributes.name === quoted) ?? source;
+  const node = lines[line - 1] ?? likelyElement(cause, lines) ?? source;
   const subject = `<${node.name}${node.attributes.name ? ` name="${node.attributes.name}"` : ""}>`;
   const hint = /unrecognized (attribute|element)/.test(cause)
     ? " Check the spelling; MuJoCo 4 also refuses some that 3.x accepted."
     : "";
   return errorAt("compile-error", node.place, `In ${subject}: ${cause.replace(/\.$/, "")}.${hint}`);
+}
+
+/** Some errors have no line, only a name or an actuator's number. */
+function likelyElement(cause: string, lines: XmlNode[]): XmlNode | undefined {
+  const actuators = lines.filter((node) => node.name === "actuator").flatMap((section) => section.children);
+  const quoted = /'([^']+)'/.exec(cause)?.[1];
+  return (
+    actuators[Number(/\bactuator (\d+)/.exec(cause)?.[1])] ??
+    lines.find((node) => quoted !== undefined && node.attributes.name === quoted)
+  );
 }

@@ -5,7 +5,7 @@ import type { Compiled } from "./compile.ts";
 import { ArenaContacts } from "./contacts.ts";
 import type { Engine } from "./engine.ts";
 import { heapViews } from "./heap-views.ts";
-import { keyframeKeeper } from "./keyframes.ts";
+import { keyframeKeeper, keyframePose } from "./keyframes.ts";
 import {
   type Contacts,
   DATA_REALS,
@@ -107,6 +107,7 @@ export class EnginePhysics implements Physics {
     this.#requireId("keyframes", keyframe);
     const restoreOthers = keyframeKeeper(this, keyframe);
     this.#call(({ mujoco, model, data }) => mujoco.mj_resetDataKeyframe(model, data, keyframe));
+    this.data.qpos.set(keyframePose(this, keyframe));
     restoreOthers();
   }
 

@@ -1,5 +1,25 @@
+import { multiply, quatAt, rotate } from "../math/quaternion.ts";
+import { add, vec3At } from "../math/vector.ts";
 import type { Physics } from "./physics.ts";
 import { addedRobotBodies, jointWidths, ROBOT_PREFIX } from "./scene-index.ts";
+
+/** A site at the origin of an added robot's own model, present where that robot has a free joint. */
+export const MODEL_ORIGIN = "model origin";
+
+/** A keyframe's `qpos`. The engine leaves the free joints of an added robot's keyframe where its own model had them. */
+export function keyframePose({ index, model }: Physics, keyframe: number): Float64Array {
+  const pose = model.key_qpos.slice(keyframe * index.nq, (keyframe + 1) * index.nq);
+  const origin = index.sites.findIndex((site) => site.name === ROBOT_PREFIX + MODEL_ORIGIN);
+  if (origin < 0 || !index.keyframes[keyframe].name.startsWith(ROBOT_PREFIX)) return pose;
+  const isRobot = addedRobotBodies(index);
+  const turn = quatAt(model.site_quat, origin);
+  for (const { qposAddress } of index.joints.filter((joint) => joint.type === "free" && isRobot[joint.body])) {
+    const joint = pose.subarray(qposAddress);
+    joint.set(add(vec3At(model.site_pos, origin), rotate(turn, vec3At(joint, 0))));
+    joint.set(multiply(turn, quatAt(joint.subarray(3), 0)), 3);
+  }
+  return pose;
+}
 
 /**
  * The engine pads a keyframe to the whole state. That of an added robot must move only the robot, and the scene's

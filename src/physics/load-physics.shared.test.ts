@@ -11,7 +11,7 @@ const xmlIn = (folder: string) =>
 
 const REFUSED = {
   "models/hammock/hammock.xml": /^models\/hammock\/hammock.xml:\d+:7: In <contact>: unrecognized attribute: 'internal'/,
-  "models/tendon_arm/arm26.xml": /^models\/tendon_arm\/arm26.xml:\d+:\d+: In </,
+  "models/tendon_arm/arm26.xml": /^models\/tendon_arm\/arm26.xml:\d+:5: In <muscle name="SE">: Lengthrange/,
 };
 const scenes = [
   ...xmlIn("models").filter((scene) => !(scene in REFUSED)),
