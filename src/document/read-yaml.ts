@@ -5,16 +5,30 @@ import { addColon, alignLine, closeLine, dropBlock, dropValue, type LineRepair }
 import { neighbourLine, repairIndentation } from "./repair-indentation.ts";
 import { applyEdits, type EditedText, Lines } from "./text.ts";
 
-/** Each guess costs a parse, so the guesses at one text are bounded in number and in characters. */
-const MOST_GUESSES = 100;
-const MOST_GUESSED_CHARACTERS = 1024 * 1024;
+/** Each guess costs a parse, so the guesses at one text are bounded. Costs are in characters parsed. */
+const GUESS_BUDGET = 1_000_000;
+const LEAST_GUESS_COST = 8000;
+const ERROR_COST = 50;
+
+/** The parser's first error. */
+interface Trouble {
+  message: string;
+  offset: number;
+  line: number;
+  /** Where the quote or bracket around it opens, or else `line`. */
+  firstLine: number;
+}
 
 interface Reading {
   source: EditedText;
   lines: Lines;
   documents: Document.Parsed[];
-  /** The first error. `firstLine` is where the quote or bracket around it opens, or else its own line. */
-  trouble?: { message: string; offset: number; line: number; firstLine: number };
+  trouble?: Trouble;
+}
+
+interface Guess {
+  reading: Reading;
+  fault: Fault;
 }
 
 function read(source: EditedText): Reading {
@@ -41,14 +55,35 @@ function read(source: EditedText): Reading {
   };
 }
 
-/** The gentlest first. */
-function* guesses(lines: Lines, { message, line, firstLine }: NonNullable<Reading["trouble"]>): Generator<LineRepair> {
+/** Guesses that keep all the text. */
+function* gentleGuesses(lines: Lines, { line, firstLine }: Trouble): Generator<LineRepair> {
   const [before, after] = [neighbourLine(lines, line, -1) ?? line, neighbourLine(lines, line, 1) ?? line];
   for (const suspect of new Set([firstLine, line, before])) yield* closeLine(lines, suspect);
   yield* addColon(lines, line);
   if (firstLine === line) for (const suspect of new Set([line, after, before])) yield* alignLine(lines, suspect);
-  yield* dropValue(lines, firstLine, message);
-  yield* dropBlock(lines, firstLine, message);
+}
+
+/** The guess that lets the parser go furthest. Text is dropped only where nothing else gets it past the line. */
+function bestGuess({ source, lines }: Reading, trouble: Trouble, budget: { left: number }): Guess | undefined {
+  const { firstLine, message } = trouble;
+  let best: Guess | undefined;
+  let furthest = firstLine;
+  for (const guesses of [
+    gentleGuesses(lines, trouble),
+    dropValue(lines, firstLine, message),
+    dropBlock(lines, firstLine, message),
+  ]) {
+    for (const { fault, edit } of guesses) {
+      if (budget.left <= 0) return best;
+      const reading = read(applyEdits(source, [edit]));
+      if (!reading.trouble) return { reading, fault };
+      budget.left -= Math.max(LEAST_GUESS_COST, source.text.length + ERROR_COST * reading.documents[0].errors.length);
+      if (reading.trouble.firstLine <= Math.max(furthest, lines.lineAt(edit.from))) continue;
+      [best, furthest] = [{ reading, fault }, reading.trouble.firstLine];
+    }
+    if (best) break;
+  }
+  return best;
 }
 
 /**
@@ -64,20 +99,10 @@ export function readYaml(original: EditedText): { source: EditedText; document: 
     if (faults.length > 0) reading = read(applyEdits(original, repair.edits));
   }
 
-  let guessesLeft = Math.min(MOST_GUESSES, Math.ceil(MOST_GUESSED_CHARACTERS / original.text.length));
+  const budget = { left: GUESS_BUDGET };
   while (reading.trouble) {
     const { source, lines, trouble } = reading;
-    let best: { reading: Reading; fault: Fault } | undefined;
-    for (const { fault, edit } of guesses(lines, trouble)) {
-      if (guessesLeft-- <= 0) break;
-      const next = read(applyEdits(source, [edit]));
-      const reached = next.trouble?.firstLine ?? Number.POSITIVE_INFINITY;
-      const mended = Math.max(trouble.firstLine, lines.lineAt(edit.from));
-      // An error on the very next line may be of this guess's making, so a better one is still sought.
-      const isClear = reached > (neighbourLine(lines, mended, 1) ?? mended);
-      if (isClear || (reached > mended && !best)) best = { reading: next, fault };
-      if (isClear) break;
-    }
+    const best = bestGuess(reading, trouble, budget);
     const guessed = { from: lines.spanOf(trouble.firstLine).from, to: source.text.length };
     const span = { from: trouble.offset, to: Math.min(trouble.offset + 1, source.text.length) };
     const fault = best?.fault ?? { ...span, code: "syntax", message: trouble.message, guessed, losesKeys: true };
