@@ -28,6 +28,10 @@ export async function createPolicy(choice: PolicyChoice, target: PolicyTarget): 
       );
     case "script":
       return (await import("./script/script-policy.ts")).scriptPolicy(choice, env, log);
+    case "onnx":
+      return (await import("./onnx/onnx-policy.ts")).onnxPolicy(choice, env);
+    case "openpi":
+      return (await import("./openpi/openpi-policy.ts")).openpiPolicy(choice.url, choice.settings, env);
     default:
       throw new BenchwrightError("bad-policy", `This version cannot run a policy of the kind "${choice.kind}".`);
   }

@@ -1,4 +1,6 @@
 import type { Observation } from "../benchmark/env.ts";
+import { BenchwrightError } from "../document/error.ts";
+import { unknownWord } from "../document/suggest.ts";
 import type { Space } from "../robots/controller.ts";
 
 /** Where each term lies when terms are put end to end. */
@@ -7,14 +9,29 @@ export interface ObservationLayout {
   length: number;
 }
 
+export function elementCount(shape: readonly number[]): number {
+  return shape.reduce((product, size) => product * size, 1);
+}
+
 export function layOut(spaces: readonly Space[]): ObservationLayout {
   let length = 0;
   const terms = spaces.map(({ name, shape }) => {
-    const term = { name, offset: length, length: shape.reduce((product, size) => product * size, 1) };
+    const term = { name, offset: length, length: elementCount(shape) };
     length += term.length;
     return term;
   });
   return { terms, length };
+}
+
+/** The layout of the terms that `owner`, a policy's settings, lists. */
+export function layOutNamed(spaces: readonly Space[], names: readonly string[], owner: string): ObservationLayout {
+  const known = spaces.map((space) => space.name);
+  const missing = names.find((name) => !known.includes(name));
+  if (missing === undefined) return layOut(names.map((name) => spaces[known.indexOf(name)]));
+  throw new BenchwrightError(
+    "bad-policy-config",
+    `${owner}: ${unknownWord("observation term", missing, known).message}`,
+  );
 }
 
 export function flatten(observation: Observation, layout: ObservationLayout): Float64Array<ArrayBuffer> {

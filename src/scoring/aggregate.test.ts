@@ -46,6 +46,12 @@ describe("aggregate", () => {
     expect(run.metrics.collision_rate).toBe(1);
   });
 
+  it("does not count a fault as safe under a limit of 0", () => {
+    const strict = { ...manifest, safety_metrics: { collision_rate: { limit: 0, desc: "" } } };
+    const run = aggregate([{ manifest: strict, outcomes: [outcome(false, 0, 1, { fault })] }]);
+    expect(run.metrics).not.toHaveProperty("collision_rate");
+  });
+
   it("gives the worst values to an episode that measured nothing", () => {
     const run = aggregate([{ manifest, outcomes: [{ ...outcome(false, 0, 0, { fault }), metrics: {} }] }]);
     expect(run.metrics).toEqual({ success_rate: 0, episode_length: 100, collision_rate: 0.2 });

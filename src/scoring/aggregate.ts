@@ -40,7 +40,8 @@ function countedValue(manifest: Manifest, name: string, outcome: EpisodeOutcome,
   if (RATES_OF_SUCCESS.includes(name)) return 0;
   const safety = own(manifest.safety_metrics ?? {}, name);
   const entry = own(manifest.metric_menu ?? {}, name);
-  const worst = safety?.limit ?? entry?.worst ?? Number.NaN;
+  // A limit of 0 is the best value there is, so it cannot stand for the worst.
+  const worst = safety?.limit || (entry?.worst ?? Number.NaN);
   if (!Number.isFinite(measured)) return worst;
   return safety || entry?.direction === "lower" ? Math.max(worst, measured) : Math.min(worst, measured);
 }

@@ -7,7 +7,7 @@ import {
   type QuickJSWASMModule,
   type VmCallResult,
 } from "quickjs-emscripten-core";
-import { quickJsBinary } from "#quickjs-binary";
+import { readQuickJsWasm } from "#policy-runtimes";
 import { messageOf } from "../../document/error.ts";
 import { isRecord } from "../../document/values.ts";
 import { PolicyFault } from "../policy-fault.ts";
@@ -24,15 +24,15 @@ const MOST_OPERATIONS = 30_000_000;
 const OPERATIONS_PER_STEP = 2_000_000;
 const LONGEST_MESSAGE = 1000;
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+let compiled: WebAssembly.Module | undefined;
 
 /** QuickJS with a memory that cannot grow, since its own limit does not hold. */
 export async function createEngine(): Promise<QuickJSWASMModule> {
-  compiled ??= quickJsBinary().then((binary) => WebAssembly.compile(binary));
+  compiled ??= await WebAssembly.compile(await readQuickJsWasm());
   const pages = MEMORY_MIB * PAGES_PER_MIB;
   const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   const emscriptenModule = { wasmMemory, printErr: (): void => {} };
-  return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmModule: await compiled, emscriptenModule }));
+  return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmModule: compiled, emscriptenModule }));
 }
 
 /** One JavaScript world, with a budget of operations that runs out at the same point on any machine. */
