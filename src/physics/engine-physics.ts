@@ -4,6 +4,7 @@ import type { Vec3 } from "../math/vector.ts";
 import type { Compiled } from "./compile.ts";
 import { ArenaContacts } from "./contacts.ts";
 import type { Engine } from "./engine.ts";
+import { groundBelow } from "./ground.ts";
 import { heapViews } from "./heap-views.ts";
 import { keyframeKeeper, keyframePose } from "./keyframes.ts";
 import {
@@ -55,6 +56,7 @@ export class EnginePhysics implements Physics {
   readonly #translation: DoubleBuffer;
   readonly #rotation: DoubleBuffer;
   readonly #segment: DoubleBuffer;
+  readonly #normal: DoubleBuffer;
   readonly #integrationState: number;
 
   constructor(engine: Engine, compiled: Compiled, file: string) {
@@ -80,6 +82,7 @@ export class EnginePhysics implements Physics {
     this.#translation = new mujoco.DoubleBuffer(3 * model.nv);
     this.#rotation = new mujoco.DoubleBuffer(3 * model.nv);
     this.#segment = new mujoco.DoubleBuffer(6);
+    this.#normal = new mujoco.DoubleBuffer(3);
   }
 
   get data(): DataViews {
@@ -163,6 +166,10 @@ export class EnginePhysics implements Physics {
     return this.#call(({ mujoco, model, data }) => mujoco.mj_geomDistance(model, data, a, b, limit, this.#segment));
   }
 
+  groundHeight(point: Vec3): number {
+    return this.#call((handles) => groundBelow(this, handles, point, this.#normal));
+  }
+
   allocateMemory(length: number): Float64Array {
     const block = new Float64Array(length);
     this.#memory.push(block);
@@ -198,7 +205,7 @@ export class EnginePhysics implements Physics {
     if (!this.#data) return;
     this.#data = this.#model = undefined;
     if (this.#engine.trapped) return;
-    const buffers = [this.#state, this.#translation, this.#rotation, this.#segment];
+    const buffers = [this.#state, this.#translation, this.#rotation, this.#segment, this.#normal];
     const { data, model } = this.handles;
     for (const handle of [...this.#arenaWarnings, this.#controlWarning, ...buffers, data, model]) handle.delete();
   }

@@ -19,6 +19,8 @@ export const DATA_REALS = [
   "xquat",
   "xmat",
   "xipos",
+  "xanchor",
+  "xaxis",
   "site_xpos",
   "site_xmat",
   "geom_xpos",
@@ -40,6 +42,7 @@ export const MODEL_REALS = [
   "geom_pos",
   "geom_size",
   "geom_aabb",
+  "geom_rbound",
   "geom_friction",
   "dof_damping",
   "eq_data",
@@ -101,6 +104,8 @@ export interface Physics {
   jacobian(body: number, point: Vec3): Float64Array;
   /** The smallest signed distance between two geoms, in metres, or `limit` where it is larger. */
   geomDistance(a: number, b: number, limit: number): number;
+  /** The z of the first fixed, colliding geom straight below `point`, or 0 where there is none. */
+  groundHeight(point: Vec3): number;
 
   /**
    * Numbers that last one episode, such as a controller's target or the counter of a `hold`. `reset` zeroes them and

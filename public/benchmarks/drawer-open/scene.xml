@@ -1,0 +1,70 @@
+<mujoco model="drawer-open">
+  <compiler angle="radian"/>
+  <option timestep="0.004"/>
+  <statistic center="0.4 0 0.22" extent="1.1"/>
+  <visual>
+    <global azimuth="55" elevation="-22"/>
+    <headlight ambient="0.35 0.35 0.37" diffuse="0.25 0.25 0.25" specular="0 0 0"/>
+  </visual>
+
+  <asset>
+    <texture type="skybox" builtin="gradient" rgb1="0.42 0.5 0.6" rgb2="0.13 0.15 0.19" width="64" height="384"/>
+    <texture name="tiles" type="2d" builtin="checker" rgb1="0.27 0.3 0.35" rgb2="0.25 0.28 0.33" mark="edge"
+             markrgb="0.36 0.4 0.46" width="256" height="256"/>
+    <material name="floor" texture="tiles" texrepeat="2 2" texuniform="true" specular="0.1"/>
+    <material name="frame" rgba="0.18 0.19 0.22 1" specular="0.4" shininess="0.4"/>
+    <material name="wood" rgba="0.8 0.66 0.48 1" specular="0.2" shininess="0.3"/>
+    <material name="carcass" rgba="0.92 0.9 0.85 1" specular="0.3" shininess="0.4"/>
+    <material name="front" rgba="0.13 0.47 0.52 1" specular="0.3" shininess="0.4"/>
+    <material name="steel" rgba="0.75 0.77 0.8 1" specular="0.9" shininess="0.8"/>
+  </asset>
+
+  <default>
+    <default class="decor">
+      <geom type="box" contype="0" conaffinity="0" density="0" group="2"/>
+    </default>
+  </default>
+
+  <worldbody>
+    <light name="key" type="directional" pos="-1 -1.5 3" dir="0.35 0.45 -1" diffuse="0.65 0.63 0.58"/>
+    <light name="fill" type="directional" pos="2 2 2" dir="-0.6 -0.5 -0.6" diffuse="0.2 0.22 0.26" castshadow="false"/>
+    <geom name="floor" type="plane" pos="0 0 -0.75" size="0 0 0.1" material="floor"/>
+
+    <body name="table" pos="0.375 0 0">
+      <geom name="table" type="box" pos="0 0 -0.02" size="0.625 0.55 0.02" material="wood"/>
+      <geom class="decor" pos="0 0 -0.065" size="0.575 0.5 0.025" material="frame"/>
+      <geom class="decor" pos="0.55 0.475 -0.42" size="0.025 0.025 0.33" material="frame"/>
+      <geom class="decor" pos="0.55 -0.475 -0.42" size="0.025 0.025 0.33" material="frame"/>
+      <geom class="decor" pos="-0.55 0.475 -0.42" size="0.025 0.025 0.33" material="frame"/>
+      <geom class="decor" pos="-0.55 -0.475 -0.42" size="0.025 0.025 0.33" material="frame"/>
+    </body>
+    <!-- The spec's robot is added here. -->
+    <site name="robot_mount" group="4"/>
+
+    <!-- Its origin is at the foot of its front face, which looks at the robot. -->
+    <body name="cabinet" pos="0.66 0 0">
+      <geom name="cabinet_top" type="box" pos="0.15 0 0.234" size="0.15 0.17 0.006" material="carcass"/>
+      <geom type="box" pos="0.15 0.164 0.114" size="0.15 0.006 0.114" material="carcass"/>
+      <geom type="box" pos="0.15 -0.164 0.114" size="0.15 0.006 0.114" material="carcass"/>
+      <geom type="box" pos="0.294 0 0.114" size="0.006 0.158 0.114" material="carcass"/>
+      <geom type="box" pos="0.144 0 0.06" size="0.144 0.158 0.06" material="carcass"/>
+      <geom type="box" pos="-0.008 0 0.066" size="0.007 0.162 0.052" material="front"/>
+      <geom class="decor" pos="-0.015 0 0.095" size="0.002 0.05 0.007" material="frame"/>
+
+      <!-- Shut at −0.05, so 0 is 5 cm ajar. -->
+      <body name="drawer" pos="-0.05 0 0.178">
+        <joint name="drawer_slide" type="slide" axis="-1 0 0" range="-0.05 0.21" damping="8" frictionloss="1.5"/>
+        <geom name="drawer_front" type="box" pos="-0.008 0 0" size="0.007 0.162 0.054" material="front" density="500"/>
+        <geom type="box" pos="0.14 0 -0.048" size="0.14 0.148 0.003" material="wood" density="500"/>
+        <geom type="box" pos="0.14 0.148 -0.006" size="0.14 0.004 0.045" material="wood" density="500"/>
+        <geom type="box" pos="0.14 -0.148 -0.006" size="0.14 0.004 0.045" material="wood" density="500"/>
+        <geom type="box" pos="0.276 0 -0.006" size="0.004 0.144 0.045" material="wood" density="500"/>
+        <body name="drawer_handle" pos="-0.07 0 0.01">
+          <geom name="handle_bar" type="capsule" fromto="0 -0.075 0 0 0.075 0" size="0.009" material="steel"/>
+          <geom type="capsule" fromto="0 0.06 0 0.05 0.06 0" size="0.006" material="steel"/>
+          <geom type="capsule" fromto="0 -0.06 0 0.05 -0.06 0" size="0.006" material="steel"/>
+        </body>
+      </body>
+    </body>
+  </worldbody>
+</mujoco>
