@@ -26,7 +26,7 @@ export interface EnvOptions {
 export interface Scenario {
   /** The benchmark's name, or `suite/member`. */
   readonly name: string;
-  /** Without the task's own fields of a suite that do not reach this member. */
+  /** Its own, which in a suite may have more metrics than the suite's. */
   readonly manifest: Manifest;
   readonly referencePolicy?: PolicyFiles;
   createEnv(options?: EnvOptions): Promise<SimulatedEnv>;
@@ -49,6 +49,8 @@ export interface Benchmark {
   readonly digest: string;
   /** Absent for one that is written in TypeScript, which runs only in the thread that registered it. */
   readonly bundle?: BenchmarkBundle;
+  /** Of a suite file, by their keys in it. */
+  readonly members?: ReadonlyMap<string, Benchmark>;
   /** What a resolved env_config selects. A suite's result lists its members, even where there is only one. */
   select(envConfig: EnvConfig): { isSuite: boolean; scenarios: Scenario[] };
 }

@@ -34,6 +34,8 @@ interface ClauseBase {
   /** Such as `joint_above(drawer_slide, 0.15)`. */
   label: string;
   role: "success" | "failure" | "reward" | "metric" | "start";
+  /** The declaration that it was built from, with its bound arguments. */
+  call?: { name: string; args: Readonly<Record<string, unknown>> };
 }
 
 /** A part of a benchmark that the studio draws and plots, and that the doctor blames. */

@@ -21,6 +21,8 @@ export const DATA_REALS = [
   "xipos",
   "xanchor",
   "xaxis",
+  "xaxis",
+  "xanchor",
   "site_xpos",
   "site_xmat",
   "geom_xpos",

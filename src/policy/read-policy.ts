@@ -2,9 +2,9 @@ import { basename, dirname } from "pathe";
 import { BenchwrightError } from "../document/error.ts";
 import { closest } from "../document/suggest.ts";
 import { type FileSource, sourceAt } from "../files/file-source.ts";
+import { gatherScript } from "../files/script-imports.ts";
 import { gatherModel } from "./onnx/files.ts";
 import type { PolicyChoice } from "./policy-choice.ts";
-import { gatherScript } from "./script/imports.ts";
 
 const BUILT_IN = ["zero", "random", "reference", "planner"] as const;
 

@@ -1,11 +1,11 @@
 import { type QuickJSHandle, type QuickJSWASMModule, Scope } from "quickjs-emscripten-core";
 import type { Observation } from "../../benchmark/env.ts";
 import type { PolicyContext } from "../../benchmark/policy.ts";
+import { importCandidates } from "../../files/script-imports.ts";
 import { badAction, LONGEST_CHUNK } from "../actions.ts";
 import type { PolicyLog } from "../loaded-policy.ts";
 import { flatten, type ObservationLayout, rowsOf } from "../observation-layout.ts";
 import guestSource from "./guest.js?raw";
-import { importCandidates } from "./imports.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export interface Script {

@@ -1,5 +1,5 @@
-import { BenchwrightError } from "../../document/error.ts";
-import { decodeText, type FileMap, type FileSource, resolveFrom } from "../../files/file-source.ts";
+import { BenchwrightError } from "../document/error.ts";
+import { decodeText, type FileMap, type FileSource, resolveFrom } from "./file-source.ts";
 
 const MOST_FILES = 200;
 const RELATIVE_IMPORT = /\b(?:from|import)[\s(]*["'](\.{1,2}\/[^"'\n]{1,500})["']/g;

@@ -1,0 +1,276 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { BenchwrightError } from "../document/error.ts";
+import { unknownWord } from "../document/suggest.ts";
+import { clamp } from "../math/portable.ts";
+import { createRng, type Seed } from "../math/rng.ts";
+import type { Physics } from "../physics/physics.ts";
+import type { Controller, Space } from "../robots/controller.ts";
+import type { Robot } from "../robots/robot.ts";
+import type { Clause } from "./clause.ts";
+import { type Stage, type Timed, together } from "./declaration.ts";
+import type {
+  Action,
+  EpisodeSummary,
+  Observation,
+  RecordedState,
+  ResetOptions,
+  ResetResult,
+  SimulatedEnv,
+  StepResult,
+} from "./env.ts";
+import { type ObservationTerm, spaceOf } from "./observer.ts";
+import type { BenchmarkProtocol, SimEngine } from "./protocol.ts";
+import { createSimEngine } from "./sim-engine.ts";
+
+/** A metric beyond the three that every benchmark has. */
+export interface EpisodeMetric extends Timed {
+  name: string;
+  /** Called after each physics step, for what a control step is too coarse to see. Only contacts are current. */
+  watch?(): void;
+  value(success: boolean): number;
+}
+
+/** What makes a protocol an env. */
+export interface EnvParts {
+  stage: Stage;
+  controller: Controller;
+  benchmark: BenchmarkProtocol;
+  observation: readonly ObservationTerm[];
+  metrics?: readonly EpisodeMetric[];
+  /** The keys that `reset` accepts as options. */
+  resetOptions?: readonly string[];
+}
+
+export function createStage(
+  world: { physics: Physics; robot: Robot | undefined },
+  controller: Controller,
+  substeps: number,
+): Stage {
+  const { physics, robot } = world;
+  const size = controller.space.low.length;
+  const action = { raw: physics.allocateMemory(size), clipped: physics.allocateMemory(size) };
+  return { physics, robot, controlPeriod: substeps * physics.index.timestep, action, clauses: [] };
+}
+
+/** The whole physics steps that come nearest to one control period. */
+export function substepsFor(physics: Physics, controlHz: number): number {
+  return Math.max(1, Math.round(1 / controlHz / physics.index.timestep));
+}
+
+interface Episode {
+  steps: number;
+  reward: number;
+  success: boolean;
+  failure: boolean;
+  isOver: boolean;
+  observation: Observation;
+  hash: ReturnType<typeof sha256.create>;
+}
+
+function requireNumbers(what: string, values: ArrayLike<number>, length: number, code: string): void {
+  if (typeof values !== "object" || values?.length !== length) {
+    const given =
+      typeof values === "object" && values?.length !== undefined ? `has ${values.length}` : "is not a list of";
+    throw new BenchwrightError(code, `${what} ${given} numbers; it needs ${length}.`);
+  }
+  for (let place = 0; place < length; place++) {
+    if (!Number.isFinite(values[place])) {
+      throw new BenchwrightError(
+        code,
+        `${what} has ${String(values[place])} at index ${place}, which is not a finite number.`,
+      );
+    }
+  }
+}
+
+/** The one stepping function: practice, official scoring, replay and planning all go through it. */
+export class ProtocolEnv implements SimulatedEnv {
+  readonly physics: Physics;
+  readonly robot: Robot | undefined;
+  readonly clauses: readonly Clause[];
+  readonly controlPeriod: number;
+  readonly maxSteps: number;
+  readonly instruction: string;
+  readonly actionSpace: Space;
+  readonly observationSpaces: readonly Space[];
+
+  readonly #parts: EnvParts;
+  readonly #sim: SimEngine;
+  readonly #history: Required<Timed>;
+  readonly #watch: (() => void) | undefined;
+  #episode: Episode | undefined;
+  #nextSeed = 0n;
+  #isClosed = false;
+
+  constructor(parts: EnvParts) {
+    const { stage, controller, benchmark, observation, metrics = [] } = parts;
+    this.#parts = parts;
+    this.physics = stage.physics;
+    this.robot = stage.robot;
+    this.clauses = stage.clauses;
+    this.controlPeriod = stage.controlPeriod;
+    this.maxSteps = benchmark.maxSteps;
+    this.instruction = benchmark.instruction ?? "";
+    this.actionSpace = controller.space;
+    this.observationSpaces = observation.map(spaceOf);
+    this.#sim = createSimEngine(stage.physics, stage.robot);
+    this.#history = together([...observation, ...metrics]);
+    const watchers = metrics.filter((metric) => metric.watch);
+    if (watchers.length > 0) {
+      this.#watch = () => {
+        for (const watcher of watchers) watcher.watch?.();
+      };
+    }
+  }
+
+  reset({ seed, options = {} }: ResetOptions = {}): ResetResult {
+    const { benchmark, controller, resetOptions = [] } = this.#parts;
+    if (this.#isClosed) throw new BenchwrightError("closed", "The env is closed.");
+    const stranger = Object.keys(options).find((key) => !resetOptions.includes(key));
+    if (stranger !== undefined) {
+      throw new BenchwrightError("bad-options", unknownWord("reset option", stranger, resetOptions).message);
+    }
+    const rng = createRng(this.#takeSeed(seed));
+
+    this.#episode = undefined;
+    this.physics.reset();
+    this.robot?.goHome();
+    this.physics.forward();
+    benchmark.onEpisodeStart(this.#sim, rng, options);
+    this.physics.forward();
+    controller.start();
+    this.#history.start();
+
+    const observation = this.#observe();
+    const hash = sha256.create();
+    this.#episode = { steps: 0, reward: 0, success: false, failure: false, isOver: false, observation, hash };
+    // Poses too, because a body that is placed by an edit of the model leaves no mark on the state.
+    this.#absorb(hash, this.physics.data.xpos);
+    this.#absorbState(hash);
+    const failure = benchmark.isFailure(this.#sim);
+    return { observation, info: { success: !failure && benchmark.isSuccess(this.#sim), failure } };
+  }
+
+  step(action: Action): StepResult {
+    const episode = this.#current();
+    if (episode.isOver) throw new BenchwrightError("episode-over", "The episode is over. Call reset to start another.");
+    this.#takeAction(action);
+    // It stays over if the physics throws.
+    episode.isOver = true;
+    this.#parts.controller.step(this.#parts.stage.action.clipped, this.#watch);
+    return this.#conclude(episode);
+  }
+
+  scoreState(state: RecordedState, action: Action = new Float64Array(this.actionSpace.low.length)): StepResult {
+    const episode = this.#current();
+    const { data } = this.physics;
+    const given = (["qpos", "qvel", "ctrl", "mocap_pos"] as const).filter(
+      (key) => key === "qpos" || state[key] !== undefined,
+    );
+    // Recordings hold `mocap_pos` flat or as a row for each body.
+    const values = given.map((key) => Array.from(state[key] ?? []).flat());
+    for (const [place, key] of given.entries()) requireNumbers(key, values[place], data[key].length, "bad-state");
+    this.#takeAction(action);
+    data.qvel.fill(0);
+    for (const [place, key] of given.entries()) data[key].set(values[place]);
+    return this.#conclude(episode);
+  }
+
+  summary(): EpisodeSummary {
+    const { steps, reward, success, failure, hash } = this.#current();
+    const own = (this.#parts.metrics ?? []).map((metric) => [metric.name, metric.value(success)]);
+    return {
+      steps,
+      success,
+      failure,
+      cumulative_reward: reward,
+      state_hash: bytesToHex(hash.clone().digest()),
+      metrics: {
+        success_rate: Number(success),
+        episode_reward: reward,
+        episode_length: steps,
+        ...Object.fromEntries(own),
+      },
+    };
+  }
+
+  checkpoint(): () => void {
+    const copy = (episode: Episode): Episode => ({ ...episode, hash: episode.hash.clone() });
+    const episode = copy(this.#current());
+    const snapshot = this.physics.save();
+    return () => {
+      this.physics.restore(snapshot);
+      this.#episode = copy(episode);
+    };
+  }
+
+  close(): void {
+    if (!this.#isClosed) this.physics.close();
+    this.#isClosed = true;
+  }
+
+  #current(): Episode {
+    if (this.#isClosed) throw new BenchwrightError("closed", "The env is closed.");
+    if (!this.#episode) throw new BenchwrightError("not-reset", "No episode has started. Call reset first.");
+    return this.#episode;
+  }
+
+  #takeSeed(given: Seed | undefined): bigint {
+    const seed = given ?? this.#nextSeed;
+    if (!(typeof seed === "bigint" || Number.isSafeInteger(seed)) || seed < 0) {
+      throw new BenchwrightError("bad-seed", "A seed is a whole number from 0; beyond 2^53, a BigInt.");
+    }
+    this.#nextSeed = BigInt(seed) + 1n;
+    return BigInt(seed);
+  }
+
+  #takeAction(action: Action): void {
+    const { low, high } = this.actionSpace;
+    const { raw, clipped } = this.#parts.stage.action;
+    requireNumbers("The action", action, low.length, "bad-action");
+    raw.set(action);
+    for (let place = 0; place < low.length; place++) clipped[place] = clamp(raw[place], low[place], high[place]);
+  }
+
+  #conclude(episode: Episode): StepResult {
+    const { benchmark, stage } = this.#parts;
+    this.physics.forward();
+    this.#watch?.();
+    this.#history.advance();
+    const {
+      reward = 0,
+      done = false,
+      info,
+    } = benchmark.onStep(this.#sim, episode.observation, stage.action.clipped.slice());
+    if (!Number.isFinite(reward)) {
+      throw new BenchwrightError("bad-reward", `The benchmark's reward at step ${episode.steps + 1} is ${reward}.`);
+    }
+    const failure = benchmark.isFailure(this.#sim);
+    const success = !failure && benchmark.isSuccess(this.#sim);
+    const terminated = done || failure || (success && benchmark.terminateOnSuccess !== false);
+    const truncated = !terminated && episode.steps + 1 >= this.maxSteps;
+
+    episode.steps++;
+    episode.reward += reward;
+    episode.success ||= success;
+    episode.failure ||= failure;
+    episode.isOver = terminated || truncated;
+    episode.observation = this.#observe();
+    this.#absorbState(episode.hash);
+    return { observation: episode.observation, reward, terminated, truncated, info: { ...info, success, failure } };
+  }
+
+  #observe(): Observation {
+    return Object.fromEntries(this.#parts.observation.map((term) => [term.name, new Float64Array(term.read())]));
+  }
+
+  #absorbState(hash: Episode["hash"]): void {
+    this.#absorb(hash, this.physics.data.qpos);
+    this.#absorb(hash, this.physics.data.qvel);
+  }
+
+  #absorb(hash: Episode["hash"], values: Float64Array): void {
+    hash.update(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+  }
+}
