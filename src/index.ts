@@ -2,9 +2,13 @@
 export type { Action, Env, Observation } from "./benchmark/env.ts";
 export { EnvAdapter, EvalResult } from "./benchmark/env-adapter.ts";
 export type { Policy, PolicyContext } from "./benchmark/policy.ts";
+export { BenchmarkProtocol, type SimEngine, StepInfo } from "./benchmark/protocol.ts";
+export { makeEnv } from "./catalog/make-env.ts";
+export { listBenchmarks, registerBenchmark, registerBenchmarkFromFile } from "./catalog/registry.ts";
 export type { Diagnostic, Finding } from "./document/diagnostic.ts";
 export { BenchwrightError } from "./document/error.ts";
 export type { EnvConfig, FieldSpec, Manifest } from "./manifest/manifest.ts";
 export { resolveEnvConfig } from "./manifest/resolve.ts";
 export { validateManifest } from "./manifest/validate.ts";
+export type { Rng } from "./math/rng.ts";
 export { createEvaluatorClient, type EvaluatorClient } from "./wire/client.ts";

@@ -1,0 +1,41 @@
+import type { Benchmark } from "../benchmark/benchmark.ts";
+import { requireSupported, unsupportedRobot } from "../benchmark/protocol.ts";
+import type { Finding } from "../document/diagnostic.ts";
+import { BenchwrightError } from "../document/error.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
+import { checkEnvConfig } from "../manifest/resolve.ts";
+
+export interface Choices {
+  envConfig?: EnvConfig;
+  /** Short for `envConfig.robot`. */
+  robot?: string;
+}
+
+/** The full env_config. Throws `unsupported-robot` or `bad-env-config`. */
+export function resolveConfig(
+  { summary, manifest }: Pick<Benchmark, "summary" | "manifest">,
+  { envConfig = {}, robot }: Choices = {},
+): EnvConfig {
+  if (robot !== undefined && envConfig.robot !== undefined && envConfig.robot !== robot) {
+    throw new BenchwrightError(
+      "bad-env-config",
+      `The robot is given twice: as "${robot}", and in env_config as "${envConfig.robot}".`,
+    );
+  }
+  const { robot: chosen = robot, ...others } = envConfig;
+  const hasChoice = Object.hasOwn(manifest.env_config_schema, "robot");
+  if (typeof chosen === "string") requireSupported(chosen, summary.supported_robots);
+  if (chosen !== undefined && !hasChoice && chosen !== summary.default_robot) {
+    throw unsupportedRobot(String(chosen), summary.default_robot === null ? [] : [summary.default_robot]);
+  }
+
+  const diagnostics: Finding[] = [];
+  const resolved = checkEnvConfig(manifest, hasChoice ? { robot: chosen, ...others } : others, [], (finding) =>
+    diagnostics.push(finding),
+  );
+  if (resolved) return resolved;
+  const reasons = diagnostics.map(({ message }) => message).join(" ");
+  throw new BenchwrightError("bad-env-config", `The env_config is not legal for ${summary.name}: ${reasons}`, {
+    diagnostics,
+  });
+}

@@ -1,0 +1,33 @@
+import { closest } from "../document/suggest.ts";
+import { isRecord } from "../document/values.ts";
+import { MANIFEST_KEYS, TASK_KEYS } from "../manifest/keys.ts";
+import { robotFileSchema } from "../robots/robot-file.ts";
+import { SPEC_FIELDS, SUITE_FIELDS } from "../spec/grammar.ts";
+
+export const FILE_KINDS = ["spec", "suite", "task", "robot", "manifest"] as const;
+export type FileKind = (typeof FILE_KINDS)[number];
+
+const KEYS: Record<FileKind, string[]> = {
+  spec: Object.keys(SPEC_FIELDS),
+  suite: Object.keys(SUITE_FIELDS),
+  task: Object.keys(TASK_KEYS),
+  robot: Object.keys(robotFileSchema.shape),
+  manifest: Object.keys(MANIFEST_KEYS),
+};
+
+/** A bare manifest may call its fields `scene` or `benchmark`. */
+function resemblesField(value: unknown): boolean {
+  return isRecord(value) && ["desc", "values", "range", "default"].some((key) => Object.hasOwn(value, key));
+}
+
+/** The kind whose keys the file has most of; a manifest on a tie with it. A misspelt key counts a little. */
+export function detectKind(value: unknown): FileKind {
+  const keys = isRecord(value)
+    ? Object.keys(value)
+        .filter((key) => !resemblesField(value[key]))
+        .slice(0, 100)
+    : [];
+  const fit = (kind: FileKind): number =>
+    keys.reduce((total, key) => total + (KEYS[kind].includes(key) ? 1 : closest(key, KEYS[kind]) ? 0.25 : 0), 0);
+  return FILE_KINDS.reduce((best, kind) => (fit(kind) > fit(best) ? kind : best), "manifest");
+}

@@ -1,0 +1,70 @@
+import type { Benchmark } from "../benchmark/benchmark.ts";
+import type { Diagnostic, Finding, Report } from "../document/diagnostic.ts";
+import { isRecord, quote } from "../document/values.ts";
+import type { FileSource } from "../files/file-source.ts";
+import { checkTask } from "../manifest/task.ts";
+import { checkManifest } from "../manifest/validate.ts";
+import { lintRobotFile } from "../robots/read-robot.ts";
+import { findingOf } from "../spec/check-worlds.ts";
+import { type AuthoredFile, noSuchFile, placeFindings, readAuthoredFile } from "./authored-file.ts";
+import { detectKind, type FileKind } from "./kind.ts";
+import { openBenchmark } from "./open.ts";
+import { checkBenchmarkFile } from "./spec-benchmark.ts";
+
+export interface LintResult {
+  file: string;
+  kind: FileKind;
+  diagnostics: Diagnostic[];
+}
+
+async function lintTask({ document, value, files }: AuthoredFile, report: Report): Promise<void> {
+  let benchmark: Benchmark | undefined;
+  try {
+    if (typeof value.benchmark === "string" && value.benchmark.trim() !== "")
+      benchmark = await openBenchmark(value.benchmark, files);
+  } catch (error) {
+    report(findingOf(error, ["benchmark"]));
+  }
+  const task = checkTask(document.value, benchmark?.manifest, report);
+  if (!task || benchmark?.bundle?.provider !== "spec") return;
+  try {
+    // Values that are each legal may still not go together, as two corners of a region.
+    for (const scenario of benchmark.select(task.env_config).scenarios) (await scenario.createEnv()).close();
+  } catch (error) {
+    report({ ...findingOf(error, []), path: ["env_config"], at: "key" });
+  }
+}
+
+/** Every diagnostic of a file, with its benchmark where it is a valid spec or suite. Throws only if it cannot be read. */
+export async function inspectFile(
+  source: FileSource,
+  path: string,
+  givenKind?: FileKind,
+): Promise<LintResult & { benchmark?: Benchmark }> {
+  const file = await readAuthoredFile(source, path);
+  if (!file) throw noSuchFile(path);
+  const { value } = file.document;
+  const kind = givenKind ?? detectKind(value);
+  const findings: Finding[] = [];
+  const report: Report = (finding) => findings.push(finding);
+  let benchmark: Benchmark | undefined;
+
+  if (kind === "manifest") checkManifest(value, report);
+  else if (kind === "task") await lintTask(file, report);
+  else if (kind === "robot") await lintRobotFile(file.files, file.entry, value, report);
+  else if (isRecord(value)) benchmark = await checkBenchmarkFile(file, kind, findings);
+  else
+    report({
+      severity: "error",
+      code: "not-an-object",
+      path: [],
+      message: `A ${kind} must be a map, not ${quote(value)}.`,
+    });
+  return { file: path, kind, diagnostics: placeFindings(file, findings), benchmark };
+}
+
+/** The one validator: the editor, `lint` and the evaluator all come through here. */
+export async function lintFile(source: FileSource, path: string, kind?: FileKind): Promise<LintResult> {
+  const { benchmark: _, ...result } = await inspectFile(source, path, kind);
+  return result;
+}

@@ -1,0 +1,79 @@
+import type { Benchmark, BenchmarkBundle } from "../benchmark/benchmark.ts";
+import { BenchwrightError } from "../document/error.ts";
+import { closest, unknownWord } from "../document/suggest.ts";
+import { type FileSource, memorySource } from "../files/file-source.ts";
+import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
+import { ADAPTERS, BUNDLED_SPECS } from "./built-in.ts";
+import { listBenchmarks, registeredBenchmark } from "./registry.ts";
+import { withInstalledFiles } from "./sources.ts";
+import { openBenchmarkFile } from "./spec-benchmark.ts";
+
+const NO_FILES = memorySource(new Map());
+/** What `kitchen/mug` tries after `kitchen`, to find the suite's file. */
+const SUITE_ENDINGS = ["", ".suite.yaml", ".yaml", ".yml", ".json", "/suite.yaml"];
+
+async function openFile(path: string, files: FileSource): Promise<Benchmark | undefined> {
+  const file = await readAuthoredFile(files, path);
+  return file && openBenchmarkFile(file);
+}
+
+/** `address` is a suite, a slash and one of its members. */
+async function openMember(
+  address: string,
+  openSuite: (suite: string) => Promise<Benchmark | undefined>,
+): Promise<Benchmark | undefined> {
+  const [, suite, key] = /^(.+)\/([^/]+)$/.exec(address) ?? [];
+  const members = suite === undefined ? undefined : (await openSuite(suite))?.members;
+  if (!members || members.has(key)) return members?.get(key);
+  throw new BenchwrightError(
+    "unknown-benchmark",
+    `${suite}: ${unknownWord("member", key, [...members.keys()]).message}`,
+  );
+}
+
+async function openSuite(suite: string, files: FileSource): Promise<Benchmark | undefined> {
+  let found = registeredBenchmark(suite);
+  for (const ending of SUITE_ENDINGS) found ??= await openFile(suite + ending, files);
+  return found;
+}
+
+async function openByName(name: string, files: FileSource): Promise<Benchmark | undefined> {
+  const bundled = BUNDLED_SPECS.get(name);
+  const adapter = ADAPTERS.find(
+    (adapter) => name.startsWith(adapter.name) && adapter.list().some((listed) => listed.name === name),
+  );
+  return (
+    registeredBenchmark(name) ??
+    (bundled ? openFile(bundled, NO_FILES) : adapter?.open(name, withInstalledFiles(files)))
+  );
+}
+
+/** Loads a registered benchmark, a spec or suite file among `files`, or `suite/member`. */
+export async function openBenchmark(nameOrPath: string, files: FileSource): Promise<Benchmark> {
+  const isFileName = /\.[a-z]+$/i.test(nameOrPath);
+  const benchmark =
+    (await openByName(nameOrPath, files)) ??
+    (await openFile(nameOrPath, files)) ??
+    (isFileName ? undefined : await openMember(nameOrPath, (suite) => openSuite(suite, files)));
+  if (benchmark) return benchmark;
+  if (isFileName) throw noSuchFile(nameOrPath);
+  const suggestion = closest(
+    nameOrPath,
+    listBenchmarks().map(({ name }) => name),
+  );
+  const hint = suggestion ? `Did you mean "${suggestion}"?` : "`benchwright list` shows the names.";
+  throw new BenchwrightError("unknown-benchmark", `"${nameOrPath}" is neither a benchmark nor a file. ${hint}`);
+}
+
+/** Reads the bundle and what is installed, never the disk. */
+export async function openBundle({ provider, entry, files }: BenchmarkBundle): Promise<Benchmark> {
+  const source = memorySource(files);
+  if (provider !== "spec") {
+    const adapter = ADAPTERS.find(({ name }) => name === provider);
+    if (!adapter) throw new BenchwrightError("unknown-benchmark", `This release has no adapter called "${provider}".`);
+    return adapter.open(entry, withInstalledFiles(source));
+  }
+  const benchmark = (await openFile(entry, source)) ?? (await openMember(entry, (suite) => openFile(suite, source)));
+  if (!benchmark) throw noSuchFile(entry);
+  return benchmark;
+}

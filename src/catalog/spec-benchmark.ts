@@ -1,0 +1,97 @@
+import type { Benchmark } from "../benchmark/benchmark.ts";
+import { type Finding, hasErrors } from "../document/diagnostic.ts";
+import { BenchwrightError } from "../document/error.ts";
+import { formatDiagnostic } from "../document/format-diagnostic.ts";
+import { bundledFiles } from "../files/bundled.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
+import { type CheckedSpec, checkSpec } from "../spec/check-spec.ts";
+import { type CheckedSuite, checkSuite } from "../spec/check-suite.ts";
+import { specScenario } from "../spec/spec-scenario.ts";
+import { type AuthoredFile, placeFindings } from "./authored-file.ts";
+import { resolveConfig } from "./env-config.ts";
+import { detectKind } from "./kind.ts";
+import { specDigest } from "./spec-digest.ts";
+
+function fromFile(
+  file: AuthoredFile,
+  member: string | undefined,
+  rest: Omit<Benchmark, "digest" | "bundle">,
+): Benchmark {
+  const files = new Map(file.read);
+  let digest: string | undefined;
+  return {
+    ...rest,
+    bundle: { provider: "spec", entry: member === undefined ? file.entry : `${file.entry}/${member}`, files },
+    get digest() {
+      digest ??= specDigest(file.entry, files, member);
+      return digest;
+    },
+  };
+}
+
+function specBenchmark(file: AuthoredFile, spec: CheckedSpec, member?: string): Benchmark {
+  const { summary, manifest } = spec;
+  return fromFile(file, member, {
+    summary,
+    manifest,
+    select: (envConfig) => ({ isSuite: false, scenarios: [specScenario(spec, envConfig)] }),
+  });
+}
+
+function suiteBenchmark(file: AuthoredFile, { summary, manifest, members: specs }: CheckedSuite): Benchmark {
+  const members = new Map([...specs].map(([key, spec]) => [key, specBenchmark(file, spec, key)]));
+  function configOf(member: Benchmark, envConfig: EnvConfig): EnvConfig {
+    const isShared = (key: string): boolean =>
+      [manifest, member.manifest].every((either) => Object.hasOwn(either.env_config_schema, key));
+    return resolveConfig(member, {
+      envConfig: Object.fromEntries(Object.entries(envConfig).filter(([key]) => isShared(key))),
+    });
+  }
+  return fromFile(file, undefined, {
+    summary,
+    manifest,
+    members,
+    select: (envConfig) => ({
+      isSuite: true,
+      scenarios: [...members.values()].flatMap((member) => member.select(configOf(member, envConfig)).scenarios),
+    }),
+  });
+}
+
+/** A bundle must hold each robot that a task could choose, and its digest must cover them. */
+async function readBundledRobots(file: AuthoredFile): Promise<void> {
+  for (const path of bundledFiles.keys()) if (path.startsWith("@benchwright/robots/")) await file.files.read(path);
+}
+
+/** Checks a spec or a suite, and gives its benchmark unless it has an error. */
+export async function checkBenchmarkFile(
+  file: AuthoredFile,
+  kind: "spec" | "suite",
+  findings: Finding[],
+): Promise<Benchmark | undefined> {
+  const report = (finding: Finding): void => void findings.push(finding);
+  const checked = kind === "suite" ? await checkSuite(file, report) : (await checkSpec(file, report)).checked;
+  if (!checked || hasErrors(file.document.diagnostics)) return undefined;
+  const specs = "members" in checked ? [...checked.members.values()] : [checked];
+  if (specs.some((spec) => spec.takesAnyRobot)) await readBundledRobots(file);
+  return "members" in checked ? suiteBenchmark(file, checked) : specBenchmark(file, checked);
+}
+
+/** Throws `invalid-benchmark`, with the diagnostics that `lint` gives. */
+export async function openBenchmarkFile(file: AuthoredFile): Promise<Benchmark> {
+  const kind = detectKind(file.value);
+  const isReadable = !hasErrors(file.document.diagnostics);
+  if (kind !== "spec" && kind !== "suite" && isReadable) {
+    const what = Object.keys(file.value).length === 0 ? "has no keys" : `reads as a ${kind} file`;
+    throw new BenchwrightError("not-a-benchmark", `${file.path} ${what}. A benchmark spec or a suite is needed.`);
+  }
+  const findings: Finding[] = [];
+  const benchmark = kind === "spec" || kind === "suite" ? await checkBenchmarkFile(file, kind, findings) : undefined;
+  if (benchmark) return benchmark;
+  const diagnostics = placeFindings(file, findings);
+  const errors = diagnostics.filter(({ severity }) => severity === "error").slice(0, 20);
+  const message = [`${file.path} is not valid:`, ...errors.map((error) => formatDiagnostic(file.path, error))].join(
+    "\n",
+  );
+  throw new BenchwrightError("invalid-benchmark", message, { file: file.path, diagnostics });
+}

@@ -1,0 +1,121 @@
+import type { Clause } from "../../benchmark/clause.ts";
+import type { Call, Declaration } from "../../benchmark/declaration.ts";
+import { isRequired } from "../../benchmark/value-type.ts";
+import type { Path } from "../../document/diagnostic.ts";
+import { unknownWord } from "../../document/suggest.ts";
+import { isRecord } from "../../document/values.ts";
+import { type BindContext, INVALID, refuse, wrongType } from "./context.ts";
+import { bindFields } from "./fields.ts";
+import { interpolate } from "./parameter.ts";
+
+export type Bindable<T> = T | typeof INVALID;
+
+/** Words that are set aside for a later version, with what to say of them. */
+const RESERVED: Record<string, string> = {
+  camera: "Camera observations are reserved: they are not supported yet. Use positions, joints and sensors.",
+};
+
+function labelOf(name: string, written: Record<string, unknown>, { parameters }: BindContext): string {
+  const isPlain = (value: unknown): boolean => !isRecord(value) && !(Array.isArray(value) && value.some(isRecord));
+  const show = (value: unknown): string => (Array.isArray(value) ? `[${value.join(", ")}]` : String(value));
+  const shown = Object.values(written).filter(isPlain).map(show).join(", ");
+  return shown === "" ? name : `${name}(${parameters ? interpolate(shown, parameters) : shown})`;
+}
+
+/** Binds arguments that are given by name. `pathOf` says where each is written. */
+export function bindNamed<Built>(
+  declaration: Declaration<Built>,
+  written: Record<string, unknown>,
+  path: Path,
+  context: BindContext,
+  pathOf = (key: string): Path => [...path, key],
+): Bindable<Call<Built>> {
+  const { bound, isValid } = bindFields(written, declaration.args, path, context, { noun: "argument", pathOf });
+  if (!isValid) return INVALID;
+  const problem = context.scene && declaration.check?.(bound, context.scene);
+  if (problem) {
+    const { severity = "error", code, message, path: [key, ...rest] = [] } = problem;
+    const isWritten = key !== undefined && Object.hasOwn(written, key);
+    context.report({
+      severity,
+      code,
+      message,
+      ...(isWritten ? { path: [...pathOf(String(key)), ...rest] } : { path, at: "key" }),
+    });
+    if (severity === "error") return INVALID;
+  }
+  const { name } = declaration;
+  return {
+    name,
+    path,
+    label: labelOf(name, written, context),
+    args: bound,
+    build: (stage) => declaration.build(bound, stage),
+  };
+}
+
+/** Binds what follows `name:`, which is a map of named arguments, a list of positional ones, or a lone first one. */
+export function bindArguments<Built>(
+  declaration: Declaration<Built>,
+  written: unknown,
+  path: Path,
+  context: BindContext,
+): Bindable<Call<Built>> {
+  if (isRecord(written)) return bindNamed(declaration, written, path, context);
+  const keys = Object.keys(declaration.args);
+  const values = Array.isArray(written) ? written : written === null ? [] : [written];
+  const pathOf = (key: string): Path => (Array.isArray(written) ? [...path, keys.indexOf(key)] : path);
+  const needed = keys.findLastIndex((key) => isRequired(declaration.args[key])) + 1;
+  const named = Object.fromEntries(values.slice(0, keys.length).map((value, place) => [keys[place], value]));
+  if (values.length >= needed && values.length <= keys.length)
+    return bindNamed(declaration, named, path, context, pathOf);
+
+  const count = needed === keys.length ? `${needed}` : `${needed} to ${keys.length}`;
+  const message = `${declaration.name} takes ${count} argument${count === "1" ? "" : "s"} (${keys.join(", ")}), but has ${values.length}.`;
+  const isSurplus = values.length > keys.length && Array.isArray(written);
+  refuse(context, isSurplus ? [...path, keys.length] : path, {
+    code: "argument-count",
+    message,
+    at: isSurplus ? "value" : "key",
+  });
+  // Later arguments may be out of place, but a name in the first is still worth checking.
+  const first = declaration.args[keys[0]];
+  if (first?.kind === "name" && typeof values[0] === "string") context.bind(values[0], first, pathOf(keys[0]), context);
+  return INVALID;
+}
+
+/** Binds a map whose `type` names the declaration. */
+export function bindVariant(
+  value: unknown,
+  options: readonly Declaration[],
+  path: Path,
+  context: BindContext,
+): Bindable<Call<unknown>> {
+  const names = options.map((option) => option.name);
+  if (!isRecord(value) && typeof value !== "string") return wrongType(context, path, 'a map with a "type"', value);
+  const { type, ...args } = isRecord(value) ? value : { type: value };
+  const typePath = isRecord(value) ? [...path, "type"] : path;
+  const reserved = [type, ...Object.keys(args)].find(
+    (word) => typeof word === "string" && Object.hasOwn(RESERVED, word),
+  );
+  if (typeof reserved === "string" && names.includes("sensor")) {
+    const place = reserved === type ? { path: typePath } : { path: [...path, reserved], at: "key" as const };
+    return refuse(context, place.path, { code: "reserved", message: RESERVED[reserved], at: place.at });
+  }
+  if (type === undefined) {
+    return refuse(context, path, {
+      code: "missing-key",
+      at: "key",
+      message: `The key "type" is missing. It is one of: ${names.join(", ")}.`,
+    });
+  }
+  if (typeof type !== "string") return wrongType(context, typePath, `one of ${names.join(", ")}`, type);
+  const declaration = options.find((option) => option.name === type);
+  if (!declaration) return refuse(context, typePath, { code: "unknown-type", ...unknownWord("type", type, names) });
+  return bindNamed(declaration, args, path, context);
+}
+
+export function roleAt([key]: Path): Clause["role"] {
+  if (key === "success" || key === "failure") return key;
+  return key === "dense_reward" ? "reward" : "metric";
+}

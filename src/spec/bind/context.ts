@@ -1,0 +1,44 @@
+import type { SceneFacts } from "../../benchmark/declaration.ts";
+import type { Frame } from "../../benchmark/frame.ts";
+import type { ValueType } from "../../benchmark/value-type.ts";
+import type { Finding, Path, Report } from "../../document/diagnostic.ts";
+import type { EnvConfig, FieldSpec } from "../../manifest/manifest.ts";
+
+/** Stands for a value that could not be bound. Its fault has been reported, or there is no scene to bind it to. */
+export const INVALID = Symbol("invalid");
+
+export interface Parameters {
+  fields: Readonly<Record<string, FieldSpec>>;
+  /** Names that are declared, but wrongly; using one is no further fault. */
+  broken: readonly string[];
+  /** A task's choices. Without them, each use is checked against everything that a task could choose. */
+  chosen?: EnvConfig;
+}
+
+export interface BindContext {
+  report: Report;
+  /** Absent where the scene did not load: all but names is still checked. */
+  scene?: SceneFacts;
+  /** Absent where `$` has no meaning. */
+  parameters?: Parameters;
+  /** Collects each body or site that is named, under its word. */
+  namedFrames?: Map<string, Frame>;
+  /** `bindValue`, passed along so that the binders of the kinds that nest need not import it. */
+  bind(value: unknown, type: ValueType, path: Path, context: BindContext): unknown;
+}
+
+export function refuse(context: BindContext, path: Path, fault: Omit<Finding, "severity" | "path">): typeof INVALID {
+  context.report({ severity: "error", path, ...fault });
+  return INVALID;
+}
+
+export function describe(value: unknown): string {
+  if (value === null || value === undefined) return "nothing";
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "object") return "a map";
+  return typeof value === "string" ? `the text ${JSON.stringify(value.slice(0, 60))}` : String(value);
+}
+
+export function wrongType(context: BindContext, path: Path, expected: string, value: unknown): typeof INVALID {
+  return refuse(context, path, { code: "bad-type", message: `Expected ${expected}, but found ${describe(value)}.` });
+}

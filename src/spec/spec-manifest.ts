@@ -1,0 +1,87 @@
+import type { Report } from "../document/diagnostic.ts";
+import { unknownWord } from "../document/suggest.ts";
+import { isRecord, own } from "../document/values.ts";
+import type { FieldSpec, Manifest, MenuMetric } from "../manifest/manifest.ts";
+import { checkManifest } from "../manifest/validate.ts";
+import { menuEntryOf } from "./words/metrics.ts";
+
+const COPIED = ["metric_direction", "safety_metrics", "version", "license", "citation"];
+
+/** The metrics that need no declaration. `longest` is the most steps that any task can allow, if that is known. */
+export function builtInMetrics(spec: Record<string, unknown>, longest: number | undefined): Record<string, MenuMetric> {
+  return {
+    success_rate: { direction: "higher", desc: "The share of episodes that succeed", worst: 0 },
+    episode_reward: { direction: "higher", desc: "The sum of an episode's rewards" },
+    episode_length: { direction: "lower", desc: "Control steps in an episode", ...(longest && { worst: longest }) },
+    ...(spec.navigation != null && {
+      spl: { direction: "higher", desc: "Success weighted by shortest over travelled path length", worst: 0 },
+    }),
+    ...(spec.collision != null && {
+      collision_rate: { direction: "lower", desc: "The share of episodes with a collision", worst: 1 },
+    }),
+  };
+}
+
+const NEEDS: Record<string, string> = { spl: "navigation", collision_rate: "collision" };
+
+function entriesOf(value: unknown): [string, unknown][] {
+  return isRecord(value) ? Object.entries(value) : [];
+}
+
+/** A spec's parameters and metrics as a manifest. Its keys have the same paths in both. */
+export function checkSpecManifest(
+  spec: Record<string, unknown>,
+  facts: { name: string; robotField?: FieldSpec; longest?: number },
+  report: Report,
+): Manifest | undefined {
+  const menu = new Map<string, unknown>(Object.entries(builtInMetrics(spec, facts.longest)));
+  for (const [name, metric] of entriesOf(spec.metrics)) {
+    if (menu.has(name) || Object.hasOwn(NEEDS, name)) {
+      const hint = Object.hasOwn(NEEDS, name) ? `The key "${NEEDS[name]}" adds it.` : "Choose another name.";
+      report({
+        severity: "error",
+        code: "reserved-key",
+        path: ["metrics", name],
+        at: "key",
+        message: `${name} is a built-in metric. ${hint}`,
+      });
+    } else menu.set(name, menuEntryOf(isRecord(metric) ? metric : {}));
+  }
+
+  function requireComputed(name: string, path: string[], at: "key" | "value"): void {
+    if (menu.has(name)) return;
+    const needed = own(NEEDS, name);
+    const fault = needed
+      ? { message: `${name} needs the key "${needed}".` }
+      : unknownWord("metric", name, [...menu.keys()]);
+    report({ severity: "error", code: "unknown-metric", path, at, ...fault });
+  }
+  const { metric_name = "success_rate" } = spec;
+  if (typeof metric_name === "string") requireComputed(metric_name, ["metric_name"], "value");
+  for (const [name] of entriesOf(spec.safety_metrics)) requireComputed(name, ["safety_metrics", name], "key");
+  for (const [name, changes] of entriesOf(spec.metric_menu)) {
+    requireComputed(name, ["metric_menu", name], "key");
+    if (menu.has(name)) menu.set(name, isRecord(changes) ? { ...(menu.get(name) as object), ...changes } : changes);
+  }
+
+  const schema = spec.env_config_schema ?? {};
+  const manifest = checkManifest(
+    {
+      name: facts.name,
+      env_config_schema: facts.robotField && isRecord(schema) ? { robot: facts.robotField, ...schema } : schema,
+      metric_name,
+      metric_menu: spec.metric_menu == null || isRecord(spec.metric_menu) ? Object.fromEntries(menu) : spec.metric_menu,
+      ...Object.fromEntries(COPIED.filter((key) => spec[key] != null).map((key) => [key, spec[key]])),
+    },
+    (finding) => {
+      // The faults of an entry that was made from `metrics` are reported there, and an unknown headline above.
+      const isOwnMetric =
+        finding.path[0] === "metric_menu" &&
+        finding.path.length > 1 &&
+        !entriesOf(spec.metric_menu).some(([name]) => name === finding.path[1]);
+      if (!isOwnMetric && finding.code !== "missing-direction") report(finding);
+    },
+  );
+  const headline = manifest && own(manifest.metric_menu ?? {}, String(metric_name));
+  return headline && { ...manifest, metric_direction: headline.direction };
+}

@@ -1,0 +1,31 @@
+import { type Declaration, declarer } from "../../benchmark/declaration.ts";
+import { choice, type Fields, name, number, optional, withDefault } from "../../benchmark/value-type.ts";
+import type { ControllerConfig } from "../../robots/controller.ts";
+
+/** A controller exists before the stage that the other words are built on, so its config is its call's own data. */
+function declare(name: ControllerConfig["type"], desc: string, args: Fields): Declaration<ControllerConfig> {
+  return declarer<ControllerConfig>()({ name, desc, args, build: (bound) => controllerConfig({ name, args: bound }) });
+}
+
+export function controllerConfig(call: { name: string; args: object }): ControllerConfig {
+  return { type: call.name, ...call.args } as ControllerConfig;
+}
+
+export const CONTROLLERS: readonly Declaration<ControllerConfig>[] = [
+  declare("actuators", "One number for each actuator of the scene: its control is offset + scale × action.", {
+    scale: withDefault(1, number("", "Multiplies the action.", { above: 0 })),
+    offset: optional(name("keyframe", "A keyframe whose pose an action of 0 stands for.")),
+  }),
+  declare("joint_targets", "A target for each joint of the arm, then the gripper (+1 closes, −1 opens).", {
+    max_delta: optional(number("m or rad", "Makes each action a change in [−1, 1], times this.", { above: 0 })),
+  }),
+  declare("end_effector", "The tool's motion in x, y and z, then its turns, then the gripper; all in [−1, 1].", {
+    max_move: withDefault(0.01, number("m", "The motion in one step for an action of 1.", { above: 0, max: 1 })),
+    max_turn: withDefault(0.05, number("rad", "The turn in one step for an action of 1.", { above: 0, max: Math.PI })),
+    rotation: withDefault("fixed", choice(["fixed", "yaw", "full"], "How many turns the action has: 0, 1 or 3.")),
+  }),
+  declare("base_velocity", "A wheeled base's forward speed and rate of turn, in [−1, 1].", {
+    max_speed: withDefault(0.5, number("m/s", "The speed for an action of 1.", { above: 0 })),
+    max_turn_rate: withDefault(2, number("rad/s", "The rate of turn for an action of 1.", { above: 0 })),
+  }),
+];

@@ -1,0 +1,71 @@
+import type { SceneFacts } from "../benchmark/declaration.ts";
+import type { SimulatedEnv } from "../benchmark/env.ts";
+import type { Frame } from "../benchmark/frame.ts";
+import type { Report } from "../document/diagnostic.ts";
+import { type FileSource, resolveFrom } from "../files/file-source.ts";
+import { buildWorld, type World } from "../robots/world.ts";
+import type { Bindable } from "./bind/call.ts";
+import type { Parameters } from "./bind/context.ts";
+import { bindFields } from "./bind/fields.ts";
+import { interpolate } from "./bind/parameter.ts";
+import { bindValue } from "./bind/value.ts";
+import { type BoundHeader, type BoundSpec, SPEC_FIELDS } from "./grammar.ts";
+import { createSpecEnv } from "./spec-env.ts";
+
+export const BARE_FLOOR = "@benchwright/scenes/floor.xml";
+
+/** A spec as it is written, with a suite's defaults filled in. */
+export interface WrittenSpec {
+  name: string;
+  value: Record<string, unknown>;
+  /** The file in which a key is written, from which the paths in it count. */
+  fileOf(key: string): string;
+  files: FileSource;
+}
+
+export type PartlyBound = { [Key in keyof BoundSpec]: Bindable<BoundSpec[Key]> };
+
+export interface Binding {
+  bound: PartlyBound;
+  /** Present where everything was bound. */
+  createEnv?(world: World): SimulatedEnv;
+}
+
+export function bindSpec(
+  spec: Pick<WrittenSpec, "value">,
+  parameters: Parameters,
+  scene: SceneFacts | undefined,
+  report: Report,
+): Binding {
+  const namedFrames = new Map<string, Frame>();
+  const { bound, isValid } = bindFields(spec.value, SPEC_FIELDS, [], {
+    report,
+    scene,
+    parameters,
+    namedFrames,
+    bind: bindValue,
+  });
+  if (typeof bound.instruction === "string") bound.instruction = interpolate(bound.instruction, parameters);
+  return {
+    bound: bound as PartlyBound,
+    createEnv: isValid ? (world) => createSpecEnv(bound as BoundSpec, world, namedFrames) : undefined,
+  };
+}
+
+export type WorldChoice = Pick<BoundHeader, "scene" | "robots" | "mount">;
+
+export function buildSpecWorld(
+  spec: WrittenSpec,
+  { scene, robots, mount }: WorldChoice,
+  robot: string | undefined,
+  visuals = false,
+): Promise<World> {
+  const file = robot === undefined ? undefined : robots.get(robot);
+  return buildWorld({
+    files: spec.files,
+    scene: scene ? resolveFrom(spec.fileOf("scene"), scene) : BARE_FLOOR,
+    robot: robot === undefined ? undefined : { name: robot, file: file && resolveFrom(spec.fileOf("robots"), file) },
+    mount,
+    visuals,
+  });
+}
