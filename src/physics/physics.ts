@@ -21,8 +21,6 @@ export const DATA_REALS = [
   "xipos",
   "xanchor",
   "xaxis",
-  "xaxis",
-  "xanchor",
   "site_xpos",
   "site_xmat",
   "geom_xpos",
