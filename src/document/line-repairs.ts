@@ -67,7 +67,7 @@ export function* addColon(lines: Lines, line: number): Generator<LineRepair> {
   const message =
     separator === ":" ? "A space is missing after this key's colon." : "A colon is missing after this key.";
   const edit = { from: from + key.length, to: from + head.length, text: ": " };
-  yield repair({ from, to: edit.from }, message, edit, { code: "missing-colon", guessed: { from, to: edit.to } });
+  yield repair({ from, to: edit.to }, message, edit, { code: "missing-colon", suggestion: `${key}: ` });
 }
 
 export function* alignLine(lines: Lines, line: number): Generator<LineRepair> {

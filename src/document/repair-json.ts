@@ -182,8 +182,10 @@ class JsonRepair implements Repair {
     if (top && isKey) this.finishEntry(top);
     if (top?.expects === "comma") {
       const last = { from: this.end - 1, to: this.end };
-      if (!token.startsLine) this.stumble(last, "A comma is missing after this.");
-      else if (!this.shaken) this.fault(last, "missing-comma", "A comma is missing after this.");
+      const message = "A comma is missing after this.";
+      const suggestion = `${this.tokens[index - 1].text.at(-1)},`;
+      if (!token.startsLine) this.stumble(last, message);
+      else if (!this.shaken) this.fault(last, "missing-comma", message, { suggestion });
       this.append(",");
       top.expects = "item";
     } else if (top?.expects === "colon") {
