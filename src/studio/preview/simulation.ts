@@ -1,0 +1,124 @@
+import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
+import type { Clause, Shape } from "../../benchmark/clause.ts";
+import type { EpisodeSummary } from "../../benchmark/env.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
+import type { Seed } from "../../math/rng.ts";
+import type { Vec3 } from "../../math/vector.ts";
+import type { FrameVisuals, SceneVisuals } from "../../physics/visuals.ts";
+import type { PolicyChoice } from "../../policy/policy-choice.ts";
+import type { EpisodeFault } from "../../scoring/episode.ts";
+
+/** What the viewport shows. */
+export interface Subject {
+  bundle: BenchmarkBundle;
+  digest: string;
+  envConfig: EnvConfig;
+  /** Its place among the scenarios that the env_config selects. */
+  scenario: number;
+}
+
+export interface ClauseInfo extends Pick<Clause, "path" | "label" | "role" | "kind"> {
+  unit: string;
+  /** Whether it has no clauses inside it. */
+  isLeaf: boolean;
+}
+
+/** One number of the action, as a hand drives it. */
+export interface DriveAxis {
+  label: string;
+  low: number;
+  high: number;
+  /** A `rate` returns to 0 when let go, a `target` stays where it was moved to, and a `gripper` is open or shut. */
+  kind: "rate" | "target" | "gripper";
+}
+
+/** A subject that is loaded. */
+export interface Staging {
+  /** Equal for two that look the same. */
+  sceneKey: string;
+  /** Left out where the caller already has the scene of this key. */
+  scene?: SceneVisuals;
+  benchmarkName: string;
+  /** The scenarios that the env_config selects, and the place of the one shown. */
+  members: string[];
+  scenario: number;
+  hasReference: boolean;
+  maxSteps: number;
+  /** Seconds. */
+  controlPeriod: number;
+  clauses: ClauseInfo[];
+  axes: DriveAxis[];
+  /** The base of a robot that can travel. */
+  traveller?: number;
+  /** The size of the engine's memory. */
+  heapBytes: number;
+}
+
+export interface RecordedEpisode {
+  seed: Seed;
+  /** A row for each step. */
+  actions: Float64Array;
+  stateHash: string;
+  fault?: EpisodeFault;
+}
+
+/** Where an episode's actions come from. */
+export type Driver =
+  | { kind: "policy"; seed: number; policy: PolicyChoice }
+  | { kind: "hand"; seed: number }
+  | ({ kind: "replay" } & RecordedEpisode);
+
+/** A spring from a body's origin to a point of the world. */
+export interface Pull {
+  body: number;
+  target: Vec3;
+}
+
+/** What the user's hands are doing. */
+export interface Hands {
+  pull?: Pull;
+  /** For each axis, from −1 to 1. */
+  sticks?: number[];
+}
+
+export interface ClauseState {
+  /** A condition's margin, a term's value, or NaN. */
+  value: number;
+  holds?: boolean;
+  shapes: Shape[];
+}
+
+export interface Ending extends EpisodeSummary {
+  fault?: EpisodeFault;
+}
+
+/** Of one step: the reward, then each clause's value, and whether each holds. */
+export interface Row {
+  reward: number;
+  values: number[];
+  holds: boolean[];
+}
+
+/** One step of the episode on screen. */
+export interface Moment {
+  step: number;
+  visuals: FrameVisuals;
+  clauses: ClauseState[];
+  /** The rows from `firstRow` on, which replace any that were sent before. Row 0 is the start. */
+  firstRow: number;
+  rows: Row[];
+  /** Whether a hand has driven or pulled in it. */
+  touched: boolean;
+  /** Known once the episode has been simulated to its end, whichever step is shown. */
+  ending?: Ending;
+}
+
+/** What the simulation worker does. The page asks for each frame, so frames never queue up. */
+export interface Simulation {
+  open(subject: Subject, knownSceneKey?: string): Promise<Staging>;
+  begin(driver: Driver): Promise<Moment>;
+  /** Goes towards `step` for a short while; the moment tells how far it got. */
+  goTo(step: number, hands?: Hands): Promise<Moment>;
+  /** The poses of the solids at the start of each seed. The episode on screen stays as it is. */
+  sampleStarts(seeds: number[]): Promise<Float32Array[]>;
+}

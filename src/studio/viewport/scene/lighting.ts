@@ -1,0 +1,99 @@
+import {
+  AmbientLight,
+  type Camera,
+  Color,
+  DirectionalLight,
+  Group,
+  HemisphereLight,
+  MathUtils,
+  PointLight,
+  SpotLight,
+  Vector3,
+} from "three";
+import { type FrameVisuals, type LightVisual, RAY_WIDTH, type SceneVisuals } from "../../../physics/visuals.ts";
+import { UP } from "./poses.ts";
+import type { Resources } from "./resources.ts";
+
+/** three.js divides diffuse light by π, and the engine does not. */
+const FULL = Math.PI;
+/** The engine's renderer has eight, one of them the headlight. */
+const MOST_LIGHTS = 7;
+const MOST_SHADOWS = 2;
+const SHADOW_PIXELS = 2048;
+/** From the sky, so that shape can be read in shadow. */
+const FILL = 0.16;
+
+/** Stands in where a model has no light of its own. */
+const SUN: LightVisual = {
+  type: "directional",
+  active: true,
+  castsShadow: true,
+  ambient: [0.05, 0.05, 0.05],
+  diffuse: [0.55, 0.55, 0.55],
+  cutoff: 0,
+  exponent: 0,
+};
+const SUN_RAY = Float32Array.of(0, 0, 0, -0.35, 0.45, -1);
+
+type Lamp = DirectionalLight | SpotLight | PointLight;
+
+function createLamp({ type, diffuse, cutoff, exponent }: LightVisual): Lamp {
+  const color = new Color(...diffuse);
+  if (type === "directional") return new DirectionalLight(color, FULL);
+  if (type === "point" || cutoff >= 90) return new PointLight(color, FULL, 0, 0);
+  return new SpotLight(color, FULL, 0, MathUtils.degToRad(cutoff), Math.min(1, exponent / 10), 0);
+}
+
+/** The model's lights and its headlight. */
+export class Lighting extends Group {
+  private readonly headlight: DirectionalLight;
+  /** `id` is absent for the stand-in. */
+  private readonly lamps: { id?: number; lamp: Lamp; castsShadow: boolean }[];
+  private readonly extent: number;
+
+  constructor(scene: SceneVisuals, resources: Resources) {
+    super();
+    this.extent = scene.view.extent;
+    const own = [...scene.lights.entries()].filter(([, light]) => light.active && light.type !== "image");
+    const lights: [number | undefined, LightVisual][] = own.length > 0 ? own.slice(0, MOST_LIGHTS) : [[undefined, SUN]];
+    const ambient = new Color(...scene.headlight.ambient);
+    let shadows = 0;
+    this.lamps = lights.map(([id, light]) => {
+      const lamp = resources.own(createLamp(light));
+      ambient.add(new Color(...light.ambient));
+      const castsShadow = light.castsShadow && !(lamp instanceof PointLight) && shadows++ < MOST_SHADOWS;
+      lamp.shadow.mapSize.setScalar(SHADOW_PIXELS);
+      lamp.shadow.radius = 2;
+      return { id, lamp, castsShadow };
+    });
+    this.headlight = new DirectionalLight(new Color(...scene.headlight.diffuse), FULL);
+    const fill = new HemisphereLight(0xffffff, 0x404040, FILL * FULL);
+    fill.position.copy(UP);
+    this.add(new AmbientLight(ambient, FULL), fill, this.headlight, ...this.lamps.map(({ lamp }) => lamp));
+  }
+
+  /** Shadows are sharpest within `reach` of `focus`, where the user is looking. */
+  update(frame: FrameVisuals, camera: Camera, focus: Vector3, reach: number, showsShadows: boolean): void {
+    camera.getWorldDirection(this.headlight.position).negate();
+    for (const { id, lamp, castsShadow } of this.lamps) {
+      lamp.castShadow = castsShadow && showsShadows;
+      const ray = id === undefined ? SUN_RAY : frame.lights.subarray(id * RAY_WIDTH);
+      const direction = new Vector3().fromArray(ray, 3).normalize();
+      lamp.position.fromArray(ray);
+      if (lamp instanceof PointLight) continue;
+      const view = lamp.shadow.camera;
+      if (lamp instanceof DirectionalLight) {
+        lamp.position.copy(focus).addScaledVector(direction, -2 * reach);
+        Object.assign(view, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 5 * reach });
+        lamp.shadow.normalBias = (5 * reach) / SHADOW_PIXELS;
+      } else {
+        const distance = lamp.position.distanceTo(focus);
+        Object.assign(view, { near: 0.05 * Math.min(this.extent, distance), far: distance + 10 * reach });
+        lamp.shadow.normalBias = (5 * distance * Math.tan(lamp.angle)) / SHADOW_PIXELS;
+      }
+      view.updateProjectionMatrix();
+      lamp.target.position.copy(lamp.position).add(direction);
+      lamp.target.updateMatrixWorld();
+    }
+  }
+}

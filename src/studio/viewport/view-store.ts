@@ -1,0 +1,45 @@
+import { create } from "zustand";
+
+export interface Layers {
+  spec: boolean;
+  ghosts: boolean;
+  collision: boolean;
+  contacts: boolean;
+  frames: boolean;
+  sites: boolean;
+  shadows: boolean;
+}
+
+/** A free orbit, an orbit that travels with a body, or a camera of the model. */
+export type Viewpoint = { kind: "orbit" } | { kind: "follow"; body: number } | { kind: "model"; camera: number };
+
+/** How the scene is looked at. None of it bears on the simulation. */
+export interface ViewState {
+  layers: Layers;
+  /** Whether each of the model's six groups is shown. */
+  groups: boolean[];
+  viewpoint: Viewpoint;
+  picked?: number;
+  /** Whether a plain drag on a body pulls it. */
+  pullTool: boolean;
+  showsPlots: boolean;
+}
+
+/** Scenes built by robosuite keep their collision shapes in group 0. */
+const COLLISION_IN_GROUP_0 = ["robosuite", "libero"];
+
+export function defaultGroups(provider: string): boolean[] {
+  return [!COLLISION_IN_GROUP_0.includes(provider), true, true, false, false, false];
+}
+
+export const useView = create<ViewState>(() => ({
+  layers: { spec: true, ghosts: false, collision: false, contacts: false, frames: false, sites: true, shadows: true },
+  groups: defaultGroups("spec"),
+  viewpoint: { kind: "orbit" },
+  pullTool: false,
+  showsPlots: false,
+}));
+
+export function toggleLayer(layer: keyof Layers): void {
+  useView.setState(({ layers }) => ({ layers: { ...layers, [layer]: !layers[layer] } }));
+}
