@@ -36,6 +36,7 @@ export const MODEL_REALS = [
   "body_pos",
   "body_quat",
   "body_mass",
+  "body_invweight0",
   "body_inertia",
   "site_pos",
   "site_quat",

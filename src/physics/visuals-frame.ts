@@ -1,6 +1,6 @@
 import type { MjData, MjModel } from "@mujoco/mujoco";
 import { add, dot, scale, subtract, type Vec3, vec3At } from "../math/vector.ts";
-import { engineHandles } from "./engine-handles.ts";
+import { engineHandles } from "./engine-physics.ts";
 import type { Physics } from "./physics.ts";
 import { type FrameVisuals, POSE_WIDTH } from "./visuals.ts";
 import { readAppearance, rowOf } from "./visuals-assets.ts";

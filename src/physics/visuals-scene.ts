@@ -1,6 +1,6 @@
 import type { MjModel } from "@mujoco/mujoco";
 import { vec3At } from "../math/vector.ts";
-import { engineHandles } from "./engine-handles.ts";
+import { engineHandles } from "./engine-physics.ts";
 import type { Physics } from "./physics.ts";
 import { ROBOT_PREFIX, type SceneIndex } from "./scene-index.ts";
 import { type LightVisual, type SceneVisuals, SOLID_TYPES, type SolidVisual } from "./visuals.ts";
@@ -45,6 +45,11 @@ function readLight(model: MjModel, id: number): LightVisual {
 function shortName(name: string, all: ReadonlySet<string>): string {
   const short = name.slice(ROBOT_PREFIX.length);
   return name.startsWith(ROBOT_PREFIX) && !all.has(short) ? short : name;
+}
+
+/** `key` is equal for scenes of equal content. */
+export function sceneFacts(physics: Physics): { key: string; heapBytes: number } {
+  return { key: engineHandles(physics).key, heapBytes: physics.data.xpos.buffer.byteLength };
 }
 
 /** Copies what is seen out of the engine, as plain data for another thread. */

@@ -58,13 +58,13 @@ export interface RecordedEpisode {
   seed: Seed;
   /** A row for each step. */
   actions: Float64Array;
-  stateHash: string;
-  fault?: EpisodeFault;
+  outcome: Pick<Ending, "steps" | "state_hash" | "fault">;
 }
 
 /** Where an episode's actions come from. */
 export type Driver =
-  | { kind: "policy"; seed: number; policy: PolicyChoice }
+  /** The worker keeps a policy loaded for as long as `policyId` stays the same. */
+  | { kind: "policy"; seed: number; policy: PolicyChoice; policyId: number }
   | { kind: "hand"; seed: number }
   | ({ kind: "replay" } & RecordedEpisode);
 
@@ -116,7 +116,8 @@ export interface Moment {
 /** What the simulation worker does. The page asks for each frame, so frames never queue up. */
 export interface Simulation {
   open(subject: Subject, knownSceneKey?: string): Promise<Staging>;
-  begin(driver: Driver): Promise<Moment>;
+  /** With `keepsHandwork`, it repeats what was done by hand in the episode before. */
+  begin(driver: Driver, keepsHandwork?: boolean): Promise<Moment>;
   /** Goes towards `step` for a short while; the moment tells how far it got. */
   goTo(step: number, hands?: Hands): Promise<Moment>;
   /** The poses of the solids at the start of each seed. The episode on screen stays as it is. */

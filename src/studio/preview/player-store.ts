@@ -1,0 +1,104 @@
+import { create } from "zustand";
+import type { SceneVisuals } from "../../physics/visuals.ts";
+import type { Moment, Pull, RecordedEpisode, Row, Staging, Subject } from "./simulation.ts";
+
+/** A finished episode to watch in place of the live one. */
+export interface Replay {
+  /** Where it comes from, such as "Run 2, episode 7". */
+  title: string;
+  subject: Subject;
+  episode: RecordedEpisode;
+}
+
+/** What is on screen. Its parts always belong together. */
+export interface Showing {
+  subject: Subject;
+  staging: Omit<Staging, "scene">;
+  scene: SceneVisuals;
+  moment: Moment;
+  /** From the start to the furthest step simulated. */
+  rows: readonly Row[];
+  /** The live episode's seed; a replay has its own. */
+  seed: number;
+  replay?: Replay;
+}
+
+/** The user's wishes, which `player.ts` brings about, and the result. */
+export interface PlayerState {
+  scenario: number;
+  seed: number;
+  /** Whether the user's hands stand in for the policy. */
+  driving: boolean;
+  replay?: Replay;
+  playing: boolean;
+  /** Simulated seconds for each real one. */
+  speed: number;
+  /** A step to go to. It is cleared on arrival. */
+  seek?: number;
+  /** Raised to start the episode afresh. */
+  restarts: number;
+  pull?: Pull;
+  sticks?: number[];
+  wantsGhosts: boolean;
+
+  showing?: Showing;
+  /** The poses of the solids of `showing` in sampled starts. */
+  ghosts?: Float32Array[];
+  loading: boolean;
+  /** Why the player has stopped. */
+  problem?: string;
+}
+
+export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10];
+
+export const usePlayer = create<PlayerState>(() => ({
+  scenario: 0,
+  seed: 0,
+  driving: false,
+  playing: !matchMedia("(prefers-reduced-motion: reduce)").matches,
+  speed: 1,
+  restarts: 0,
+  wantsGhosts: false,
+  loading: false,
+}));
+
+export function isAtEnd({ step, ending }: Moment): boolean {
+  return ending?.steps === step;
+}
+
+export function togglePlaying(): void {
+  usePlayer.setState(({ playing, showing }) => ({
+    playing: !playing,
+    ...(!playing && showing && isAtEnd(showing.moment) && { seek: 0 }),
+  }));
+}
+
+export function seekTo(step: number): void {
+  usePlayer.setState({ seek: Math.max(0, step), playing: false });
+}
+
+export function stepBy(steps: number): void {
+  const { seek, showing } = usePlayer.getState();
+  seekTo((seek ?? showing?.moment.step ?? 0) + steps);
+}
+
+export function restart(): void {
+  usePlayer.setState(({ restarts }) => ({ restarts: restarts + 1, seek: undefined }));
+}
+
+export function nextSeed(): void {
+  usePlayer.setState(({ seed }) => ({ seed: seed + 1, replay: undefined, seek: undefined }));
+}
+
+export function changeSpeed(notches: number): void {
+  usePlayer.setState(({ speed }) => ({ speed: SPEEDS[SPEEDS.indexOf(speed) + notches] ?? speed }));
+}
+
+/** Plays a finished episode in the viewport, by simulating its actions again. */
+export function playReplay(replay: Replay): void {
+  usePlayer.setState({ replay, seek: undefined, playing: !matchMedia("(prefers-reduced-motion: reduce)").matches });
+}
+
+export function leaveReplay(): void {
+  usePlayer.setState({ replay: undefined, seek: undefined });
+}

@@ -1,0 +1,178 @@
+import { messageOf } from "../../document/error.ts";
+import type { PolicyChoice } from "../../policy/policy-choice.ts";
+import { toast } from "../ui/toasts.ts";
+import { isAtEnd, nextSeed, type Showing, usePlayer } from "./player-store.ts";
+import { usePreview } from "./preview-store.ts";
+import { isSameEpisode, isSameSubject, Session, type Wish } from "./session.ts";
+import type { Hands, Moment } from "./simulation.ts";
+import { WorkerLost } from "./worker-link.ts";
+
+const GHOST_SEEDS = Array.from({ length: 12 }, (_, seed) => seed);
+/** How long the last frame stays before the next seed starts. */
+const LINGER_MS = 1500;
+/** A longer gap between frames means that the page was hidden, and is not made up for. */
+const LONGEST_GAP_MS = 1500;
+
+const policyIds = new WeakMap<PolicyChoice, number>();
+let policiesSeen = 0;
+
+function currentWish(): Wish | undefined {
+  const { benchmark, envConfig, policy } = usePreview.getState();
+  const { replay, scenario, seed, driving, restarts } = usePlayer.getState();
+  if (replay) return { subject: replay.subject, driver: { kind: "replay", ...replay.episode }, replay, restarts };
+  if (!benchmark) return undefined;
+  const policyId = policyIds.get(policy) ?? policiesSeen++;
+  policyIds.set(policy, policyId);
+  return {
+    subject: { bundle: benchmark.bundle, digest: benchmark.digest, envConfig, scenario },
+    driver: driving ? { kind: "hand", seed } : { kind: "policy", seed, policy, policyId },
+    restarts,
+  };
+}
+
+function isSameWish(a: Wish | undefined, b: Wish): boolean {
+  return a !== undefined && isSameEpisode(a, b) && isSameSubject(a.subject, b.subject);
+}
+
+function hasArrived({ step, ending }: Moment, target: number): boolean {
+  return step === Math.min(target, ending?.steps ?? target);
+}
+
+/**
+ * Brings the worker into line with the stores, one call at a time. It asks for a frame only once the last has been
+ * drawn, and for the step that the clock has reached by then, so a slow display drops frames and not speed.
+ */
+export class Player {
+  private session?: Session;
+  /** What `session` is playing. */
+  private granted?: Wish;
+  /** The last wish that was tried, which a failure does not clear. */
+  private tried?: Wish;
+  private losses = 0;
+  /** The time that the step on screen stands for, while playing. */
+  private clock?: number;
+  private wake = (): void => {};
+  private isStopped = false;
+  private readonly unsubscribe = [usePlayer, usePreview].map((store) => store.subscribe(() => this.wake()));
+
+  /** `present` resolves once what the store holds has been drawn. */
+  constructor(private readonly present: (isMoving: boolean) => Promise<unknown>) {
+    this.run();
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    for (const unsubscribe of this.unsubscribe) unsubscribe();
+    this.session?.link.end();
+    this.wake();
+  }
+
+  private async run(): Promise<void> {
+    while (!this.isStopped) {
+      try {
+        await this.work();
+      } catch (error) {
+        if (!this.isStopped) this.fail(error);
+      }
+    }
+  }
+
+  private async work(): Promise<void> {
+    const wish = currentWish();
+    if (!wish) {
+      this.granted = this.tried = undefined;
+      usePlayer.setState({ showing: undefined, problem: undefined });
+      return this.idle();
+    }
+    const { showing, problem, seek, playing, pull, sticks, ghosts, wantsGhosts } = usePlayer.getState();
+    if (!isSameWish(this.tried, wish)) this.losses = 0;
+    else if (problem !== undefined) return this.idle();
+    this.session?.link.ended.throwIfAborted();
+    if (!this.session || !showing || !isSameWish(this.granted, wish)) return this.begin(wish, showing);
+    if (wantsGhosts && !ghosts) return usePlayer.setState({ ghosts: await this.session.sampleStarts(GHOST_SEEDS) });
+    if (seek !== undefined) return this.seek(this.session, wish, seek);
+    if (isAtEnd(showing.moment)) return playing ? this.finish(showing) : this.idle();
+    if (playing || pull || sticks?.some((stick) => stick !== 0)) return this.play(this.session, wish, showing);
+    return this.idle();
+  }
+
+  private async begin(wish: Wish, before: Showing | undefined): Promise<void> {
+    const { tried } = this;
+    const isEdit = !!tried && isSameEpisode(tried, wish) && tried.subject.bundle.entry === wish.subject.bundle.entry;
+    this.tried = wish;
+    this.granted = this.clock = undefined;
+    usePlayer.setState({ loading: true, problem: undefined });
+    if (!this.session) {
+      this.session = new Session();
+      this.session.link.ended.addEventListener("abort", () => this.wake());
+    }
+    const { session } = this;
+    const isWanted = (): boolean => isSameWish(currentWish(), wish);
+    let moment = await session.begin(wish, before, isEdit);
+    // A replay is simulated to its end first, so that its plots and its verdict are there from the start.
+    while (wish.replay && !moment.ending && isWanted()) moment = await session.goTo(Infinity);
+    // An edit keeps the place in the episode, so that its effect on that moment can be seen.
+    const place = isEdit && before ? before.moment.step : 0;
+    if (moment.step !== place) moment = await session.goTo(place);
+    this.granted = wish;
+    const showing = session.showing(moment, wish);
+    usePlayer.setState(({ ghosts, seek }) => ({
+      showing,
+      loading: false,
+      ghosts: before && isSameSubject(before.subject, wish.subject) ? ghosts : undefined,
+      seek: seek ?? (hasArrived(moment, place) ? undefined : place),
+    }));
+    await this.present(false);
+  }
+
+  private async seek(session: Session, wish: Wish, target: number): Promise<void> {
+    this.clock = undefined;
+    const moment = await session.goTo(target);
+    usePlayer.setState(({ seek }) => ({
+      showing: session.showing(moment, wish),
+      seek: seek === target && hasArrived(moment, target) ? undefined : seek,
+    }));
+    await this.present(true);
+  }
+
+  private async play(session: Session, wish: Wish, { moment: { step }, staging }: Showing): Promise<void> {
+    const { speed, pull, sticks } = usePlayer.getState();
+    const stepMs = (1000 * staging.controlPeriod) / speed;
+    const now = performance.now();
+    this.clock = Math.max(this.clock ?? now - stepMs, now - stepMs - LONGEST_GAP_MS);
+    const steps = Math.floor((now - this.clock) / stepMs + 1e-6);
+    if (steps === 0) return void (await new Promise(requestAnimationFrame));
+    const hands: Hands = { pull, sticks };
+    const moment = await session.goTo(step + steps, hands);
+    // A simulation that cannot keep up runs slow; it builds up no debt.
+    this.clock = moment.step === step + steps ? this.clock + steps * stepMs : now;
+    usePlayer.setState({ showing: session.showing(moment, wish) });
+    await this.present(true);
+  }
+
+  /** A policy goes on to the next seed. Anything that the user may want to look into stays on screen. */
+  private async finish(showing: Showing): Promise<void> {
+    const { replay, moment } = showing;
+    if (replay || moment.touched || moment.ending?.fault) return usePlayer.setState({ playing: false });
+    this.clock = undefined;
+    await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
+    const { playing, seek } = usePlayer.getState();
+    if (playing && seek === undefined && this.granted && isSameWish(currentWish(), this.granted)) nextSeed();
+  }
+
+  private idle(): Promise<void> {
+    this.clock = undefined;
+    return new Promise((resolve) => {
+      this.wake = resolve;
+    });
+  }
+
+  private fail(error: unknown): void {
+    this.granted = undefined;
+    if (!(error instanceof WorkerLost)) return usePlayer.setState({ problem: messageOf(error), loading: false });
+    this.session = undefined;
+    if (this.losses++ === 0) return toast("info", `The simulation worker was restarted, because ${error.message}.`);
+    const advice = "Check the policy for a call that never ends, or try a smaller scene.";
+    usePlayer.setState({ problem: `The simulation worker stopped again: ${error.message}. ${advice}`, loading: false });
+  }
+}

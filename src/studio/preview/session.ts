@@ -1,0 +1,83 @@
+import type { Remote } from "comlink";
+import type { SceneVisuals } from "../../physics/visuals.ts";
+import type { Replay, Showing } from "./player-store.ts";
+import type { Driver, Hands, Moment, Row, Simulation, Staging, Subject } from "./simulation.ts";
+import { WorkerLink, WorkerLost } from "./worker-link.ts";
+
+/** How long the worker may stay silent. A large scene takes long to compile; a step takes at most one policy call. */
+const PATIENCE_SECONDS = { load: 180, step: 40 };
+
+/** The episode that should be on screen. */
+export interface Wish {
+  subject: Subject;
+  driver: Driver;
+  replay?: Replay;
+  restarts: number;
+}
+
+export function isSameSubject(a: Subject, b: Subject): boolean {
+  const key = ({ digest, envConfig, scenario, bundle }: Subject): string =>
+    JSON.stringify([digest, envConfig, scenario, bundle.entry]);
+  // The digest leaves out what is only seen, and the reference policy.
+  return a.bundle === b.bundle && key(a) === key(b);
+}
+
+/** Whether two wishes differ at most in their subject. */
+export function isSameEpisode(a: Wish, b: Wish): boolean {
+  const key = ({ driver, restarts }: Wish): string =>
+    `${driver.kind} ${driver.seed} ${restarts} ${driver.kind === "policy" && driver.policyId}`;
+  return a.replay === b.replay && key(a) === key(b);
+}
+
+/** One simulation worker, with what it has been told and has answered. */
+export class Session {
+  readonly link = new WorkerLink<Simulation>(
+    new Worker(new URL("../../../workers/simulation.ts", import.meta.url), { type: "module", name: "simulation" }),
+  );
+  private opened?: { subject: Subject; staging: Omit<Staging, "scene">; scene: SceneVisuals };
+  private rows: Row[] = [];
+
+  /** `before` lends its scene where the new one looks the same. */
+  async begin({ subject, driver }: Wish, before: Showing | undefined, isEdit: boolean): Promise<Moment> {
+    if (!this.opened || !isSameSubject(this.opened.subject, subject)) {
+      this.opened = undefined;
+      const { scene, ...staging } = await this.call("load", (api) => api.open(subject, before?.staging.sceneKey));
+      this.opened = { subject, staging, scene: scene ?? (before as Showing).scene };
+    }
+    const keepsHandwork = isEdit && this.opened.scene === before?.scene;
+    return this.absorb(await this.call("load", (api) => api.begin(driver, keepsHandwork)));
+  }
+
+  async goTo(step: number, hands?: Hands): Promise<Moment> {
+    return this.absorb(await this.call("step", (api) => api.goTo(step, hands)));
+  }
+
+  sampleStarts(seeds: number[]): Promise<Float32Array[]> {
+    return this.call("load", (api) => api.sampleStarts(seeds));
+  }
+
+  /** Valid once `begin` has succeeded. */
+  showing(moment: Moment, { driver, replay }: Wish): Showing {
+    const opened = this.opened as NonNullable<Session["opened"]>;
+    return { ...opened, moment, rows: this.rows, seed: Number(driver.seed), replay };
+  }
+
+  private absorb(moment: Moment): Moment {
+    if (moment.rows.length > 0) this.rows = this.rows.slice(0, moment.firstRow).concat(moment.rows);
+    return moment;
+  }
+
+  private async call<Result>(
+    work: keyof typeof PATIENCE_SECONDS,
+    action: (api: Remote<Simulation>) => Promise<Result>,
+  ): Promise<Result> {
+    const seconds = PATIENCE_SECONDS[work];
+    const silence = new AbortController();
+    const timer = setTimeout(() => silence.abort(new WorkerLost(`it did not answer for ${seconds} s`)), 1000 * seconds);
+    try {
+      return await this.link.call(action, silence.signal);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
