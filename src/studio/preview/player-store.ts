@@ -6,6 +6,8 @@ import type { Moment, Pull, RecordedEpisode, Row, Staging, Subject } from "./sim
 export interface Replay {
   /** Where it comes from, such as "Run 2, episode 7". */
   title: string;
+  /** Whether it is a verified episode of an evaluator's. */
+  official?: boolean;
   subject: Subject;
   episode: RecordedEpisode;
 }

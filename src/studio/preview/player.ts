@@ -169,6 +169,7 @@ export class Player {
 
   private fail(error: unknown): void {
     this.granted = undefined;
+    this.session?.forget();
     if (!(error instanceof WorkerLost)) return usePlayer.setState({ problem: messageOf(error), loading: false });
     this.session = undefined;
     if (this.losses++ === 0) return toast("info", `The simulation worker was restarted, because ${error.message}.`);

@@ -56,6 +56,11 @@ export class Session {
     return this.call("load", (api) => api.sampleStarts(seeds));
   }
 
+  /** Makes the next `begin` load the scene again, in case the engine was left broken. */
+  forget(): void {
+    this.opened = undefined;
+  }
+
   /** Valid once `begin` has succeeded. */
   showing(moment: Moment, { driver, replay }: Wish): Showing {
     const opened = this.opened as NonNullable<Session["opened"]>;

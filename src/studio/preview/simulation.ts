@@ -72,6 +72,8 @@ export type Driver =
 export interface Pull {
   body: number;
   target: Vec3;
+  /** From the origin to where the body was taken hold of. It is only drawn. */
+  grip: Vec3;
 }
 
 /** What the user's hands are doing. */

@@ -23,6 +23,10 @@ export interface ViewState {
   /** Whether a plain drag on a body pulls it. */
   pullTool: boolean;
   showsPlots: boolean;
+  /** The first of the action's numbers that the keys drive. */
+  firstAxis: number;
+  /** Ends the video that is being made. */
+  filming?: AbortController;
 }
 
 /** Scenes built by robosuite keep their collision shapes in group 0. */
@@ -38,6 +42,7 @@ export const useView = create<ViewState>(() => ({
   viewpoint: { kind: "orbit" },
   pullTool: false,
   showsPlots: false,
+  firstAxis: 0,
 }));
 
 export function toggleLayer(layer: keyof Layers): void {

@@ -1,0 +1,68 @@
+import { Hand, LoaderCircle, MousePointer2, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { leaveReplay, usePlayer } from "../preview/player-store.ts";
+import { IconButton } from "../ui/Button.tsx";
+import { Badge } from "../ui/feedback.tsx";
+import { Select } from "../ui/inputs.tsx";
+import { pickBody } from "./pointer.ts";
+import { useView } from "./view-store.ts";
+
+function MemberPicker(): ReactNode {
+  const staging = usePlayer((state) => (state.replay ? undefined : state.showing?.staging));
+  if (!staging || staging.members.length < 2) return null;
+  return (
+    <Select
+      aria-label="Member of the suite"
+      value={staging.scenario}
+      onChange={(event) => usePlayer.setState({ scenario: Number(event.target.value), seek: undefined })}
+    >
+      {staging.members.map((name, place) => (
+        <option key={name} value={place}>
+          {name}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+/** Says what is on screen: which member, whose episode, and which body is picked. */
+export function Captions(): ReactNode {
+  const replay = usePlayer((state) => state.replay);
+  const loading = usePlayer((state) => state.loading);
+  const touched = usePlayer((state) => state.showing?.moment.touched);
+  const bodies = usePlayer((state) => state.showing?.scene.bodies);
+  const picked = useView((state) => state.picked);
+  return (
+    <div className="viewport-captions">
+      <MemberPicker />
+      {replay && (
+        <div className="viewport-chip">
+          <Badge tone={replay.official ? "official" : "neutral"}>{replay.official ? "Official" : "Practice"} replay</Badge>
+          <span className="truncate">{replay.title}</span>
+          <IconButton icon={X} label="Leave the replay" onClick={leaveReplay} />
+        </div>
+      )}
+      {touched && (
+        <div className="viewport-chip warn">
+          <Hand />
+          Touched by hand: not counted
+        </div>
+      )}
+      {picked !== undefined && (
+        <div className="viewport-chip">
+          <MousePointer2 />
+          <span className="mono truncate" title="The picked body">
+            {bodies?.[picked]?.name || `unnamed body ${picked}`}
+          </span>
+          <IconButton icon={X} label="Drop the pick" onClick={() => pickBody(undefined)} />
+        </div>
+      )}
+      {loading && (
+        <div className="viewport-chip viewport-loading muted">
+          <LoaderCircle />
+          Loading
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { type ReactNode, useMemo } from "react";
+import { isAtEnd, restart, seekTo, usePlayer } from "../preview/player-store.ts";
+import { explain, type Verdict } from "../preview/verdict.ts";
+import { Button } from "../ui/Button.tsx";
+import { Notice, type Tone } from "../ui/feedback.tsx";
+
+const TONES: Record<Verdict["outcome"], Tone> = { success: "good", timeout: "warn", failure: "bad", fault: "bad" };
+
+/** How the episode ended: throughout a replay, and at the last step of a live one. */
+function VerdictNotice(): ReactNode {
+  const ending = usePlayer(({ showing }) => showing?.moment.ending);
+  const isDue = usePlayer(({ showing }) => showing && (showing.replay !== undefined || isAtEnd(showing.moment)));
+  const clauses = usePlayer(({ showing }) => showing?.staging.clauses);
+  const rows = usePlayer(({ showing }) => showing?.rows);
+  const recorded = usePlayer(({ showing }) => showing?.replay?.episode.outcome);
+  const verdict = useMemo(
+    () => isDue && ending && clauses && rows && explain(ending, clauses, rows),
+    [isDue, ending, clauses, rows],
+  );
+  if (!verdict) return null;
+  if (recorded && recorded.state_hash !== ending?.state_hash)
+    return (
+      <Notice tone="bad">
+        This is not the recorded episode: its actions lead to other states here. The recording was altered, or was made
+        with another version of the engine or the benchmark.
+      </Notice>
+    );
+  return (
+    <Notice tone={TONES[verdict.outcome]}>
+      <strong>{verdict.headline}</strong>
+      <ul>
+        {verdict.reasons.map(({ clause, step, text }) => (
+          <li key={clause}>
+            <button type="button" className="viewport-reason" title="Go to that step" onClick={() => seekTo(step)}>
+              {text}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+/** `blindness` says why nothing can be drawn. */
+export function Outcome({ blindness }: { blindness?: string }): ReactNode {
+  const problem = usePlayer((state) => state.problem);
+  return (
+    <>
+      {blindness && <Notice tone="warn">{blindness}</Notice>}
+      {problem === undefined ? (
+        <VerdictNotice />
+      ) : (
+        <Notice tone="bad" actions={<Button onClick={restart}>Try again</Button>}>
+          {problem}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { ChartLine, Dices, Gamepad2, Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
+import type { CSSProperties, ReactNode } from "react";
+import { nextSeed, restart, SPEEDS, seekTo, stepBy, togglePlaying, usePlayer } from "../preview/player-store.ts";
+import { IconButton } from "../ui/Button.tsx";
+import { Select } from "../ui/inputs.tsx";
+import { toggleDriving, togglePlots } from "./commands.ts";
+import { useView } from "./view-store.ts";
+
+/** Dragging past the furthest step simulates up to there. */
+function Timeline(): ReactNode {
+  const showing = usePlayer((state) => state.showing);
+  const seek = usePlayer((state) => state.seek);
+  const step = showing?.moment.step ?? 0;
+  const last = Math.max(1, showing?.moment.ending?.steps ?? showing?.staging.maxSteps ?? 1);
+  const shown = Math.min(seek ?? step, last);
+  const seconds = (step * (showing?.staging.controlPeriod ?? 0)).toFixed(2);
+  const simulated = (showing?.rows.length ?? 1) - 1;
+  return (
+    <>
+      <input
+        type="range"
+        className="viewport-timeline"
+        aria-label="Timeline"
+        aria-valuetext={`Step ${shown} of ${last}`}
+        style={{ "--shown": `${(100 * shown) / last}%`, "--simulated": `${(100 * simulated) / last}%` } as CSSProperties}
+        max={last}
+        value={shown}
+        onChange={(event) => seekTo(event.target.valueAsNumber)}
+      />
+      <span className="viewport-clock mono" style={{ minWidth: `${2 * String(last).length + 1}ch` }}>
+        {step}
+        <span className="muted">/{last}</span>
+      </span>
+      <span className="viewport-clock viewport-wide mono muted">{seconds} s</span>
+      {!showing?.replay && <span className="viewport-clock viewport-wide mono muted">seed {showing?.seed ?? 0}</span>}
+    </>
+  );
+}
+
+export function Transport(): ReactNode {
+  const playing = usePlayer((state) => state.playing);
+  const speed = usePlayer((state) => state.speed);
+  const driving = usePlayer((state) => state.driving && !state.replay);
+  const isEmpty = usePlayer((state) => state.showing === undefined);
+  const { showsPlots, filming } = useView();
+  return (
+    <fieldset className="toolbar viewport-transport" aria-label="Playback" disabled={filming !== undefined}>
+      <IconButton icon={playing ? Pause : Play} label={playing ? "Pause" : "Play"} onClick={togglePlaying} />
+      <IconButton icon={StepBack} label="Step back" disabled={isEmpty} onClick={() => stepBy(-1)} />
+      <IconButton icon={StepForward} label="Step forward" disabled={isEmpty} onClick={() => stepBy(1)} />
+      <IconButton icon={RotateCcw} label="Reset" disabled={isEmpty} onClick={restart} />
+      <IconButton icon={Dices} label="Next seed" disabled={isEmpty} onClick={nextSeed} />
+      <Timeline />
+      <Select aria-label="Speed" value={speed} onChange={(event) => usePlayer.setState({ speed: Number(event.target.value) })}>
+        {SPEEDS.map((each) => (
+          <option key={each} value={each}>
+            {each}×
+          </option>
+        ))}
+      </Select>
+      <IconButton icon={Gamepad2} label="Drive by hand" pressed={driving} disabled={isEmpty} onClick={toggleDriving} />
+      <IconButton icon={ChartLine} label="Plots" pressed={showsPlots} onClick={togglePlots} />
+    </fieldset>
+  );
+}
