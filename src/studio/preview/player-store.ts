@@ -46,6 +46,8 @@ export interface PlayerState {
   showing?: Showing;
   /** The poses of the solids of `showing` in sampled starts. */
   ghosts?: Float32Array[];
+  /** Whether the benchmark being edited has no reference policy, so that zero stands in for it. */
+  lacksReference: boolean;
   loading: boolean;
   /** Why the player has stopped. */
   problem?: string;
@@ -61,6 +63,7 @@ export const usePlayer = create<PlayerState>(() => ({
   speed: 1,
   restarts: 0,
   wantsGhosts: false,
+  lacksReference: false,
   loading: false,
 }));
 

@@ -119,6 +119,7 @@ export class Player {
     usePlayer.setState(({ ghosts, seek }) => ({
       showing,
       loading: false,
+      ...(!wish.replay && { lacksReference: !showing.staging.hasReference }),
       ghosts: before && isSameSubject(before.subject, wish.subject) ? ghosts : undefined,
       seek: seek ?? (hasArrived(moment, place) ? undefined : place),
     }));

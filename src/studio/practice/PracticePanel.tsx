@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import { type Command, useCommands } from "../commands/commands.ts";
+import { Notice, Progress } from "../ui/feedback.tsx";
+import { usePolicy } from "./policy-store.ts";
+import { startRun, usePractice } from "./practice-store.ts";
+import { RunForm } from "./RunForm.tsx";
+import { RunView } from "./RunView.tsx";
+import "./practice.css";
+
+const COMMANDS: Command[] = [
+  { title: "Run practice episodes", shortcut: "Mod+Enter", run: startRun },
+  { title: "Cancel the practice run", run: () => usePractice.getState().active?.cancel() },
+];
+
+function RunProgress(): ReactNode {
+  const active = usePractice((state) => state.active);
+  if (!active) return null;
+  const { finished, total, successes } = active;
+  return (
+    <div className="row practice-progress">
+      <Progress label="Practice episodes" done={finished} total={total} />
+      <span className="muted">
+        {finished} of {total} done, {successes} succeeded
+      </span>
+    </div>
+  );
+}
+
+function PolicyOutput(): ReactNode {
+  const logs = usePractice((state) => state.logs);
+  if (logs.length === 0) return null;
+  return (
+    <details>
+      <summary className="muted">What the policy printed</summary>
+      <pre className="practice-log">{logs.join("\n")}</pre>
+    </details>
+  );
+}
+
+export default function PracticePanel(): ReactNode {
+  const run = usePractice(({ runs, selected }) => runs.find(({ id }) => id === selected));
+  const runProblem = usePractice((state) => state.problem);
+  const problem = usePolicy((state) => state.problem) ?? runProblem;
+  useCommands(COMMANDS);
+  return (
+    <div className="practice stack">
+      <RunForm />
+      <RunProgress />
+      {problem && <Notice tone="bad">{problem}</Notice>}
+      <PolicyOutput />
+      {run ? (
+        <RunView run={run} />
+      ) : (
+        <p className="muted">Practice runs in this browser, on seeds that you choose. An official score comes only from an evaluator.</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { type ReactNode, useMemo } from "react";
+import { messageOf } from "../../document/error.ts";
+import { type Comparison, compareResults } from "../../scoring/compare.ts";
+import { formatQuantity } from "../preview/verdict.ts";
+import { Notice } from "../ui/feedback.tsx";
+import { interval, percent } from "./format.ts";
+import { type Run, titleOf } from "./practice-store.ts";
+
+function signed(value: number): string {
+  return (value > 0 ? "+" : "") + formatQuantity(value);
+}
+
+function points(share: number): string {
+  return signed(100 * share);
+}
+
+function tryComparing(a: Run, b: Run): Comparison | string {
+  try {
+    return compareResults(a.result, b.result);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Two runs, paired by their starts. Each difference is B less A. */
+export function RunComparison({ a, b }: { a: Run; b: Run }): ReactNode {
+  const comparison = useMemo(() => tryComparing(a, b), [a, b]);
+  if (typeof comparison === "string") return <Notice tone="warn">{comparison}</Notice>;
+  const { n_pairs, success, reward, benchmarks = [], warnings } = comparison;
+  return (
+    <section className="stack" aria-label="Comparison">
+      <table className="table">
+        <thead>
+          <tr>
+            <th>Practice, {n_pairs} paired starts</th>
+            <th className="number">A, {titleOf(a)}</th>
+            <th className="number">B, {titleOf(b)}</th>
+            <th className="number">B − A</th>
+            <th className="number">95% interval</th>
+          </tr>
+        </thead>
+        <tbody>
+          {[{ benchmark: "Success", success }, ...benchmarks].map(({ benchmark, success: rates }) => (
+            <tr key={benchmark}>
+              <td>{benchmark}</td>
+              <td className="number">{percent(rates.a)}</td>
+              <td className="number">{percent(rates.b)}</td>
+              <td className="number">{points(rates.difference)} points</td>
+              <td className="number">{interval(rates.ci, points)}</td>
+            </tr>
+          ))}
+          {reward && (
+            <tr>
+              <td>Reward</td>
+              <td className="number">{formatQuantity(reward.a)}</td>
+              <td className="number">{formatQuantity(reward.b)}</td>
+              <td className="number">{signed(reward.difference)}</td>
+              <td className="number">{reward.ci && interval(reward.ci, signed)}</td>
+            </tr>
+          )}
+        </tbody>
+      </table>
+      <p className="muted">
+        Only A succeeded on {success.only_a} starts and only B on {success.only_b}: p = {formatQuantity(success.p_value)} by the exact McNemar test.
+      </p>
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+    </section>
+  );
+}

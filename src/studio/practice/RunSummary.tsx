@@ -1,0 +1,80 @@
+import type { ReactNode } from "react";
+import type { PracticeResult } from "../../rollout/practice-result.ts";
+import { formatQuantity } from "../preview/verdict.ts";
+import { Badge, Notice } from "../ui/feedback.tsx";
+import { interval, percent } from "./format.ts";
+
+/** These have places of their own. */
+const STANDARD_METRICS = ["success_rate", "episode_reward", "episode_length"];
+
+function Members({ members }: { members: NonNullable<PracticeResult["benchmarks"]> }): ReactNode {
+  return (
+    <table className="table" aria-label="Members">
+      <thead>
+        <tr>
+          <th>Member</th>
+          <th className="number">Successes</th>
+          <th className="number">Rate</th>
+          <th className="number">95% interval</th>
+        </tr>
+      </thead>
+      <tbody>
+        {members.map((member) => (
+          <tr key={member.benchmark}>
+            <td>{member.benchmark}</td>
+            <td className="number">
+              {member.n_success}/{member.n_episodes}
+            </td>
+            <td className="number">{percent(member.success_rate)}</td>
+            <td className="number">{interval(member.success_rate_ci, percent)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
+  const { n_success, n_episodes, n_faults, success_rate, success_rate_ci, avg_reward, avg_steps } = result;
+  const distinct = new Set(result.episodes.map((episode) => episode.state_hash)).size;
+  const figures: [string, number | null][] = [
+    ["Mean reward", avg_reward],
+    ["Mean steps", avg_steps],
+    ...Object.entries(result.metrics).filter(([name]) => !STANDARD_METRICS.includes(name)),
+  ];
+  return (
+    <>
+      <section className="practice-figures" aria-label="Practice result">
+        <div>
+          <span className="row">
+            <strong className="practice-rate">{percent(success_rate)}</strong>
+            <span>
+              {n_success}/{n_episodes} succeeded
+            </span>
+            <Badge>Practice</Badge>
+            {result.policy.privileged && <Badge tone="warn">Privileged</Badge>}
+          </span>
+          <span className="muted">95% interval {interval(success_rate_ci, percent)}</span>
+        </div>
+        {figures.map(([name, value]) => (
+          <div key={name}>
+            <strong>{value === null ? "none" : formatQuantity(value)}</strong>
+            <span className="muted">{name}</span>
+          </div>
+        ))}
+      </section>
+      {n_faults > 0 && (
+        <Notice tone="warn">
+          {n_faults} of {n_episodes} episodes faulted, and count at their worst.
+        </Notice>
+      )}
+      {distinct < n_episodes && (
+        <Notice tone="warn">
+          Only {distinct} of the {n_episodes} episodes {distinct === 1 ? "is" : "are"} distinct. Repeats are one sample, so the
+          interval claims too much. Randomise the start in <code>init_state</code>.
+        </Notice>
+      )}
+      {result.benchmarks && <Members members={result.benchmarks} />}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import { create } from "zustand";
+import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { resolveEnvConfig } from "../../manifest/resolve.ts";
+import type { RunSetup, WorkerPool } from "../../rollout/episode-job.ts";
+import { type PracticeProgress, runPractice } from "../../rollout/practice.ts";
+import { requireScore } from "../../rollout/practice-result.ts";
+import type { Recording } from "../../rollout/recording.ts";
+import { succeeded } from "../../scoring/aggregate.ts";
+import { playReplay, usePlayer } from "../preview/player-store.ts";
+import { usePreview } from "../preview/preview-store.ts";
+import { createBrowserPool } from "./browser-pool.ts";
+import { readChosenPolicy } from "./policy-store.ts";
+
+/** Every step of every episode is kept in the page. The command line has no such limit. */
+export const MOST_EPISODES = 1000;
+const MOST_RUNS = 10;
+const MOST_LOG_LINES = 200;
+export const CORES = navigator.hardwareConcurrency;
+/** One core is left to the page and the viewport. Each worker holds an engine and a scene. */
+const DEFAULT_WORKERS = Math.min(8, Math.max(1, CORES - 1));
+
+export interface Run extends Recording {
+  id: number;
+  /** The file that it was opened from. Its figures are then as the file states them. */
+  file?: string;
+}
+
+export interface RunOptions {
+  episodes: number;
+  seed: number;
+  workers: number;
+}
+
+interface PracticeState {
+  options: RunOptions;
+  /** The newest first. */
+  runs: Run[];
+  selected?: number;
+  /** The run that the selected one is compared with. */
+  baseline?: number;
+  active?: { finished: number; total: number; successes: number; cancel(): void };
+  problem?: string;
+  /** What the last run's script printed. */
+  logs: string[];
+}
+
+export const usePractice = create<PracticeState>(() => ({
+  options: { episodes: 20, seed: 0, workers: DEFAULT_WORKERS },
+  runs: [],
+  logs: [],
+}));
+
+let pool: WorkerPool | undefined;
+
+function poolOf(size: number): WorkerPool {
+  if (pool?.size === size) return pool;
+  pool?.close();
+  pool = createBrowserPool(size);
+  return pool;
+}
+
+export function addRun(recording: Omit<Run, "id">): Run {
+  const { runs } = usePractice.getState();
+  const run = { ...recording, id: (runs[0]?.id ?? 0) + 1 };
+  usePractice.setState({ runs: [run, ...runs].slice(0, MOST_RUNS), selected: run.id, baseline: undefined });
+  return run;
+}
+
+export function titleOf({ id, file, result }: Run): string {
+  return `${file ?? `Run ${id}`}: ${result.policy.name}`;
+}
+
+async function currentSetup(): Promise<RunSetup> {
+  const { benchmark, envConfig, stale } = usePreview.getState();
+  if (!benchmark) throw new BenchwrightError("no-benchmark", "Open a benchmark first.");
+  if (stale) throw new BenchwrightError("invalid-benchmark", "The benchmark has errors. Mend them, then run again.");
+  const resolved = resolveEnvConfig(benchmark.manifest, envConfig);
+  if ("diagnostics" in resolved)
+    throw new BenchwrightError("bad-env-config", resolved.diagnostics.map(({ message }) => message).join("\n"));
+  const policy = await readChosenPolicy();
+  const isZero = policy.kind === "reference" && usePlayer.getState().lacksReference;
+  return { bundle: benchmark.bundle, envConfig: resolved.env_config, policy: isZero ? { kind: "zero" } : policy };
+}
+
+function noteProgress({ finished, total, episode, logs }: PracticeProgress): void {
+  usePractice.setState((state) => ({
+    active: state.active && { ...state.active, finished, total, successes: state.active.successes + Number(succeeded(episode)) },
+    logs: state.logs.length >= MOST_LOG_LINES || logs.length === 0 ? state.logs : [...state.logs, ...logs.map((line) => `[${episode.episode}] ${line}`)].slice(0, MOST_LOG_LINES),
+  }));
+}
+
+/** Runs in workers of its own, so nothing done in the viewport can reach its episodes. */
+export async function startRun(): Promise<void> {
+  const { options, active } = usePractice.getState();
+  if (active) return;
+  const { episodes, seed, workers } = options;
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort();
+  usePractice.setState({ active: { finished: 0, total: episodes, successes: 0, cancel }, problem: undefined, logs: [] });
+  try {
+    if (!Number.isInteger(episodes) || episodes < 1 || episodes > MOST_EPISODES)
+      throw new BenchwrightError("usage", `Give 1 to ${MOST_EPISODES} episodes. For more, use "benchwright run".`);
+    const setup = await currentSetup();
+    // A policy server keeps the state of one episode at a time.
+    const workerPool = poolOf(setup.policy.kind === "openpi" ? 1 : workers);
+    const { result, traces } = await runPractice(workerPool, setup, { episodes, seed, keep: "states", signal: stop.signal, onProgress: noteProgress });
+    requireScore(result);
+    addRun({ bundle: setup.bundle, result, traces });
+  } catch (error) {
+    if (!stop.signal.aborted) usePractice.setState({ problem: messageOf(error) });
+  } finally {
+    usePractice.setState({ active: undefined });
+  }
+}
+
+/** `index` is the episode's place in the run's result. */
+export function replayEpisode(run: Run, index: number): void {
+  const { result, bundle, traces } = run;
+  const outcome = result.episodes[index];
+  const scenario = result.benchmarks?.findIndex(({ benchmark }) => benchmark === outcome.benchmark) ?? 0;
+  playReplay({
+    title: [titleOf(run), outcome.benchmark, `episode ${outcome.episode}`].filter(Boolean).join(", "),
+    subject: { bundle, digest: result.digest, envConfig: result.env_config, scenario },
+    episode: { seed: outcome.seed, actions: traces[index].actions, outcome },
+  });
+}
