@@ -5,7 +5,10 @@ import type { SurfaceVisual } from "./visuals.ts";
 import { readAppearance, rowOf } from "./visuals-assets.ts";
 
 function uvsAt(texcoords: Float32Array, first: number, corners: ArrayLike<number>): Float32Array {
-  return Float32Array.from({ length: 2 * corners.length }, (_, n) => texcoords[2 * (first + corners[n >> 1]) + (n & 1)]);
+  return Float32Array.from(
+    { length: 2 * corners.length },
+    (_, n) => texcoords[2 * (first + corners[n >> 1]) + (n & 1)],
+  );
 }
 
 function readFlex(model: MjModel, id: number): SurfaceVisual {

@@ -19,7 +19,11 @@ function EpisodeOutcome({ episode }: { episode: PracticeEpisode | undefined }): 
         {fault.code}
       </span>
     );
-  return <span className={success ? "good" : failure ? "bad" : "warn"}>{success ? "success" : failure ? "failure" : "no success"}</span>;
+  return (
+    <span className={success ? "good" : failure ? "bad" : "warn"}>
+      {success ? "success" : failure ? "failure" : "no success"}
+    </span>
+  );
 }
 
 function startOf({ benchmark, seed }: PracticeEpisode): string {
@@ -53,7 +57,11 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
           {rows.slice(0, shown).map(([index, episode]) => (
             <tr key={index} aria-current={episode === replayed}>
               <td>
-                <button type="button" aria-label={`Replay ${episode.benchmark ?? "episode"} ${episode.episode}`} onClick={() => replayEpisode(run, index)}>
+                <button
+                  type="button"
+                  aria-label={`Replay ${episode.benchmark ?? "episode"} ${episode.episode}`}
+                  onClick={() => replayEpisode(run, index)}
+                >
                   <CirclePlay />
                   {episode.benchmark} {episode.episode}
                 </button>

@@ -26,7 +26,10 @@ export function PolicyPicker(): ReactNode {
   return (
     <>
       <Field label="Policy">
-        <Select value={isServer ? SERVER : name === "reference" && lacksReference ? "zero" : name} onChange={(event) => choose(event.target.value)}>
+        <Select
+          value={isServer ? SERVER : name === "reference" && lacksReference ? "zero" : name}
+          onChange={(event) => choose(event.target.value)}
+        >
           <optgroup label="Built in">
             {BUILT_IN.map((each) => (
               <option key={each} disabled={each === "reference" && lacksReference}>
@@ -36,7 +39,9 @@ export function PolicyPicker(): ReactNode {
           </optgroup>
           <optgroup label="Workspace">
             {[...new Set([...files, ...(isPolicyFile(name) ? [name] : [])])].map((path) => (
-              <option key={path} value={path}>{path}</option>
+              <option key={path} value={path}>
+                {path}
+              </option>
             ))}
           </optgroup>
           <optgroup label="Server">

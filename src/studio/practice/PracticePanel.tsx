@@ -51,7 +51,9 @@ export default function PracticePanel(): ReactNode {
       {run ? (
         <RunView run={run} />
       ) : (
-        <p className="muted">Practice runs in this browser, on seeds that you choose. An official score comes only from an evaluator.</p>
+        <p className="muted">
+          Practice runs in this browser, on seeds that you choose. An official score comes only from an evaluator.
+        </p>
       )}
     </div>
   );

@@ -61,7 +61,8 @@ export function RunComparison({ a, b }: { a: Run; b: Run }): ReactNode {
         </tbody>
       </table>
       <p className="muted">
-        Only A succeeded on {success.only_a} starts and only B on {success.only_b}: p = {formatQuantity(success.p_value)} by the exact McNemar test.
+        Only A succeeded on {success.only_a} starts and only B on {success.only_b}: p ={" "}
+        {formatQuantity(success.p_value)} by the exact McNemar test.
       </p>
       {warnings.map((warning) => (
         <Notice key={warning} tone="warn">

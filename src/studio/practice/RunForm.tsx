@@ -45,10 +45,23 @@ export function RunForm(): ReactNode {
     >
       <PolicyPicker />
       <Field label="Episodes">
-        <Input type="number" required min={1} max={MOST_EPISODES} defaultValue={options.episodes} onChange={({ target }) => setOption("episodes", target.valueAsNumber)} />
+        <Input
+          type="number"
+          required
+          min={1}
+          max={MOST_EPISODES}
+          defaultValue={options.episodes}
+          onChange={({ target }) => setOption("episodes", target.valueAsNumber)}
+        />
       </Field>
       <Field label="First seed">
-        <Input type="number" required min={0} defaultValue={options.seed} onChange={({ target }) => setOption("seed", target.valueAsNumber)} />
+        <Input
+          type="number"
+          required
+          min={0}
+          defaultValue={options.seed}
+          onChange={({ target }) => setOption("seed", target.valueAsNumber)}
+        />
       </Field>
       <Field label="Workers">
         <Select value={options.workers} onChange={({ target }) => setOption("workers", Number(target.value))}>

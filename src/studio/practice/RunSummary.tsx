@@ -70,8 +70,8 @@ export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
       )}
       {distinct < n_episodes && (
         <Notice tone="warn">
-          Only {distinct} of the {n_episodes} episodes {distinct === 1 ? "is" : "are"} distinct. Repeats are one sample, so the
-          interval claims too much. Randomise the start in <code>init_state</code>.
+          Only {distinct} of the {n_episodes} episodes {distinct === 1 ? "is" : "are"} distinct. Repeats are one sample,
+          so the interval claims too much. Randomise the start in <code>init_state</code>.
         </Notice>
       )}
       {result.benchmarks && <Members members={result.benchmarks} />}

@@ -40,11 +40,19 @@ export function RunView({ run }: { run: Run }): ReactNode {
   return (
     <>
       <div className="row wrap practice-run">
-        <Select aria-label="Shown run" value={run.id} onChange={({ target }) => usePractice.setState({ selected: Number(target.value), baseline: undefined })}>
+        <Select
+          aria-label="Shown run"
+          value={run.id}
+          onChange={({ target }) => usePractice.setState({ selected: Number(target.value), baseline: undefined })}
+        >
           {optionsOf(runs)}
         </Select>
         {runs.length > 1 && (
-          <Select aria-label="Compare with" value={baseline?.id ?? 0} onChange={({ target }) => usePractice.setState({ baseline: Number(target.value) })}>
+          <Select
+            aria-label="Compare with"
+            value={baseline?.id ?? 0}
+            onChange={({ target }) => usePractice.setState({ baseline: Number(target.value) })}
+          >
             <option value={0}>Compare with…</option>
             {optionsOf(runs.filter((each) => each !== run))}
           </Select>
@@ -56,7 +64,12 @@ export function RunView({ run }: { run: Run }): ReactNode {
         <span className="practice-exports">
           <Download className="muted" />
           {EXPORTS.map(([format, title]) => (
-            <Button key={format} variant="quiet" aria-label={`Export ${title}`} onClick={() => attempt(() => exportRun(run, format))}>
+            <Button
+              key={format}
+              variant="quiet"
+              aria-label={`Export ${title}`}
+              onClick={() => attempt(() => exportRun(run, format))}
+            >
               {title}
             </Button>
           ))}

@@ -21,7 +21,10 @@ export function createBrowserPool(size: number): WorkerPool {
     size,
     async send(task, signal) {
       const link = idle.pop() ?? startWorker();
-      const reply = await link.call((run) => run(transfer(task, [task.port])), AbortSignal.any([signal, closing.signal]));
+      const reply = await link.call<WorkerReply>(
+        (run) => run(transfer(task, [task.port])),
+        AbortSignal.any([signal, closing.signal]),
+      );
       idle.push(link);
       return reply;
     },

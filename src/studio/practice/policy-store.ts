@@ -24,7 +24,11 @@ export function isPolicyFile(path: string): boolean {
 /** A file that did not change keeps its array. */
 function isSameChoice(a: PolicyChoice, b: PolicyChoice): boolean {
   if (!("files" in a && "files" in b)) return JSON.stringify(a) === JSON.stringify(b);
-  return a.entry === b.entry && a.files.size === b.files.size && [...a.files].every(([path, bytes]) => b.files.get(path) === bytes);
+  return (
+    a.entry === b.entry &&
+    a.files.size === b.files.size &&
+    [...a.files].every(([path, bytes]) => b.files.get(path) === bytes)
+  );
 }
 
 export function readChosenPolicy(): Promise<PolicyChoice> {

@@ -75,7 +75,7 @@ async function currentSetup(): Promise<RunSetup> {
   if (!benchmark) throw new BenchwrightError("no-benchmark", "Open a benchmark first.");
   if (stale) throw new BenchwrightError("invalid-benchmark", "The benchmark has errors. Mend them, then run again.");
   const resolved = resolveEnvConfig(benchmark.manifest, envConfig);
-  if ("diagnostics" in resolved)
+  if (resolved.diagnostics)
     throw new BenchwrightError("bad-env-config", resolved.diagnostics.map(({ message }) => message).join("\n"));
   const policy = await readChosenPolicy();
   const isZero = policy.kind === "reference" && usePlayer.getState().lacksReference;
@@ -84,8 +84,16 @@ async function currentSetup(): Promise<RunSetup> {
 
 function noteProgress({ finished, total, episode, logs }: PracticeProgress): void {
   usePractice.setState((state) => ({
-    active: state.active && { ...state.active, finished, total, successes: state.active.successes + Number(succeeded(episode)) },
-    logs: state.logs.length >= MOST_LOG_LINES || logs.length === 0 ? state.logs : [...state.logs, ...logs.map((line) => `[${episode.episode}] ${line}`)].slice(0, MOST_LOG_LINES),
+    active: state.active && {
+      ...state.active,
+      finished,
+      total,
+      successes: state.active.successes + Number(succeeded(episode)),
+    },
+    logs:
+      state.logs.length >= MOST_LOG_LINES || logs.length === 0
+        ? state.logs
+        : [...state.logs, ...logs.map((line) => `[${episode.episode}] ${line}`)].slice(0, MOST_LOG_LINES),
   }));
 }
 
@@ -96,14 +104,24 @@ export async function startRun(): Promise<void> {
   const { episodes, seed, workers } = options;
   const stop = new AbortController();
   const cancel = (): void => stop.abort();
-  usePractice.setState({ active: { finished: 0, total: episodes, successes: 0, cancel }, problem: undefined, logs: [] });
+  usePractice.setState({
+    active: { finished: 0, total: episodes, successes: 0, cancel },
+    problem: undefined,
+    logs: [],
+  });
   try {
     if (!Number.isInteger(episodes) || episodes < 1 || episodes > MOST_EPISODES)
       throw new BenchwrightError("usage", `Give 1 to ${MOST_EPISODES} episodes. For more, use "benchwright run".`);
     const setup = await currentSetup();
     // A policy server keeps the state of one episode at a time.
     const workerPool = poolOf(setup.policy.kind === "openpi" ? 1 : workers);
-    const { result, traces } = await runPractice(workerPool, setup, { episodes, seed, keep: "states", signal: stop.signal, onProgress: noteProgress });
+    const { result, traces } = await runPractice(workerPool, setup, {
+      episodes,
+      seed,
+      keep: "states",
+      signal: stop.signal,
+      onProgress: noteProgress,
+    });
     requireScore(result);
     addRun({ bundle: setup.bundle, result, traces });
   } catch (error) {

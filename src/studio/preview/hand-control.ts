@@ -15,7 +15,12 @@ export function driveAxes({ actionSpace: { low, high, labels } }: SimulatedEnv):
   return low.map((least, place) => {
     const label = labels?.[place] || `action ${place}`;
     const isUnit = least === -1 && high[place] === 1;
-    return { label, low: least, high: high[place], kind: !isUnit ? "target" : /grip/i.test(label) ? "gripper" : "rate" };
+    return {
+      label,
+      low: least,
+      high: high[place],
+      kind: !isUnit ? "target" : /grip/i.test(label) ? "gripper" : "rate",
+    };
   });
 }
 

@@ -171,10 +171,13 @@ export class Player {
   private fail(error: unknown): void {
     this.granted = undefined;
     this.session?.forget();
-    if (!(error instanceof WorkerLost)) return usePlayer.setState({ problem: messageOf(error), loading: false });
+    if (!(error instanceof WorkerLost)) {
+      usePlayer.setState({ problem: messageOf(error), loading: false });
+      return;
+    }
     this.session = undefined;
-    if (this.losses++ === 0) return toast("info", `The simulation worker was restarted, because ${error.message}.`);
-    const advice = "Check the policy for a call that never ends, or try a smaller scene.";
-    usePlayer.setState({ problem: `The simulation worker stopped again: ${error.message}. ${advice}`, loading: false });
+    const problem = `The simulation worker stopped again: ${error.message}. Look for a policy call that never ends, or try a smaller scene.`;
+    if (this.losses++ === 0) toast("info", `The simulation worker was restarted, because ${error.message}.`);
+    else usePlayer.setState({ problem, loading: false });
   }
 }

@@ -28,7 +28,7 @@ export interface TakePlan {
   sequel: PolicyDriver | "hand" | { fault?: EpisodeFault };
 }
 
-function valueOf(clause: Clause): number {
+function reading(clause: Clause): number {
   if (clause.kind === "condition") return clause.margin();
   return clause.kind === "term" ? clause.value() : Number.NaN;
 }
@@ -143,7 +143,7 @@ export class Take {
   private keep(reward: number): void {
     const { clauses } = this.env;
     const holds = clauses.map((clause) => clause.kind === "condition" && clause.holds());
-    this.rows.push({ reward, values: clauses.map(valueOf), holds });
+    this.rows.push({ reward, values: clauses.map(reading), holds });
     if (this.step % CHECKPOINT_EVERY === 0) this.checkpoints.push(this.env.checkpoint());
   }
 

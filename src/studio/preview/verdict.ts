@@ -72,7 +72,11 @@ function shortfalls(clauses: readonly ClauseInfo[], rows: readonly Row[]): Reaso
   return leaves.map(({ place, name, counts }) => {
     const held = steps.filter((step) => counts(rows[step]));
     const step = held[held.length - 1];
-    return { clause: place, step, text: `${name} held for ${held.length} of ${steps.length} steps, last at step ${step}.` };
+    return {
+      clause: place,
+      step,
+      text: `${name} held for ${held.length} of ${steps.length} steps, last at step ${step}.`,
+    };
   });
 }
 

@@ -37,7 +37,9 @@ export function Captions(): ReactNode {
       <MemberPicker />
       {replay && (
         <div className="viewport-chip">
-          <Badge tone={replay.official ? "official" : "neutral"}>{replay.official ? "Official" : "Practice"} replay</Badge>
+          <Badge tone={replay.official ? "official" : "neutral"}>
+            {replay.official ? "Official" : "Practice"} replay
+          </Badge>
           <span className="truncate">{replay.title}</span>
           <IconButton icon={X} label="Leave the replay" onClick={leaveReplay} />
         </div>

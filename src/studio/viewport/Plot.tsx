@@ -25,7 +25,13 @@ function dataOf(rows: readonly Row[], series: readonly Series[]): uPlot.AlignedD
 
 function optionsFor(series: readonly Series[]): uPlot.Options {
   const line = { stroke: themeColor("--border"), width: 1 };
-  const axis = { stroke: themeColor("--text-muted"), font: "10px system-ui", grid: line, ticks: { show: false }, gap: 3 };
+  const axis = {
+    stroke: themeColor("--text-muted"),
+    font: "10px system-ui",
+    grid: line,
+    ticks: { show: false },
+    gap: 3,
+  };
   const zeroColor = themeColor("--text-muted");
   return {
     width: 0,
@@ -39,7 +45,11 @@ function optionsFor(series: readonly Series[]): uPlot.Options {
       y: { range: (_, least, most) => uPlot.rangeNum(Math.min(least ?? 0, 0), Math.max(most ?? 0, 0), 0.1, true) },
     },
     axes: [
-      { ...axis, size: 20, incrs: [1, 2, 5].flatMap((n) => [1, 10, 100, 1e3, 1e4, 1e5].map((power) => n * power)).sort((a, b) => a - b) },
+      {
+        ...axis,
+        size: 20,
+        incrs: [1, 2, 5].flatMap((n) => [1, 10, 100, 1e3, 1e4, 1e5].map((power) => n * power)).sort((a, b) => a - b),
+      },
       { ...axis, size: 46, space: 20, values: (_, ticks) => ticks.map((tick) => formatQuantity(tick)) },
     ],
     series: [{}, ...series.map(({ color }) => ({ stroke: color, width: 1.5, points: { show: false } }))],
@@ -57,9 +67,12 @@ function optionsFor(series: readonly Series[]): uPlot.Options {
 /** Lines over the episode's steps, with a playhead. Pressing on it scrubs. */
 function mount(element: HTMLElement, series: readonly Series[]): () => void {
   const plot = new uPlot(optionsFor(series), dataOf([], series), element);
-  const playhead = plot.over.appendChild(Object.assign(document.createElement("div"), { className: "viewport-playhead" }));
+  const playhead = plot.over.appendChild(
+    Object.assign(document.createElement("div"), { className: "viewport-playhead" }),
+  );
   const show = (showing: Showing | undefined, before?: Showing): void => {
-    if (showing?.rows !== before?.rows || lastStep(showing) !== lastStep(before)) plot.setData(dataOf(showing?.rows ?? [], series));
+    if (showing?.rows !== before?.rows || lastStep(showing) !== lastStep(before))
+      plot.setData(dataOf(showing?.rows ?? [], series));
     playhead.style.left = `${(100 * (showing?.moment.step ?? 0)) / lastStep()}%`;
   };
   const scrub = (event: PointerEvent): void => {

@@ -16,10 +16,19 @@ const COLORS = ["#3b82f6", "#e8830c", "#14a394", "#e0529c", "#8b6cf0", "#7fa312"
 
 function seriesOf(clauses: readonly ClauseInfo[], tab: string): Series[] {
   const isShown = (clause: ClauseInfo): boolean =>
-    tab === "reward" ? clause.role === "reward" && clause.kind === "term" : clause.role !== "reward" && clause.kind === "condition" && clause.isLeaf;
+    tab === "reward"
+      ? clause.role === "reward" && clause.kind === "term"
+      : clause.role !== "reward" && clause.kind === "condition" && clause.isLeaf;
   const own = [...clauses.entries()]
     .filter(([, clause]) => isShown(clause))
-    .map(([place, { label, unit }]): Omit<Series, "color"> => ({ id: place, label, unit, read: (row) => row.values[place] }));
+    .map(
+      ([place, { label, unit }]): Omit<Series, "color"> => ({
+        id: place,
+        label,
+        unit,
+        read: (row) => row.values[place],
+      }),
+    );
   if (tab === "reward") own.unshift({ id: -1, label: "reward of the step", unit: "", read: (row) => row.reward });
   return own.map((series, place) => ({ ...series, color: COLORS[place % COLORS.length] }));
 }

@@ -22,7 +22,9 @@ function Timeline(): ReactNode {
         className="viewport-timeline"
         aria-label="Timeline"
         aria-valuetext={`Step ${shown} of ${last}`}
-        style={{ "--shown": `${(100 * shown) / last}%`, "--simulated": `${(100 * simulated) / last}%` } as CSSProperties}
+        style={
+          { "--shown": `${(100 * shown) / last}%`, "--simulated": `${(100 * simulated) / last}%` } as CSSProperties
+        }
         max={last}
         value={shown}
         onChange={(event) => seekTo(event.target.valueAsNumber)}
@@ -51,7 +53,11 @@ export function Transport(): ReactNode {
       <IconButton icon={RotateCcw} label="Reset" disabled={isEmpty} onClick={restart} />
       <IconButton icon={Dices} label="Next seed" disabled={isEmpty} onClick={nextSeed} />
       <Timeline />
-      <Select aria-label="Speed" value={speed} onChange={(event) => usePlayer.setState({ speed: Number(event.target.value) })}>
+      <Select
+        aria-label="Speed"
+        value={speed}
+        onChange={(event) => usePlayer.setState({ speed: Number(event.target.value) })}
+      >
         {SPEEDS.map((each) => (
           <option key={each} value={each}>
             {each}×

@@ -18,7 +18,8 @@ function ViewpointPicker(): ReactNode {
   const followable = new Set([traveller, picked, viewpoint.kind === "follow" ? viewpoint.body : undefined]);
   const choices: [Viewpoint, string][] = [[{ kind: "orbit" }, "Orbit"]];
   for (const body of followable)
-    if (body !== undefined) choices.push([{ kind: "follow", body }, `Follow ${scene?.bodies[body]?.name || `body ${body}`}`]);
+    if (body !== undefined)
+      choices.push([{ kind: "follow", body }, `Follow ${scene?.bodies[body]?.name || `body ${body}`}`]);
   for (const [camera, { name }] of scene?.cameras.entries() ?? [])
     choices.push([{ kind: "model", camera }, `Camera ${name || camera}`]);
   return (

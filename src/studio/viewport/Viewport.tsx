@@ -82,7 +82,13 @@ export default function Viewport(): ReactNode {
   return (
     <div ref={root} className="viewport">
       <div className="viewport-scene">
-        <canvas ref={canvas} tabIndex={0} aria-label="3D view of the scene" data-pulls={pullTool} data-blank={!isShowing} />
+        <canvas
+          ref={canvas}
+          tabIndex={0}
+          aria-label="3D view of the scene"
+          data-pulls={pullTool}
+          data-blank={!isShowing}
+        />
         <div className="viewport-overlay">
           <div className="viewport-top">
             <Captions />

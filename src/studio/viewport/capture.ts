@@ -33,7 +33,11 @@ function arriveAt(step: number): Promise<Showing> {
 async function film(stage: Stage, first: Showing, signal: AbortSignal): Promise<Uint8Array> {
   const media = await import("./video-encoder.ts");
   const { clientWidth, clientHeight } = stage.canvas;
-  const encoder = await media.createVideoEncoder(clientWidth * devicePixelRatio, clientHeight * devicePixelRatio, FRAMES_A_SECOND);
+  const encoder = await media.createVideoEncoder(
+    clientWidth * devicePixelRatio,
+    clientHeight * devicePixelRatio,
+    FRAMES_A_SECOND,
+  );
   const stepsAFrame = usePlayer.getState().speed / FRAMES_A_SECOND / first.staging.controlPeriod;
   for (let frame = 0; ; frame++) {
     const { moment } = await arriveAt(Math.round(frame * stepsAFrame));

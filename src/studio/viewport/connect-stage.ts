@@ -25,7 +25,10 @@ function currentPicture(backdrop: string): Picture | undefined {
     lit: litClauses(showing),
     view: useView.getState(),
     backdrop,
-    tether: pull && { from: positionAt(visuals.bodies, pull.body).add(grip), to: grip.add(new Vector3(...pull.target)) },
+    tether: pull && {
+      from: positionAt(visuals.bodies, pull.body).add(grip),
+      to: grip.add(new Vector3(...pull.target)),
+    },
   };
 }
 

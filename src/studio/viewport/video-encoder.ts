@@ -1,4 +1,11 @@
-import { BufferTarget, CanvasSource, getFirstEncodableVideoCodec, Mp4OutputFormat, Output, QUALITY_HIGH } from "mediabunny";
+import {
+  BufferTarget,
+  CanvasSource,
+  getFirstEncodableVideoCodec,
+  Mp4OutputFormat,
+  Output,
+  QUALITY_HIGH,
+} from "mediabunny";
 import { BenchwrightError } from "../../document/error.ts";
 
 export interface FrameEncoder {
@@ -8,7 +15,11 @@ export interface FrameEncoder {
   finish(): Promise<Uint8Array>;
 }
 
-export async function createVideoEncoder(pixelsWide: number, pixelsHigh: number, frameRate: number): Promise<FrameEncoder> {
+export async function createVideoEncoder(
+  pixelsWide: number,
+  pixelsHigh: number,
+  frameRate: number,
+): Promise<FrameEncoder> {
   // H.264 takes only even sizes.
   const [width, height] = [pixelsWide, pixelsHigh].map((length) => 2 * Math.round(length / 2));
   const codec = await getFirstEncodableVideoCodec(["avc", "vp9", "av1"], { width, height });

@@ -76,7 +76,12 @@ export class CameraRig {
     const { orthographic, fovy } = scene.cameras[id];
     const half = fovy / 2;
     const camera = orthographic
-      ? Object.assign(this.mounted.orthographic, { top: half, bottom: -half, left: -half * aspect, right: half * aspect })
+      ? Object.assign(this.mounted.orthographic, {
+          top: half,
+          bottom: -half,
+          left: -half * aspect,
+          right: half * aspect,
+        })
       : Object.assign(this.mounted.perspective, { fov: fovy });
     const pose = readPose(frame.cameras, id, new Matrix4());
     camera.position.setFromMatrixPosition(pose);

@@ -69,8 +69,7 @@ function unitOutline(kind: ShownShape["shape"]["kind"]): BufferGeometry {
 function unitCone(): BufferGeometry {
   const geometry = unitCylinder().translate(0, 0, 1).scale(1, 1, 0.5);
   const { position } = geometry.attributes;
-  for (let vertex = 0; vertex < position.count; vertex++)
-    if (position.getZ(vertex) < 0.5) position.setXY(vertex, 0, 0);
+  for (let vertex = 0; vertex < position.count; vertex++) if (position.getZ(vertex) < 0.5) position.setXY(vertex, 0, 0);
   return geometry;
 }
 
@@ -128,7 +127,15 @@ export class ClauseShapes extends Group {
       fill.geometry = this.resources.shared(["fill", kind], () => (kind === "cone" ? unitCone() : unitFill(kind)));
       fill.material = this.resources.shared(
         ["fill", color, emphasis, opacity],
-        () => new MeshBasicMaterial({ ...style, opacity, side: DoubleSide, forceSinglePass: true, polygonOffset: true, polygonOffsetFactor: -1 }),
+        () =>
+          new MeshBasicMaterial({
+            ...style,
+            opacity,
+            side: DoubleSide,
+            forceSinglePass: true,
+            polygonOffset: true,
+            polygonOffsetFactor: -1,
+          }),
       );
       if (kind === "segment") continue;
       outline.visible = true;

@@ -20,5 +20,9 @@ export function facing(direction: Vector3): Quaternion {
 /** Stretches a shape that spans −1 to 1 on each axis into a rod between two points. */
 export function rodMatrix(from: Vector3, to: Vector3, radius: number): Matrix4 {
   const along = to.clone().sub(from);
-  return new Matrix4().compose(from.clone().lerp(to, 0.5), facing(along), new Vector3(radius, radius, along.length() / 2));
+  return new Matrix4().compose(
+    from.clone().lerp(to, 0.5),
+    facing(along),
+    new Vector3(radius, radius, along.length() / 2),
+  );
 }

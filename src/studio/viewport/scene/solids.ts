@@ -31,7 +31,9 @@ export class Solids extends Group {
       const mapping = solidMapping(solid, scene);
       const mesh = new Mesh(
         resources.shared(["geometry", type, asset < 0 ? size : asset], () => solidGeometry(solid, scene)),
-        resources.shared(["material", appearance, mapping], () => createMaterial(appearance, mapping, scene, resources)),
+        resources.shared(["material", appearance, mapping], () =>
+          createMaterial(appearance, mapping, scene, resources),
+        ),
       );
       mesh.castShadow = solid.castsShadow && !isGround(solid) && appearance.rgba[3] > 0.5;
       mesh.receiveShadow = true;

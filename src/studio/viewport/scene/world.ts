@@ -43,7 +43,8 @@ function overlays({ clauses, states, lit, view }: Picture): { shapes: ShownShape
     const color = PALETTE[tone];
     for (const shape of states[place].shapes) {
       if (shape.kind !== "body") shapes.push({ shape, color, emphasis: lit[place] ? "lit" : unlit });
-      else if (lit[place] || (unlit === "plain" && (tone === "met" || tone === "violated"))) tints.set(shape.body, color);
+      else if (lit[place] || (unlit === "plain" && (tone === "met" || tone === "violated")))
+        tints.set(shape.body, color);
     }
   }
   if (view.picked !== undefined && !tints.has(view.picked)) tints.set(view.picked, PALETTE.picked);
