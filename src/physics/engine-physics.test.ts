@@ -36,7 +36,7 @@ describe("trajectories", () => {
 
   test("a rangefinder reads the same without visuals", async () => {
     const scene = mjcf(
-      `<site name="eye"/><geom pos="0 0 2" size=".5" contype="0" conaffinity="0"/>`,
+      `<body><site name="eye"/></body><geom pos="0 0 2" size=".5" contype="0" conaffinity="0"/>`,
       `<sensor><rangefinder site="eye"/></sensor>`,
     );
     const physics = await load(scene);
@@ -163,6 +163,20 @@ describe("failures", () => {
       physics.step(1);
       expect((await refusal(() => physics.step(1000))).code).toBe("arena-overflow");
     }
+  });
+
+  test("constraints that the engine drops without an error are an overflow too", async () => {
+    const boxes = [1, 2, 3, 4].map(
+      (x) => `<body pos="${x} 0 .2"><freejoint/><geom type="box" size=".1 .1 .1"/></body>`,
+    );
+    const physics = await load(mjcf(`<geom type="plane" size="1 1 1"/>${boxes.join("")}`, `<size memory="20K"/>`));
+    const { mujoco, data } = engineHandles(physics);
+    const dropped = () => data.warning.get(mujoco.mjtWarning.mjWARN_CNSTRFULL.value)?.number;
+    const snapshot = physics.save();
+    expect((await refusal(() => physics.step(300))).message).toMatch(/^scene.xml: .* 20 KiB/);
+    expect(dropped()).toBeGreaterThan(0);
+    physics.restore(snapshot);
+    expect(dropped()).toBe(0);
   });
 
   test("njmax does not reserve the heap", async () => {

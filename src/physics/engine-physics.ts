@@ -1,8 +1,9 @@
-import type { DoubleBuffer, MainModule, MjData, MjModel, MjWarningStat } from "@mujoco/mujoco";
+import type { DoubleBuffer, MainModule, MjData, MjModel } from "@mujoco/mujoco";
 import { BenchwrightError } from "../document/error.ts";
 import type { Vec3 } from "../math/vector.ts";
 import type { Compiled } from "./compile.ts";
 import { ArenaContacts } from "./contacts.ts";
+import { describeDivergence, type Quantity } from "./divergence.ts";
 import type { Engine } from "./engine.ts";
 import { groundBelow } from "./ground.ts";
 import { heapViews } from "./heap-views.ts";
@@ -18,6 +19,7 @@ import {
   type Snapshot,
 } from "./physics.ts";
 import type { SceneIndex } from "./scene-index.ts";
+import { Warnings } from "./warnings.ts";
 
 /** The engine's own bound on a position, velocity or acceleration. */
 const LARGEST_VALUE = 1e10;
@@ -49,8 +51,7 @@ export class EnginePhysics implements Physics {
   /** Undoes `updateConstants`, which writes all over the model. */
   #restoreConstants: (() => void) | undefined;
   #constantsChanged = false;
-  readonly #arenaWarnings: MjWarningStat[];
-  readonly #controlWarning: MjWarningStat;
+  readonly #warnings: Warnings;
   readonly #memory: Float64Array[] = [];
   readonly #state: DoubleBuffer;
   readonly #translation: DoubleBuffer;
@@ -65,7 +66,6 @@ export class EnginePhysics implements Physics {
     // By default the engine answers divergence with a silent reset.
     model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET.value;
     const data = new mujoco.MjData(model);
-    const warning = (kind: { value: number }): MjWarningStat => data.warning.get(kind.value) as MjWarningStat;
 
     this.file = file;
     this.index = compiled.index;
@@ -75,8 +75,7 @@ export class EnginePhysics implements Physics {
     this.#data = heapViews<DataViews>(data, DATA_REALS);
     this.#model = heapViews<ModelViews>(model, MODEL_ARRAYS);
     this.#pristine = MODEL_ARRAYS.map((name) => this.model[name].slice());
-    this.#arenaWarnings = [warning(mujoco.mjtWarning.mjWARN_CONTACTFULL), warning(mujoco.mjtWarning.mjWARN_CNSTRFULL)];
-    this.#controlWarning = warning(mujoco.mjtWarning.mjWARN_BADCTRL);
+    this.#warnings = new Warnings(data);
     this.#integrationState = mujoco.mjtState.mjSTATE_INTEGRATION.value;
     this.#state = new mujoco.DoubleBuffer(mujoco.mj_stateSize(model, this.#integrationState));
     this.#translation = new mujoco.DoubleBuffer(3 * model.nv);
@@ -131,7 +130,7 @@ export class EnginePhysics implements Physics {
     } catch (error) {
       this.#failInEngine(error);
     }
-    this.#checkWarnings();
+    this.#checkArena();
   }
 
   step(count: number, afterEach?: () => void): void {
@@ -148,7 +147,7 @@ export class EnginePhysics implements Physics {
       afterEach?.();
     }
     this.#checkState();
-    this.#checkWarnings();
+    this.#checkArena();
   }
 
   jacobian(body: number, point: Vec3): Float64Array {
@@ -197,7 +196,7 @@ export class EnginePhysics implements Physics {
       block.fill(0).set(snapshot.subarray(offset, offset + block.length));
       offset += block.length;
     }
-    for (const warning of [...this.#arenaWarnings, this.#controlWarning]) warning.number = 0;
+    this.#warnings.clear();
     this.forward();
   }
 
@@ -207,7 +206,7 @@ export class EnginePhysics implements Physics {
     if (this.#engine.trapped) return;
     const buffers = [this.#state, this.#translation, this.#rotation, this.#segment, this.#normal];
     const { data, model } = this.handles;
-    for (const handle of [...this.#arenaWarnings, this.#controlWarning, ...buffers, data, model]) handle.delete();
+    for (const handle of [...buffers, data, model]) handle.delete();
   }
 
   #call<Result>(action: (handles: EngineHandles) => Result): Result {
@@ -232,32 +231,18 @@ export class EnginePhysics implements Physics {
   #checkState(): void {
     this.#checkBounded(this.data.qpos, "position");
     this.#checkBounded(this.data.qvel, "velocity");
+    // The engine would take such a control for 0.
+    this.#checkBounded(this.data.ctrl, "control");
   }
 
-  #checkBounded(values: Float64Array, quantity: "position" | "velocity" | "acceleration"): void {
+  #checkBounded(values: Float64Array, quantity: Quantity): void {
     for (let address = 0; address < values.length; address++)
-      if (!(Math.abs(values[address]) < LARGEST_VALUE)) this.#diverged(quantity, address);
+      if (!(Math.abs(values[address]) < LARGEST_VALUE))
+        this.#fail("diverged", describeDivergence(this.index, quantity, address, this.handles.data.time));
   }
 
-  #diverged(quantity: string, address: number): never {
-    const { joints, bodies } = this.index;
-    const joint = joints.findLast((entry) => entry[quantity === "position" ? "qposAddress" : "dofAddress"] <= address);
-    const bodyName = joint && bodies[joint.body].name;
-    const owner = joint?.name ? `joint "${joint.name}"` : bodyName ? `body "${bodyName}"` : "an unnamed joint";
-    this.#fail(
-      "diverged",
-      `The simulation diverged at ${this.handles.data.time.toFixed(3)} s: the ${quantity} of ${owner} is huge or not a number. ` +
-        "Try a smaller timestep, the implicitfast integrator, lower gains or more damping.",
-    );
-  }
-
-  #checkWarnings(): void {
-    if (this.#arenaWarnings[0].number > 0 || this.#arenaWarnings[1].number > 0) this.#arenaOverflow();
-    if (this.#controlWarning.number > 0)
-      this.#fail(
-        "diverged",
-        `The simulation diverged: control ${this.#controlWarning.lastinfo} is huge or not a number.`,
-      );
+  #checkArena(): void {
+    if (this.#warnings.arenaWasFull) this.#arenaOverflow();
   }
 
   #arenaOverflow(): never {

@@ -1,4 +1,4 @@
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { bundledFiles } from "../../files/bundled.ts";
 import { layeredSource, memorySource, textFiles } from "../../files/file-source.ts";
 import { multiply, quatAt, rotate } from "../../math/quaternion.ts";
@@ -45,7 +45,7 @@ export async function worldOf(texts: Record<string, string>, options: Partial<Wo
   };
 }
 
-export function near(values: ArrayLike<number>, expected: number[], tolerance: number) {
-  const isNear = expected.every((value, at) => Math.abs(values[at] - value) <= tolerance);
-  return isNear ? "near" : `${Array.from(values)} is not within ${tolerance} of ${expected}`;
+/** For `toEqual`: each number within half a unit of the decimal place `digits`. */
+export function about(values: Iterable<number>, digits: number) {
+  return [...values].map((value) => expect.closeTo(value, digits));
 }
