@@ -1,8 +1,10 @@
 import { basename, dirname } from "pathe";
+import type { Benchmark } from "../benchmark/benchmark.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { closest } from "../document/suggest.ts";
 import { type FileSource, sourceAt } from "../files/file-source.ts";
 import { gatherScript } from "../files/script-imports.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
 import { gatherModel } from "./onnx/files.ts";
 import type { PolicyChoice } from "./policy-choice.ts";
 
@@ -66,4 +68,9 @@ export async function readPolicy(nameOrPath: string, files: FileSource, configPa
     ? `Did you mean "${near}"?`
     : `Give ${BUILT_IN.join(", ")}, a .ts, .js or .onnx file, or a ws:// address.`;
   throw new BenchwrightError("unknown-policy", `Unknown policy "${nameOrPath}". ${hint}`);
+}
+
+/** What runs when the user names no policy. */
+export function defaultPolicyName(benchmark: Benchmark, envConfig: EnvConfig): string {
+  return benchmark.select(envConfig).scenarios.every((scenario) => scenario.referencePolicy) ? "reference" : "random";
 }

@@ -1,11 +1,12 @@
 import { BenchwrightError } from "../document/error.ts";
 import { digestFiles } from "../files/digest.ts";
-import type { EnvConfig } from "../manifest/manifest.ts";
+import type { EnvConfig, Manifest } from "../manifest/manifest.ts";
 import { ENGINE } from "../physics/engine-version.ts";
 import { isPrivileged } from "../policy/policy-choice.ts";
-import { aggregate, type RunMetrics } from "../scoring/aggregate.ts";
+import { aggregate, type EpisodeGroup, type RunMetrics } from "../scoring/aggregate.ts";
 import { toCsv } from "../scoring/csv.ts";
 import type { EpisodeOutcome } from "../scoring/episode.ts";
+import { safetyFactors, safetyLimits } from "../scoring/score.ts";
 import type { RunPlan } from "./episode-job.ts";
 import type { RunnablePolicy } from "./episode-runner.ts";
 
@@ -53,6 +54,14 @@ function factsOf(policy: RunnablePolicy): PolicyFacts {
   return "files" in policy ? { ...facts, name: policy.entry, digest: digestFiles(policy.files) } : facts;
 }
 
+function measure(manifest: Manifest, groups: readonly EpisodeGroup[]): Omit<BenchmarkResult, "benchmark"> {
+  const measured = aggregate(groups);
+  const limits = safetyLimits(manifest);
+  return Object.keys(limits).length > 0
+    ? { ...measured, safety_factors: safetyFactors(limits, measured.metrics) }
+    : measured;
+}
+
 /** `episodes` has a list for each scenario of the plan. */
 export function toPracticeResult(
   plan: RunPlan,
@@ -68,8 +77,10 @@ export function toPracticeResult(
     digest: plan.digest,
     env_config: envConfig,
     policy: factsOf(policy),
-    ...aggregate(groups),
-    ...(plan.isSuite && { benchmarks: groups.map((group) => ({ benchmark: group.name, ...aggregate([group]) })) }),
+    ...measure(plan.manifest, groups),
+    ...(plan.isSuite && {
+      benchmarks: groups.map((group) => ({ benchmark: group.name, ...measure(group.manifest, [group]) })),
+    }),
     episodes: episodes.flat(),
   };
 }

@@ -1,8 +1,10 @@
+import type { Benchmark } from "../benchmark/benchmark.ts";
 import { BenchwrightError } from "../document/error.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
 import type { EpisodeJob, EpisodeResult, EpisodeTrace, RunPlan, RunSetup, WorkerPool } from "./episode-job.ts";
+import { EpisodeRunner, type RunnablePolicy } from "./episode-runner.ts";
+import { MOST_EPISODES } from "./limits.ts";
 import { type PracticeEpisode, type PracticeResult, toPracticeResult } from "./practice-result.ts";
-
-export const MOST_EPISODES = 1_000_000;
 
 export interface PracticeProgress {
   finished: number;
@@ -32,7 +34,7 @@ export interface PracticeRun {
 }
 
 /** Somewhere to run a plan's episodes, `size` at a time. */
-export interface PlanRunner {
+interface PlanRunner {
   plan: RunPlan;
   size: number;
   run(job: EpisodeJob, signal: AbortSignal): Promise<EpisodeResult>;
@@ -45,7 +47,7 @@ function checkOptions({ episodes, seed }: PracticeOptions): void {
     throw new BenchwrightError("usage", "The seed of every episode must be a whole number from 0 to 2^53 − 1.");
 }
 
-export async function runPlan(
+async function runPlan(
   runner: PlanRunner,
   facts: Parameters<typeof toPracticeResult>[1],
   options: PracticeOptions,
@@ -86,4 +88,20 @@ export async function runPlan(
 export async function runPractice(pool: WorkerPool, setup: RunSetup, options: PracticeOptions): Promise<PracticeRun> {
   const plan = await pool.plan(setup, options.signal);
   return runPlan({ plan, size: pool.size, run: (job, signal) => pool.run(setup, job, signal) }, setup, options);
+}
+
+/** The same without workers, and so without the watchdog: for benchmarks and policies that are objects. */
+export async function runInThisThread(
+  benchmark: Benchmark,
+  envConfig: EnvConfig,
+  policy: RunnablePolicy,
+  options: PracticeOptions,
+): Promise<PracticeRun> {
+  const runner = new EpisodeRunner(benchmark, envConfig, policy);
+  const run: PlanRunner["run"] = (job, signal) => runner.run(job, () => signal.throwIfAborted());
+  try {
+    return await runPlan({ plan: runner.plan, size: 1, run }, { envConfig, policy }, options);
+  } finally {
+    await runner.close();
+  }
 }

@@ -1,4 +1,4 @@
-import type { EpisodeSummary, Observation, SimulatedEnv, StepResult } from "../benchmark/env.ts";
+import type { Observation, SimulatedEnv, StepResult } from "../benchmark/env.ts";
 import type { LoadedPolicy } from "../policy/loaded-policy.ts";
 import { drivePolicy, type PolicyDriver } from "../policy/policy-driver.ts";
 import { faultOf } from "../policy/policy-fault.ts";
@@ -11,15 +11,14 @@ export type EpisodeOptions = Omit<EpisodeJob, "scenario">;
 
 /** The one episode loop, a step at a time. Constructing it resets the env. It throws only where the run must fail. */
 export class Episode {
-  /** Control steps that were applied. */
-  steps = 0;
   done = false;
   private readonly env: SimulatedEnv;
   private readonly options: EpisodeOptions;
   private readonly nextAction: PolicyDriver;
   private readonly trace: TraceWriter | undefined;
+  private readonly applied: Float64Array[] = [];
   private observation: Observation;
-  private faulted: { fault: EpisodeFault; summary: EpisodeSummary } | undefined;
+  private fault: EpisodeFault | undefined;
 
   constructor(env: SimulatedEnv, policy: LoadedPolicy, options: EpisodeOptions) {
     const { episode, seed, hidden, keep, forfeit } = options;
@@ -28,7 +27,12 @@ export class Episode {
     this.observation = env.reset({ seed }).observation;
     this.nextAction = drivePolicy(policy, env, episode, hidden ? undefined : seed);
     this.trace = keep && createTraceWriter(env, keep);
-    if (forfeit) this.endWith(() => forfeit);
+    if (forfeit) this.endWith(forfeit);
+  }
+
+  /** Control steps that were applied. */
+  get steps(): number {
+    return this.applied.length;
   }
 
   /** Applies one action, and asks the policy only if its last chunk is used up. Gives nothing where the step faults. */
@@ -38,14 +42,15 @@ export class Episode {
     try {
       action = await this.nextAction(this.observation);
     } catch (error) {
-      return this.endWith(() => faultOf(error));
+      return this.endWith(faultOf(error));
     }
     try {
       result = this.env.step(action);
     } catch (error) {
-      return this.endWith(() => blameStepError(error, this.env, this.options.seed, this.steps + 1));
+      this.endWith(blameStepError(error, this.env, this.options.seed, this.steps + 1));
+      return this.rewind();
     }
-    this.steps++;
+    this.applied.push(action);
     this.trace?.add(action, result.reward);
     this.observation = result.observation;
     this.done = result.terminated || result.truncated;
@@ -56,18 +61,23 @@ export class Episode {
   result(): EpisodeResult {
     const { episode, hidden } = this.options;
     const trace = this.trace && { trace: this.trace.finish() };
-    if (!this.faulted) return { outcome: { episode, ...this.env.summary() }, ...trace };
-    const { summary, fault } = this.faulted;
+    const { fault } = this;
+    const summary = this.env.summary();
+    if (!fault) return { outcome: { episode, ...summary }, ...trace };
     // A script could write its observations into a message.
     const message = hidden ? "The details of a hidden episode are not kept." : fault.message;
     return { outcome: { episode, ...summary, success: false, fault: { code: fault.code, message } }, ...trace };
   }
 
-  private endWith(judge: () => EpisodeFault): undefined {
+  private endWith(fault: EpisodeFault): undefined {
     this.done = true;
-    const summary = this.env.summary();
-    this.faulted = { summary, fault: judge() };
-    return undefined;
+    this.fault = fault;
+  }
+
+  /** Back to the last sound state, so that the outcome follows from the applied actions alone and can be checked. */
+  private rewind(): undefined {
+    this.env.reset({ seed: this.options.seed });
+    for (const action of this.applied) this.env.step(action);
   }
 }
 

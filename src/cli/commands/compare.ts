@@ -1,0 +1,77 @@
+import type { Command } from "commander";
+import { printable } from "../../document/format-diagnostic.ts";
+import type { PolicyFacts } from "../../rollout/practice-result.ts";
+import type { Comparison, PairedFigures } from "../../scoring/compare.ts";
+import { formatTable, printResult } from "../output.ts";
+import { figure, percent, span } from "../run-report.ts";
+import { readInput } from "../user-files.ts";
+
+type Report = Comparison & Record<"a" | "b", { file: string; policy: PolicyFacts }>;
+
+const SIGNIFICANT = 0.05;
+
+function points(difference: number): string {
+  return `${difference > 0 ? "+" : ""}${(100 * difference).toFixed(1)}`;
+}
+
+function successRow(label: string, { success }: PairedFigures): string[] {
+  const { a, b, difference, ci, p_value } = success;
+  return [
+    printable(label),
+    percent(a),
+    percent(b),
+    `${points(difference)} points`,
+    span(ci, points),
+    p_value.toPrecision(2),
+  ];
+}
+
+function describe(report: Report): string {
+  const { benchmark, n_pairs, success, reward, benchmarks = [], warnings } = report;
+  const sides = [report.a, report.b].map(({ file, policy }, side) =>
+    printable(`${"AB"[side]}: ${file} (${policy.name}${policy.privileged ? ", privileged" : ""})`),
+  );
+  const table = formatTable([
+    ["", "A", "B", "B - A", "95% interval", "McNemar p"],
+    successRow("success_rate", report),
+    ...benchmarks.map((member) => successRow(`  ${member.benchmark}`, member)),
+    ...(reward
+      ? [
+          [
+            "avg_reward",
+            ...[reward.a, reward.b, reward.difference].map(figure),
+            reward.ci ? span(reward.ci, figure) : "-",
+            "",
+          ],
+        ]
+      : []),
+  ]);
+  const verdict =
+    success.p_value < SIGNIFICANT
+      ? `${success.difference > 0 ? "B" : "A"} succeeds more often (p < ${SIGNIFICANT}).`
+      : "These episodes do not show that either succeeds more often.";
+  return [
+    printable(`${benchmark}, ${n_pairs} shared starts`),
+    ...sides,
+    `\n${table}\n`,
+    `Only A succeeded on ${success.only_a}, and only B on ${success.only_b}. ${verdict}`,
+    ...warnings.map((warning) => `warning: ${warning}`),
+  ].join("\n");
+}
+
+export function register(program: Command): void {
+  program
+    .command("compare")
+    .description("compare two runs on the starts that they share")
+    .argument("<a>", "a result in JSON, or a recording")
+    .argument("<b>", "another, of the same benchmark")
+    .option("--json", "print the comparison as JSON")
+    .action(async (fileA: string, fileB: string, { json }: { json?: boolean }) => {
+      const { resultIn } = await import("../../rollout/recording.ts");
+      const { compareResults } = await import("../../scoring/compare.ts");
+      const a = resultIn(await readInput(fileA), fileA);
+      const b = resultIn(await readInput(fileB), fileB);
+      const sides = { a: { file: fileA, policy: a.policy }, b: { file: fileB, policy: b.policy } };
+      printResult({ ...compareResults(a, b), ...sides }, json, describe);
+    });
+}

@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { DEFAULT_EPISODES, MOST_EPISODES } from "../../rollout/limits.ts";
+import { jsonObject, wholeNumber } from "../arguments.ts";
+import type { RunFlags } from "../run-practice.ts";
+
+export function register(program: Command): void {
+  program
+    .command("run")
+    .description("run practice episodes")
+    .argument("<benchmark>", "a registered name, or a spec or suite file")
+    .option(
+      "--policy <policy>",
+      "zero, random, reference, planner, a .ts, .js or .onnx file, or a ws:// address (default: reference where there is one, or else random)",
+    )
+    .option("--policy-config <file>", "settings of an ONNX model or a policy server")
+    .option("--episodes <n>", "how many, for each member of a suite", wholeNumber(1, MOST_EPISODES), DEFAULT_EPISODES)
+    .option("--seed <n>", "the first episode's seed; each next one adds 1", wholeNumber(0), 0)
+    .option("--env-config <json>", "choices from the benchmark's manifest", jsonObject)
+    .option("--robot <name>", "one of the benchmark's supported robots")
+    .option("--workers <n>", "threads (default: one for each core)", wholeNumber(1, 256))
+    .option("--record <file>", "save a recording, for replay, compare and the studio")
+    .option("--output <file>", "save the result as JSON")
+    .option("--csv <file>", "save a row for each episode")
+    .option("--json", "print the result as JSON")
+    .action(async (benchmark: string, flags: RunFlags) => (await import("../run-practice.ts")).run(benchmark, flags));
+}

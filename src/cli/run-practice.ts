@@ -1,0 +1,95 @@
+import { availableParallelism } from "node:os";
+import { localFiles } from "#local-files";
+import type { Benchmark } from "../benchmark/benchmark.ts";
+import { resolveConfig } from "../catalog/env-config.ts";
+import { openBenchmark } from "../catalog/open.ts";
+import { BenchwrightError } from "../document/error.ts";
+import { printable } from "../document/format-diagnostic.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
+import type { PolicyChoice } from "../policy/policy-choice.ts";
+import { defaultPolicyName, readPolicy } from "../policy/read-policy.ts";
+import {
+  type PracticeOptions,
+  type PracticeProgress,
+  type PracticeRun,
+  runInThisThread,
+  runPractice,
+} from "../rollout/practice.ts";
+import { requireScore, resultToCsv } from "../rollout/practice-result.ts";
+import { printResult } from "./output.ts";
+import { describeRun } from "./run-report.ts";
+import { prepareOutput, writeOutput } from "./user-files.ts";
+
+export interface RunFlags {
+  policy?: string;
+  policyConfig?: string;
+  episodes: number;
+  seed: number;
+  envConfig?: EnvConfig;
+  robot?: string;
+  workers?: number;
+  record?: string;
+  output?: string;
+  csv?: string;
+  json?: boolean;
+}
+
+const CLEAR_LINE = process.stderr.isTTY ? "\r\x1b[K" : "";
+
+function showProgress({ finished, total, episode, logs }: PracticeProgress): void {
+  const lines = logs.flatMap((log) => log.split("\n")).map((line) => `[seed ${episode.seed}] ${printable(line)}\n`);
+  const counter = process.stderr.isTTY && finished < total ? `${finished}/${total} episodes` : "";
+  process.stderr.write(CLEAR_LINE + lines.join("") + counter);
+}
+
+async function practise(
+  benchmark: Benchmark,
+  envConfig: EnvConfig,
+  policy: PolicyChoice,
+  flags: RunFlags,
+): Promise<PracticeRun> {
+  const { bundle } = benchmark;
+  const { episodes, seed } = flags;
+  const options: PracticeOptions = {
+    episodes,
+    seed,
+    keep: flags.record === undefined ? undefined : "states",
+    onProgress: showProgress,
+  };
+  const total = episodes * benchmark.select(envConfig).scenarios.length;
+  const size = Math.min(flags.workers ?? availableParallelism(), total);
+  // A policy server answers from its whole history, so it gets the episodes in order. A baseline needs no watchdog.
+  const isBaseline = policy.kind === "zero" || policy.kind === "random";
+  if (!bundle || policy.kind === "openpi" || (size === 1 && isBaseline))
+    return runInThisThread(benchmark, envConfig, policy, options);
+  const pool = (await import("../rollout/thread-pool.node.ts")).createThreadPool({ size });
+  try {
+    return await runPractice(pool, { bundle, envConfig, policy }, options);
+  } finally {
+    await pool.close();
+  }
+}
+
+async function saveRecording(path: string, { bundle, summary }: Benchmark, run: PracticeRun): Promise<void> {
+  if (!bundle) throw new BenchwrightError("not-recordable", `${summary.name} is code, which a recording cannot hold.`);
+  const { encodeRecording } = await import("../rollout/recording.ts");
+  await writeOutput(path, encodeRecording({ bundle, ...run }));
+}
+
+export async function run(nameOrPath: string, flags: RunFlags): Promise<void> {
+  const files = localFiles();
+  const benchmark = await openBenchmark(nameOrPath, files);
+  const envConfig = resolveConfig(benchmark, flags);
+  const policy = await readPolicy(flags.policy ?? defaultPolicyName(benchmark, envConfig), files, flags.policyConfig);
+  for (const path of [flags.record, flags.output, flags.csv]) if (path !== undefined) await prepareOutput(path);
+
+  const practice = await practise(benchmark, envConfig, policy, flags).finally(() => process.stderr.write(CLEAR_LINE));
+  const { result } = practice;
+  // A run in which every episode faulted is no result, but its recording shows what happened.
+  if (flags.csv !== undefined) await writeOutput(flags.csv, resultToCsv(result));
+  if (flags.output !== undefined && result.n_faults < result.n_episodes)
+    await writeOutput(flags.output, `${JSON.stringify(result, null, 2)}\n`);
+  if (flags.record !== undefined) await saveRecording(flags.record, benchmark, practice);
+  requireScore(result);
+  printResult(result, flags.json, describeRun);
+}

@@ -1,0 +1,85 @@
+import { printable } from "../document/format-diagnostic.ts";
+import type { BenchmarkResult, PracticeResult } from "../rollout/practice-result.ts";
+import type { Interval } from "../scoring/intervals.ts";
+import { formatTable } from "./output.ts";
+
+export function percent(rate: number): string {
+  return `${(100 * rate).toFixed(1)}%`;
+}
+
+export function figure(value: number): string {
+  return String(Number(value.toPrecision(5)));
+}
+
+export function span([low, high]: Interval, format: (value: number) => string): string {
+  return `${format(low)} to ${format(high)}`;
+}
+
+function successOf({ n_success, n_episodes, success_rate, success_rate_ci }: BenchmarkResult): string[] {
+  return [`${n_success}/${n_episodes}`, percent(success_rate), span(success_rate_ci, percent)];
+}
+
+function describeMembers(members: readonly BenchmarkResult[]): string {
+  return formatTable([
+    ["benchmark", "success", "", "95% interval", "reward", "faults"],
+    ...members.map((member) => [
+      printable(member.benchmark),
+      ...successOf(member),
+      member.avg_reward === null ? "-" : figure(member.avg_reward),
+      String(member.n_faults),
+    ]),
+  ]);
+}
+
+function describeMetrics(result: PracticeResult): string {
+  const [count, rate, interval] = successOf(result);
+  const others = Object.entries(result.metrics).filter(
+    ([name]) => !["success_rate", "episode_reward", "episode_length"].includes(name),
+  );
+  return formatTable([
+    ["success_rate", `${rate} (${count})`, `95% interval ${interval}`],
+    [
+      "avg_reward",
+      result.avg_reward === null ? "-" : figure(result.avg_reward),
+      result.avg_reward === null ? "unknown, since episodes faulted" : "",
+    ],
+    ["avg_steps", figure(result.avg_steps), ""],
+    ...others.map(([name, value]) => [
+      printable(name),
+      figure(value),
+      Object.hasOwn(result.intervals, name) ? `95% interval ${span(result.intervals[name], figure)}` : "",
+    ]),
+    ...Object.entries(result.safety_factors ?? {}).map(([name, factor]) => [
+      "safety factor",
+      figure(factor),
+      `from ${printable(name)}`,
+    ]),
+  ]);
+}
+
+function describeFaults({ n_faults, n_episodes, faults, episodes }: PracticeResult): string {
+  const causes = Object.entries(faults).map(([code, count]) => {
+    const { seed, steps, fault, benchmark } = episodes.filter((episode) => episode.fault?.code === code)[0];
+    return printable(
+      `  ${count} ${code}, first on ${benchmark ? `${benchmark}, ` : ""}seed ${seed} at step ${steps}: ${fault?.message}`,
+    );
+  });
+  return [`FAULTS: ${n_faults} of ${n_episodes} episodes faulted, and count at their worst.`, ...causes].join("\n");
+}
+
+export function describeRun(result: PracticeResult): string {
+  const { benchmark, policy, n_episodes, episodes, benchmarks } = result;
+  const allAlike = n_episodes > 1 && new Set(episodes.map((episode) => episode.state_hash)).size === 1;
+  return [
+    printable(
+      `Practice: ${benchmark} with ${policy.name}, ${n_episodes} episode${n_episodes === 1 ? "" : "s"} from seed ${episodes[0].seed}`,
+    ),
+    benchmarks && describeMembers(benchmarks),
+    describeMetrics(result),
+    policy.privileged && "The policy is privileged: it reads the simulator, not the observation.",
+    allAlike && "Every episode was the same, so they are one sample and the interval claims too much.",
+    result.n_faults > 0 && describeFaults(result),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,145 @@
+import { localFiles } from "#local-files";
+import type { Benchmark } from "../benchmark/benchmark.ts";
+import type { Policy } from "../benchmark/policy.ts";
+import { BenchmarkProtocol, type SimEngine, StepInfo } from "../benchmark/protocol.ts";
+import { resolveConfig } from "../catalog/env-config.ts";
+import { openBenchmark } from "../catalog/open.ts";
+import { protocolBenchmark } from "../catalog/protocol-benchmark.ts";
+import { BenchwrightError, type ErrorReport, toErrorReport } from "../document/error.ts";
+import { unknownWord } from "../document/suggest.ts";
+import { quote } from "../document/values.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
+import { defaultPolicyName, readPolicy } from "../policy/read-policy.ts";
+import type { RunnablePolicy } from "./episode-runner.ts";
+import { DEFAULT_EPISODES } from "./limits.ts";
+import { runInThisThread } from "./practice.ts";
+import { type PracticeResult, requireScore } from "./practice-result.ts";
+
+export interface EvaluateBenchmarkOptions {
+  /** A name, file or address as on the command line; or an object; or its `act` alone. */
+  policy?: string | Policy | Policy["act"];
+  /** The file of an ONNX model's or a policy server's settings. */
+  policyConfig?: string;
+  nEpisodes?: number;
+  /** Episode k uses `seed + k`. */
+  seed?: number;
+  envConfig?: EnvConfig;
+  robot?: string;
+}
+
+export interface EvaluateOptions extends EvaluateBenchmarkOptions {
+  /** An object, a registered name or a file. */
+  spec?: BenchmarkProtocol | string;
+  /** In place of `spec`: success is any contact at all, or what the function says. There is no reward. */
+  successFn?: "contact" | ((sim: SimEngine) => boolean);
+  /** For `successFn`. A spec has its own. */
+  maxSteps?: number;
+}
+
+const OPTIONS: readonly (keyof EvaluateOptions)[] = [
+  "spec",
+  "successFn",
+  "maxSteps",
+  "policy",
+  "policyConfig",
+  "nEpisodes",
+  "seed",
+  "envConfig",
+  "robot",
+];
+const DEFAULT_MAX_STEPS = 300;
+
+function misuse(message: string): BenchwrightError {
+  return new BenchwrightError("usage", message);
+}
+
+class SparseBenchmark extends BenchmarkProtocol {
+  readonly maxSteps: number;
+  readonly supportedRobots = [];
+  readonly defaultRobot = "";
+  private readonly successFn: (sim: SimEngine) => unknown;
+
+  constructor({ successFn, maxSteps = DEFAULT_MAX_STEPS }: EvaluateOptions) {
+    super();
+    if (successFn !== "contact" && typeof successFn !== "function")
+      throw misuse(`successFn must be "contact" or a function, not ${quote(successFn)}.`);
+    this.maxSteps = maxSteps;
+    this.successFn = successFn === "contact" ? (sim) => sim.hasContact() : successFn;
+  }
+
+  onStep(): StepInfo {
+    return new StepInfo();
+  }
+
+  isSuccess(sim: SimEngine): boolean {
+    const verdict = this.successFn(sim);
+    // A distance or a promise would pass for true at nearly every step.
+    if (typeof verdict !== "boolean") throw misuse(`successFn must return true or false, not ${quote(verdict)}.`);
+    return verdict;
+  }
+}
+
+async function toRunnable(policy: NonNullable<EvaluateOptions["policy"]>, config?: string): Promise<RunnablePolicy> {
+  if (typeof policy === "string") return readPolicy(policy, localFiles(), config);
+  if (typeof policy === "function") return { kind: "object", policy: { act: policy } };
+  if (typeof policy.act === "function") return { kind: "object", policy };
+  throw misuse('policy must be a name, a file, a function, or an object with the method "act".');
+}
+
+/** Runs practice episodes in this thread. */
+export class PolicyRunner {
+  private readonly scene: string | undefined;
+  private readonly robot: string | undefined;
+
+  /** `scene` is for a `successFn` or a `BenchmarkProtocol`; a spec file has its own. */
+  constructor({ scene, robot }: { scene?: string; robot?: string } = {}) {
+    this.scene = scene;
+    this.robot = robot;
+  }
+
+  /** Never throws: whatever keeps the run from a score is returned, with `status: "error"`. */
+  async evaluate(options: EvaluateOptions): Promise<PracticeResult | ErrorReport> {
+    try {
+      const stranger = Object.keys(options).find((key) => !OPTIONS.some((known) => known === key));
+      if (stranger !== undefined) throw misuse(unknownWord("option", stranger, OPTIONS).message);
+      const { nEpisodes: episodes = DEFAULT_EPISODES, seed = 0, maxSteps } = options;
+      const benchmark = await this.open(options);
+      const { name, max_steps } = benchmark.summary;
+      if (maxSteps !== undefined && maxSteps !== max_steps)
+        throw misuse(`maxSteps is for a successFn. ${name} has its own limit of ${max_steps} steps.`);
+      const robot = options.robot ?? (options.envConfig?.robot === undefined ? this.robot : undefined);
+      const envConfig = resolveConfig(benchmark, { envConfig: options.envConfig, robot });
+      const policy = await toRunnable(options.policy ?? defaultPolicyName(benchmark, envConfig), options.policyConfig);
+      const { result } = await runInThisThread(benchmark, envConfig, policy, { episodes, seed });
+      requireScore(result);
+      return result;
+    } catch (error) {
+      return toErrorReport(error);
+    }
+  }
+
+  private async open(options: EvaluateOptions): Promise<Benchmark> {
+    const { spec, successFn, robot = this.robot } = options;
+    if ((spec === undefined) === (successFn === undefined)) throw misuse("Give either spec or successFn.");
+    const files = localFiles();
+    if (typeof spec === "string") return openBenchmark(spec, files);
+    const setting = { files, scene: this.scene, robot };
+    if (spec === undefined)
+      return protocolBenchmark(
+        successFn === "contact" ? successFn : "successFn",
+        new SparseBenchmark(options),
+        setting,
+      );
+    if (typeof spec?.isSuccess !== "function")
+      throw misuse("spec must be a BenchmarkProtocol, a registered name or a file.");
+    return protocolBenchmark(spec.constructor.name || "benchmark", spec, setting);
+  }
+}
+
+/** `PolicyRunner.evaluate` for a registered name or a file. */
+export function evaluateBenchmark(
+  name: string,
+  options: EvaluateBenchmarkOptions = {},
+): Promise<PracticeResult | ErrorReport> {
+  return new PolicyRunner().evaluate({ ...options, spec: name });
+}
