@@ -1,29 +1,35 @@
+import type { Clause } from "../../benchmark/clause.ts";
 import type { Path } from "../../document/diagnostic.ts";
 import type { ClauseInfo } from "./simulation.ts";
 
 export type ClauseTone = "met" | "unmet" | "violated" | "clear" | "reward" | "start";
 
-export function isWithin(path: Path, ancestor: Path): boolean {
+function isWithin(path: Path, ancestor: Path): boolean {
   return ancestor.length <= path.length && ancestor.every((key, depth) => key === path[depth]);
 }
 
-/** Whether its holding works against the condition that it is part of, as under one `not`. */
-export function isNegated(clause: ClauseInfo): boolean {
-  const enclosing = clause.isLeaf ? clause.path : clause.path.slice(0, -1);
-  return enclosing.filter((key) => key === "not").length % 2 === 1;
+export function describeClauses(clauses: readonly Clause[]): ClauseInfo[] {
+  const negations = clauses.filter((clause) => clause.call?.name === "not");
+  return clauses.map((clause) => {
+    const { path, label, role, kind } = clause;
+    const isNegated = negations.filter((not) => not !== clause && isWithin(path, not.path)).length % 2 === 1;
+    const { unit, isLeaf } = clause.kind === "condition" ? clause : { unit: "", isLeaf: true };
+    return { path, label, role, kind, unit, isLeaf, isNegated };
+  });
 }
 
 /** What a clause's state means for the episode. */
 export function toneOf(clause: ClauseInfo, holds: boolean | undefined): ClauseTone {
   if (clause.kind !== "condition") return clause.kind === "range" ? "start" : "reward";
-  const counts = holds !== isNegated(clause);
+  const counts = holds !== clause.isNegated;
   if (clause.role === "failure") return counts ? "violated" : "clear";
   if (clause.role === "success") return counts ? "met" : "unmet";
   return counts ? "reward" : "clear";
 }
 
-/** Marks the innermost clause around the cursor with all inside it or, on a key above clauses, those below it. */
-export function clausesAt(clauses: readonly ClauseInfo[], cursor: Path | undefined): boolean[] {
-  const root = cursor && (clauses.findLast(({ path }) => isWithin(cursor, path))?.path ?? cursor);
-  return clauses.map(({ path }) => root !== undefined && root.length > 0 && isWithin(path, root));
+/** Marks the clauses at or below the cursor's key or, where there is none, the innermost one around it. */
+export function clausesAt(clauses: readonly ClauseInfo[], cursor: Path = []): boolean[] {
+  const isAbove = clauses.some(({ path }) => isWithin(path, cursor));
+  const root = (isAbove ? cursor : clauses.findLast(({ path }) => isWithin(cursor, path))?.path) ?? [];
+  return clauses.map(({ path }) => root.length > 0 && isWithin(path, root));
 }

@@ -1,5 +1,4 @@
 import type { Scenario } from "../../benchmark/benchmark.ts";
-import type { Clause } from "../../benchmark/clause.ts";
 import type { SimulatedEnv } from "../../benchmark/env.ts";
 import { resolveConfig } from "../../catalog/env-config.ts";
 import { openBundle } from "../../catalog/open.ts";
@@ -9,18 +8,13 @@ import { describeScene, sceneFacts } from "../../physics/visuals-scene.ts";
 import { createPolicy } from "../../policy/create-policy.ts";
 import type { LoadedPolicy } from "../../policy/loaded-policy.ts";
 import { drivePolicy } from "../../policy/policy-driver.ts";
+import { describeClauses } from "./clause-state.ts";
 import { driveAxes } from "./hand-control.ts";
-import type { ClauseInfo, Driver, Hands, Moment, Simulation, Staging, Subject } from "./simulation.ts";
+import type { Driver, Hands, Moment, Simulation, Staging, Subject } from "./simulation.ts";
 import { type Input, Take } from "./take.ts";
 
 /** How long one call may simulate before it answers with a frame. */
 const SLICE_MS = 200;
-
-function infoOf(clause: Clause): ClauseInfo {
-  const { path, label, role, kind } = clause;
-  const isCondition = clause.kind === "condition";
-  return { path, label, role, kind, unit: isCondition ? clause.unit : "", isLeaf: !isCondition || clause.isLeaf };
-}
 
 /** The root of the tree that the first actuator moves, where that root is free or on rails. */
 function travellerOf({ index, model }: Physics): number | undefined {
@@ -59,7 +53,7 @@ export class SimulationHost implements Simulation {
       hasReference: scenario.referencePolicy !== undefined,
       maxSteps: env.maxSteps,
       controlPeriod: env.controlPeriod,
-      clauses: env.clauses.map(infoOf),
+      clauses: describeClauses(env.clauses),
       axes: driveAxes(env),
       traveller: travellerOf(env.physics),
       heapBytes,

@@ -21,6 +21,8 @@ export interface ClauseInfo extends Pick<Clause, "path" | "label" | "role" | "ki
   unit: string;
   /** Whether it has no clauses inside it. */
   isLeaf: boolean;
+  /** Whether its holding works against the condition that it is part of, as under one `not`. */
+  isNegated: boolean;
 }
 
 /** One number of the action, as a hand drives it. */

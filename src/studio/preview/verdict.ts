@@ -1,4 +1,3 @@
-import { isNegated } from "./clause-state.ts";
 import type { ClauseInfo, Ending, Row } from "./simulation.ts";
 
 /** A clause's part in how an episode ended. */
@@ -27,7 +26,7 @@ function leavesOf(clauses: readonly ClauseInfo[], role: ClauseInfo["role"]): Lea
   return [...clauses.entries()]
     .filter(([, clause]) => clause.role === role && clause.kind === "condition" && clause.isLeaf)
     .map(([place, clause]) => {
-      const negated = isNegated(clause);
+      const negated = clause.isNegated;
       return {
         place,
         unit: clause.unit,

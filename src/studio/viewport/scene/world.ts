@@ -41,7 +41,10 @@ function overlays({ clauses, states, lit, view }: Picture): { shapes: ShownShape
     if (!clause.isLeaf || !(view.layers.spec || lit[place])) continue;
     const tone = toneOf(clause, states[place].holds);
     const color = PALETTE[tone];
+    // Rewards and metrics mostly repeat the goal's regions, so only their distances show unasked.
+    const isAside = !lit[place] && (clause.role === "reward" || clause.role === "metric");
     for (const shape of states[place].shapes) {
+      if (isAside && !(clause.kind === "term" && shape.kind === "segment")) continue;
       if (shape.kind !== "body") shapes.push({ shape, color, emphasis: lit[place] ? "lit" : unlit });
       else if (lit[place] || (unlit === "plain" && (tone === "met" || tone === "violated")))
         tints.set(shape.body, color);
