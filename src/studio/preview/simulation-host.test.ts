@@ -52,7 +52,11 @@ async function goTo(host, step: number, hands?) {
 async function verdictOf(clauses: string, driver, scene = SCENE) {
   const { host, staging, start } = await begin(clauses, driver, scene);
   const { ending, rows } = await goTo(host, Infinity);
-  return explain(ending, staging.clauses, [...start.rows, ...rows]);
+  return explain(
+    ending,
+    staging.clauses.map((clause) => ({ ...clause, unit: "m" })),
+    [...start.rows, ...rows],
+  );
 }
 
 test.each(

@@ -3,12 +3,14 @@ import type { TextureVisual } from "../../../physics/visuals.ts";
 import { cubeTexture } from "./materials.ts";
 import type { Resources } from "./resources.ts";
 
-// The box stays about the eye, at the far plane. The texture has y upwards and the world z.
+// The box stays about the eye, at the far plane, and in perspective for any camera. The texture has y upwards and the world z.
 const VERTEX_SHADER = `
   varying vec3 direction;
   void main() {
     direction = vec3(position.x, position.z, -position.y);
-    gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww;
+    vec2 focal = vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
+    vec3 seen = mat3(viewMatrix) * position;
+    gl_Position = vec4(seen.xy * (isOrthographic ? 2.0 * focal / focal.y : focal), -seen.z, -seen.z);
   }`;
 const FRAGMENT_SHADER = `
   uniform samplerCube cube;
