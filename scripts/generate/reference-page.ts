@@ -1,0 +1,70 @@
+import type { Declaration } from "../../src/benchmark/declaration.ts";
+import { CONDITIONS, CONNECTIVES, TERMS } from "../../src/benchmark/library.ts";
+import { isRequired, type ValueType } from "../../src/benchmark/value-type.ts";
+import { describeType } from "../../src/spec/service/describe.ts";
+import { CONTROLLERS } from "../../src/spec/words/action.ts";
+import { OBSERVATION_TERMS } from "../../src/spec/words/observation.ts";
+import { DISTRIBUTIONS } from "../../src/spec/words/randomize.ts";
+
+const INTRODUCTION = `# Conditions, terms and other words
+
+<!-- Written by \`npm run generate\` from the declarations in src/. Edit those. -->
+
+Every word that a spec can call. A condition or a reward term is written in any of three ways, and positional arguments
+go in the order of its table:
+
+\`\`\`yaml
+- joint_above: [drawer_slide, 0.15]
+- joint_above: { joint: drawer_slide, value: 0.15 }
+- { type: joint_above, joint: drawer_slide, value: 0.15 }
+\`\`\`
+
+Controllers, observation terms and distributions take the third form. A condition's margin says how far it is from
+changing: positive while it holds, negative while it does not.`;
+
+const SECTIONS: [title: string, declarations: readonly Declaration[]][] = [
+  ["Conditions", CONDITIONS],
+  ["Connectives", CONNECTIVES],
+  ["Reward terms", TERMS],
+  ["Controllers", CONTROLLERS],
+  ["Observation terms", OBSERVATION_TERMS],
+  ["Distributions", DISTRIBUTIONS],
+];
+
+const NAME_KINDS: Record<string, string> = {
+  frame: "body or site",
+  part: "body, geom or `robot`",
+  prefix: "start of a name",
+  base: "robot",
+  pose: "keyframe",
+};
+
+function takes(type: ValueType): string {
+  if (type.kind === "name") return NAME_KINDS[type.of] ?? type.of;
+  if (type.kind === "number") return type.integer ? "whole number" : "number";
+  if (type.kind === "choice") return type.values.map((value) => `\`${value}\``).join(", ");
+  if (type.kind === "list") return type.length ? `${type.length} numbers` : `list of ${takes(type.of)}`;
+  if (type.kind === "either") return `${takes(type.single)}, or ${takes(type.list)}`;
+  return type.kind === "record" ? "map" : type.kind;
+}
+
+function rows(key: string, type: ValueType): string[] {
+  const cells = [`\`${key}\``, takes(type), isRequired(type) ? "yes" : "", describeType(type)];
+  const inner = type.kind === "list" ? type.of : type;
+  const fields = inner.kind === "record" ? Object.entries(inner.fields) : [];
+  return [
+    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`,
+    ...fields.flatMap(([name, field]) => rows(`${key}${inner === type ? "" : "[]"}.${name}`, field)),
+  ];
+}
+
+function entry({ name, desc, unit, args }: Declaration): string[] {
+  const body = Object.entries(args).flatMap(([key, type]) => rows(key, type));
+  const table = ["| Argument | Takes | Required | Meaning |", "|---|---|---|---|", ...body].join("\n");
+  return [`### \`${name}\``, desc + (unit ? ` Margin: ${unit}.` : ""), ...(body.length > 0 ? [table] : [])];
+}
+
+export function referencePage(): string {
+  const sections = SECTIONS.flatMap(([title, declarations]) => [`## ${title}`, ...declarations.flatMap(entry)]);
+  return `${[INTRODUCTION, ...sections].join("\n\n")}\n`;
+}

@@ -1,0 +1,74 @@
+import { type Command, Option } from "commander";
+import type { FileKind } from "../../catalog/kind.ts";
+import { type Diagnostic, hasErrors } from "../../document/diagnostic.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import { formatDiagnostic, printable } from "../../document/format-diagnostic.ts";
+import { printResult } from "../output.ts";
+
+interface LintOptions {
+  kind?: string;
+  json?: boolean;
+  format: "text" | "github";
+}
+
+interface LintedFile {
+  file: string;
+  kind: FileKind | "unknown";
+  diagnostics: Diagnostic[];
+}
+
+async function lintPath(file: string, kind: FileKind | undefined): Promise<LintedFile> {
+  const [{ lintFile }, { localFiles }] = await Promise.all([import("../../catalog/lint.ts"), import("#local-files")]);
+  try {
+    return await lintFile(localFiles(), file, kind);
+  } catch (error) {
+    if (!(error instanceof BenchwrightError)) throw error;
+    const { code, message } = error;
+    const start = { line: 1, column: 1, endLine: 1, endColumn: 1 };
+    return { file, kind: kind ?? "unknown", diagnostics: [{ severity: "error", code, message, path: [], ...start }] };
+  }
+}
+
+/** A workflow command, which GitHub Actions shows on the line itself. */
+function annotation(file: string, { severity, code, message, line, column, endLine, endColumn }: Diagnostic): string {
+  const escaped = (text: string, marks: RegExp): string => printable(text.replace(marks, encodeURIComponent));
+  const properties = Object.entries({ file, line, col: column, endLine, endColumn, title: code })
+    .map(([key, value]) => `${key}=${escaped(String(value), /[%\r\n:,]/g)}`)
+    .join(",");
+  return `::${severity} ${properties}::${escaped(message, /[%\r\n]/g)}`;
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function describe(files: LintedFile[], format: LintOptions["format"]): string {
+  const show = format === "github" ? annotation : formatDiagnostic;
+  const lines = files.flatMap(({ file, kind, diagnostics }) => [
+    ...diagnostics.map((diagnostic) => show(file, diagnostic)),
+    ...(format === "github" || hasErrors(diagnostics) ? [] : [`${printable(file)}: valid ${kind}`]),
+  ]);
+  const all = files.flatMap(({ diagnostics }) => diagnostics);
+  const errors = all.filter(({ severity }) => severity === "error").length;
+  const counts = `${counted(errors, "error")} and ${counted(all.length - errors, "warning")}`;
+  return [...lines, `${counts} in ${counted(files.length, "file")}.`].join("\n");
+}
+
+export function register(program: Command): void {
+  program
+    .command("lint")
+    .description("Validate specs, suites, tasks, robot files and manifests.")
+    .argument("<files...>", "YAML or JSON files, told apart by their content")
+    .option("--kind <kind>", "read each file as this kind: spec, suite, task, robot or manifest")
+    .addOption(new Option("--format <format>", "how to print diagnostics").choices(["text", "github"]).default("text"))
+    .addOption(new Option("--json", "print one JSON document").conflicts("format"))
+    .action(async (paths: string[], options: LintOptions, command: Command) => {
+      const { FILE_KINDS } = await import("../../catalog/kind.ts");
+      const kind = FILE_KINDS.find((known) => known === options.kind);
+      if (options.kind !== undefined && !kind) command.error(`error: --kind must be one of ${FILE_KINDS.join(", ")}.`);
+      const files: LintedFile[] = [];
+      for (const path of paths) files.push(await lintPath(path, kind));
+      printResult({ files }, options.json, () => describe(files, options.format));
+      if (files.some(({ diagnostics }) => hasErrors(diagnostics))) process.exitCode = 1;
+    });
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { robotFileSchema } from "../../robots/robot-file.ts";
+import { MANIFEST_SCHEMA, SCHEMA_KEY, taskSchema } from "./manifest-schema.ts";
+import type { Schema } from "./schema.ts";
+import { SPEC_SCHEMA, SUITE_SCHEMA } from "./spec-schema.ts";
+
+function robotSchema(): Schema {
+  const { properties, ...rest } = z.toJSONSchema(robotFileSchema, { io: "input", target: "draft-7" }) as Schema;
+  const { description, ...tool } = properties?.tool ?? {};
+  return {
+    ...rest,
+    description: "A robot: its model, and which parts of that are its arm, tool, gripper and wheels.",
+    // zod does not describe the short form of `tool`, which it turns into the long one before it checks it.
+    properties: {
+      ...SCHEMA_KEY,
+      ...properties,
+      tool: { description, anyOf: [tool, { type: "string", names: "sites" }] },
+    },
+  };
+}
+
+/** The schema of each kind of file. */
+export const FILE_SCHEMAS = {
+  spec: SPEC_SCHEMA,
+  suite: SUITE_SCHEMA,
+  manifest: MANIFEST_SCHEMA,
+  task: taskSchema(),
+  robot: robotSchema(),
+} satisfies Record<string, Schema>;
