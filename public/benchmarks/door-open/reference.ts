@@ -4,10 +4,16 @@ type Observation = Record<"tool" | "tool_quat" | "handle" | "door_yaw" | "graspe
 /** Actions for each metre and each radian of error. The benchmark clips them to [-1, 1]. */
 const MOVE_GAIN = 50;
 const TURN_GAIN = 10;
-/** Radians from straight up. The hand points a little below the horizontal. */
-const PITCH = 1.9;
+/** Radians from straight up. The hand points a third of the way down from the horizontal. */
+const PITCH = 2.15;
 /** Metres in front of the handle at which the hand lines up. */
 const STANDOFF = 0.08;
+
+let isPulling = false;
+
+export function reset(): void {
+  isPulling = false;
+}
 
 export function act({ tool, tool_quat, handle, door_yaw, grasped }: Observation): number[] {
   const [inX, inY] = [Math.cos(door_yaw[0]), Math.sin(door_yaw[0])];
@@ -15,7 +21,9 @@ export function act({ tool, tool_quat, handle, door_yaw, grasped }: Observation)
   const turn = turnTowards(tool_quat, door_yaw[0] / 2);
   const turns = turn.map((angle) => TURN_GAIN * angle);
   const [x, y, z] = handle.map((at, axis) => at - tool[axis]);
-  if (grasped[0]) return [MOVE_GAIN * x - 0.6 * inX, MOVE_GAIN * y - 0.6 * inY, MOVE_GAIN * z, ...turns, 1];
+  // On the arc the bar leans on one finger, so the grasp need not be seen at every step.
+  isPulling ||= grasped[0] === 1;
+  if (isPulling) return [MOVE_GAIN * x - 0.6 * inX, MOVE_GAIN * y - 0.6 * inY, MOVE_GAIN * z, ...turns, 1];
 
   const isAligned = Math.hypot(y * inX - x * inY, z) < 0.012 && Math.hypot(...turn) < 0.1;
   const back = isAligned ? 0 : STANDOFF;

@@ -12,8 +12,8 @@ env_config_schema:
 
 # The barrier always stands on the straight line from the gripper to the goal.
 init_state:
-  - randomize: { type: uniform, body: obstacle, low: [0.46, 0.14, 0], high: [0.5, 0.18, 0], yaw: [-0.15, 0.15] }
-  - randomize: { type: uniform, body: goal, low: [0.38, 0.32, 0.06], high: [0.5, 0.38, 0.16] }
+  - randomize: { type: uniform, body: obstacle, low: [0.52, 0.14, 0], high: [0.54, 0.18, 0], yaw: [-0.15, 0.15] }
+  - randomize: { type: uniform, body: goal, low: [0.45, 0.32, 0.08], high: [0.52, 0.37, 0.14] }
 
 # Four numbers in [-1, 1]: move in x, y and z, close the gripper.
 action: { type: end_effector, max_move: 0.008 }

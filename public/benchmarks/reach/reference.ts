@@ -3,8 +3,8 @@ type Observation = Record<"tool" | "goal" | "obstacle", Float64Array>;
 
 /** Actions for each metre of error. The benchmark clips them to [-1, 1]. */
 const GAIN = 40;
-/** Metres. The barrier is 0.26 high. */
-const CROSSING_HEIGHT = 0.33;
+/** Metres. The barrier is 0.23 high. */
+const CROSSING_HEIGHT = 0.3;
 /** Metres beyond the barrier at which the whole hand is clear of it. */
 const CLEARANCE = 0.12;
 

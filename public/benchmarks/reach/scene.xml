@@ -40,12 +40,12 @@
     <!-- The spec's robot is added here. -->
     <site name="robot_mount" group="4"/>
 
-    <body name="obstacle" pos="0.48 0.16 0">
-      <geom name="obstacle" type="box" pos="0 0 0.13" size="0.15 0.012 0.13" material="barrier"/>
-      <geom class="decor" pos="0 0 0.225" size="0.151 0.013 0.012" material="frame"/>
+    <body name="obstacle" pos="0.53 0.16 0">
+      <geom name="obstacle" type="box" pos="0 0 0.115" size="0.15 0.012 0.115" material="barrier"/>
+      <geom class="decor" pos="0 0 0.195" size="0.151 0.013 0.012" material="frame"/>
       <geom class="decor" pos="0 0 0.004" size="0.16 0.035 0.004" material="frame"/>
     </body>
-    <body name="goal" pos="0.45 0.34 0.1" mocap="true">
+    <body name="goal" pos="0.48 0.34 0.1" mocap="true">
       <geom class="decor" type="sphere" size="0.02" material="goal"/>
     </body>
   </worldbody>

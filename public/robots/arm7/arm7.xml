@@ -141,7 +141,7 @@
     <position name="joint6" joint="joint6" class="small"/>
     <position name="joint7" joint="joint7" class="small"/>
     <!-- Half the opening, in metres. -->
-    <position name="gripper" tendon="fingers" kp="2500" forcerange="-60 60"/>
+    <position name="gripper" tendon="fingers" kp="6000" forcerange="-70 70"/>
   </actuator>
 
   <!-- The tool points down from (0.42, 0, 0.25), with the fingers open along y. -->
