@@ -1,0 +1,69 @@
+import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { LARGEST_FILE_BYTES, LICENSE, type PackOrigin, tooLarge } from "./install.ts";
+import { installCommand, type Pack } from "./packs.ts";
+
+/** Unlike GitHub's archives, its single files may be read by a page of any origin. */
+export const DEFAULT_ASSETS_URL = "https://raw.githubusercontent.com";
+const LONGEST_SILENCE_SECONDS = 60;
+const RETRY_PAUSES_MS = [300, 2000];
+
+async function fetchFile(url: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
+  const silence = new AbortController();
+  const watch = (): ReturnType<typeof setTimeout> =>
+    setTimeout(
+      () => silence.abort(new Error(`nothing came for ${LONGEST_SILENCE_SECONDS} s`)),
+      LONGEST_SILENCE_SECONDS * 1000,
+    );
+  let timer = watch();
+  try {
+    const response = await fetch(url, { signal: AbortSignal.any([signal, silence.signal]) });
+    if (response.status === 404) return undefined;
+    if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
+    let length = 0;
+    const meter = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, output) {
+        clearTimeout(timer);
+        timer = watch();
+        length += chunk.length;
+        if (length > LARGEST_FILE_BYTES) silence.abort(tooLarge(url, LARGEST_FILE_BYTES));
+        output.enqueue(chunk);
+      },
+    });
+    return new Uint8Array(await new Response(response.body.pipeThrough(meter)).arrayBuffer());
+  } catch (error) {
+    throw silence.signal.reason ?? error;
+  } finally {
+    clearTimeout(timer);
+    silence.abort();
+  }
+}
+
+/** The pack's files at its pinned commit, as `ASSETS_URL/OWNER/REPOSITORY/COMMIT/PATH`. */
+export function downloadOrigin(pack: Pack, assetsUrl: string): PackOrigin {
+  if (!/^https?:\/\//i.test(assetsUrl) || !URL.canParse(assetsUrl))
+    throw new BenchwrightError("bad-address", `The download address "${assetsUrl}" is not an http(s):// address.`);
+  const name = `${assetsUrl.replace(/\/$/, "")}/${pack.repository}/${pack.commit}`;
+  return {
+    name,
+    async read(path, signal) {
+      const url = `${name}/${encodeURI(path === LICENSE ? path : `${pack.folder}/${path}`)}`;
+      for (let retries = 0; ; retries++) {
+        try {
+          return await fetchFile(url, signal);
+        } catch (error) {
+          if (signal.aborted || error instanceof BenchwrightError) throw error;
+          if (retries === RETRY_PAUSES_MS.length) throw failed(pack, url, error);
+          await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSES_MS[retries]));
+        }
+      }
+    },
+  };
+}
+
+function failed(pack: Pack, url: string, error: unknown): BenchwrightError {
+  const cause = messageOf((error as Error).cause ?? error);
+  return new BenchwrightError(
+    "download-failed",
+    `Cannot download ${url}: ${cause}. Nothing was installed. Try again, or install from a checkout or its zip: \`${installCommand(pack)} --from PATH\`.`,
+  );
+}

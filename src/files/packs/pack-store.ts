@@ -1,0 +1,33 @@
+import { BenchwrightError } from "../../document/error.ts";
+import type { FileMap } from "../file-source.ts";
+import type { Pack } from "./packs.ts";
+
+/** Where installed packs are kept. Each version of a pack has its own place. */
+export interface PackStore {
+  /** For people. */
+  locate(pack: Pack): string;
+  has(pack: Pack): Promise<boolean>;
+  read(pack: Pack, path: string): Promise<Uint8Array | undefined>;
+  /** All of the files or none. It replaces an earlier copy. */
+  write(pack: Pack, files: FileMap): Promise<void>;
+  remove(pack: Pack): Promise<void>;
+}
+
+/** Kept with an installed copy. */
+export interface PackRecord {
+  format: number;
+  repository: string;
+  commit: string;
+}
+
+export function recordOf({ repository, commit }: Pack): PackRecord {
+  return { format: 1, repository, commit };
+}
+
+export function isInstalled(pack: Pack, record: PackRecord | undefined): boolean {
+  if (record && record.format > 1) {
+    const message = `A newer release installed the ${pack.title} pack, in format ${record.format}. Update Benchwright.`;
+    throw new BenchwrightError("newer-format", message);
+  }
+  return record !== undefined;
+}

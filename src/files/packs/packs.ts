@@ -1,0 +1,60 @@
+import { BenchwrightError } from "../../document/error.ts";
+import { unknownWord } from "../../document/suggest.ts";
+
+/** Third-party data that a user installs once. Its files are then read as `@NAME/…`. */
+export interface Pack {
+  /** Lower-case letters. `indexes/NAME.json` lists its files. */
+  name: string;
+  title: string;
+  /** Names the installed copy, so change it whenever the index changes. */
+  version: string;
+  license: string;
+  /** Roughly, for the user who decides to download it. */
+  megabytes: number;
+  /** On GitHub, as `owner/name`. */
+  repository: string;
+  commit: string;
+  /** The repository's folder that becomes the pack's root. */
+  folder: string;
+}
+
+/** Each file of a pack with its checksum, or `null` where it is only seen and any content will do. */
+export type PackIndex = ReadonlyMap<string, string | null>;
+
+export const PACKS: readonly Pack[] = [
+  {
+    name: "metaworld",
+    title: "Meta-World",
+    version: "3.1.1",
+    license: "MIT",
+    megabytes: 9,
+    repository: "Farama-Foundation/Metaworld",
+    commit: "7ea2b501c4a698c8533cdc55a396fe2734e2649d",
+    folder: "metaworld/assets",
+  },
+];
+
+const INDEXES = import.meta.glob<Record<string, string | null>>("./indexes/*.json", { import: "default" });
+const indexes = new Map<string, PackIndex>();
+
+export async function readPackIndex({ name }: Pack): Promise<PackIndex> {
+  const index = indexes.get(name) ?? new Map(Object.entries(await INDEXES[`./indexes/${name}.json`]()));
+  indexes.set(name, index);
+  return index;
+}
+
+export function packNamed(name: string): Pack {
+  const pack = PACKS.find((candidate) => candidate.name === name);
+  if (pack) return pack;
+  const known = PACKS.map((candidate) => candidate.name);
+  throw new BenchwrightError("unknown-pack", unknownWord("asset pack", name, known).message);
+}
+
+export function installCommand({ name }: Pack): string {
+  return `benchwright assets add ${name}`;
+}
+
+export function missingPack(pack: Pack): BenchwrightError {
+  const message = `The ${pack.title} asset pack is not installed. Install it with \`${installCommand(pack)}\`.`;
+  return new BenchwrightError("missing-pack", message, { pack: pack.name });
+}
