@@ -84,7 +84,7 @@ describe("the episode loop", () => {
 
   it("blames the policy where only its actions diverge, and goes on", async () => {
     const result = await run(
-      object((_, { episode, step }) => [episode === 0 && step === 3 ? 9e9 * 1e3 : 1]),
+      object((_, { episode, step }) => [episode === 0 && step === 3 ? 1e13 : 1]),
       { episodes: 2 },
     );
     const stopped = await run(object((_, { step }) => (step < 3 ? [1] : [])));

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { BenchwrightError } from "../../document/error.ts";
 import { DEFAULT_EPISODES, MOST_EPISODES } from "../../rollout/limits.ts";
 import { jsonObject, wholeNumber } from "../arguments.ts";
 import type { RunFlags } from "../run-practice.ts";
@@ -22,5 +23,13 @@ export function register(program: Command): void {
     .option("--output <file>", "save the result as JSON")
     .option("--csv <file>", "save a row for each episode")
     .option("--json", "print the result as JSON")
-    .action(async (benchmark: string, flags: RunFlags) => (await import("../run-practice.ts")).run(benchmark, flags));
+    .action(async (benchmark: string, flags: RunFlags, command: Command) => {
+      const { run } = await import("../run-practice.ts");
+      try {
+        await run(benchmark, flags);
+      } catch (error) {
+        if (error instanceof BenchwrightError && error.code === "usage") command.error(`error: ${error.message}`);
+        throw error;
+      }
+    });
 }

@@ -1,0 +1,14 @@
+import { cpSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { PROJECT, SHARED, scratchFolder } from "./cli.ts";
+
+const MODELS = { go1: "playground/go1", g1: "playground/g1", humanoid: "models/humanoid" };
+
+/** A scratch folder in which an example's spec lies beside its model, as it does for a user. */
+export function exampleFolder(name: keyof typeof MODELS) {
+  const folder = scratchFolder();
+  const models = join(SHARED, MODELS[name]);
+  for (const file of readdirSync(models)) symlinkSync(join(models, file), join(folder, file));
+  cpSync(join(PROJECT, "examples", name), folder, { recursive: true });
+  return folder;
+}
