@@ -1,0 +1,59 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { BenchwrightError, toErrorReport } from "../../document/error.ts";
+import { type Folder, LARGEST_FILE } from "./folder.ts";
+
+export const FOLDER_ROUTE = "/api/folder";
+
+const STATUSES: Record<string, number> = {
+  "bad-path": 400,
+  "refused-token": 401,
+  "missing-file": 404,
+  "bad-method": 405,
+  "changed-outside": 412,
+  "too-large": 413,
+};
+
+function isSameSecret(a: string, b: string): boolean {
+  return timingSafeEqual(createHash("sha256").update(a).digest(), createHash("sha256").update(b).digest());
+}
+
+function sendJson(response: ServerResponse, status: number, value: unknown): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
+}
+
+async function answer(folder: Folder, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const path = new URL(request.url ?? "", "http://studio").searchParams.get("path");
+  if (request.method === "GET" && path === null) {
+    sendJson(response, 200, { format: 1, files: await folder.list() });
+  } else if (request.method === "GET" && path !== null) {
+    const file = folder.read(path);
+    if (!file) throw new BenchwrightError("missing-file", `${path} is not in the folder.`);
+    response.writeHead(200, { "content-type": "application/octet-stream", etag: file.stamp }).end(file.bytes);
+  } else if ((request.method === "PUT" || request.method === "DELETE") && path !== null) {
+    if (request.method === "PUT" && !(Number(request.headers["content-length"]) <= LARGEST_FILE))
+      throw new BenchwrightError("too-large", `${path} needs a stated length of at most ${LARGEST_FILE} bytes.`);
+    const bytes = request.method === "PUT" ? await buffer(request) : undefined;
+    // Without `if-match` the file must be new, so no request overwrites what its sender has not seen.
+    response.writeHead(204, { etag: folder.write(path, bytes, request.headers["if-match"]) }).end();
+  } else throw new BenchwrightError("bad-method", "Use GET, or PUT or DELETE with a path.");
+}
+
+/** Lists, reads and writes `folder` for the one caller who holds `token`. */
+export function folderHandler(folder: Folder, token: string): RequestListener {
+  return async (request, response) => {
+    response.setHeader("cache-control", "no-store");
+    try {
+      if (!isSameSecret(request.headers.authorization ?? "", `Bearer ${token}`))
+        throw new BenchwrightError(
+          "refused-token",
+          'The folder refused this page\'s token. Open the address that "benchwright studio" printed.',
+        );
+      await answer(folder, request, response);
+    } catch (error) {
+      const report = toErrorReport(error);
+      sendJson(response, STATUSES[report.code] ?? 500, report);
+    }
+  };
+}

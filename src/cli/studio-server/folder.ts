@@ -1,0 +1,133 @@
+import { randomUUID } from "node:crypto";
+import {
+  type BigIntStats,
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { readdir } from "node:fs/promises";
+import { dirname, extname, join, relative, sep } from "node:path";
+import { BenchwrightError } from "../../document/error.ts";
+
+const MIB = 1024 * 1024;
+export const LARGEST_FILE = 256 * MIB;
+const MOST_BYTES = 1024 * MIB;
+const MOST_FILES = 5000;
+const MOST_ENTRIES = 100_000;
+
+/** What benchmarks and policies are made of. Logs, videos and checkpoints beside them are left alone. */
+const KINDS = ".yaml .yml .json .bddl .xml .mjcf .urdf .ts .js .py .md .txt .onnx .obj .stl .msh .skn .png .ktx .bin";
+
+function isHidden(name: string): boolean {
+  return name.startsWith(".") || name === "node_modules" || name === "__pycache__";
+}
+
+function hasKnownKind(path: string): boolean {
+  return KINDS.split(" ").includes(extname(path).toLowerCase());
+}
+
+function stampOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
+  return `"${ino}-${size}-${mtimeNs}-${ctimeNs}"`;
+}
+
+/** One folder on disk. No path leaves it, through `..` or through a link. */
+export class Folder {
+  readonly root: string;
+
+  constructor(path: string) {
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new BenchwrightError("missing-folder", `${path} is not a folder.`);
+    this.root = realpathSync(path);
+  }
+
+  /** Each file's path and stamp. */
+  async list(): Promise<[string, string][]> {
+    const files: [string, string][] = [];
+    const folders = [""];
+    let [entries, bytes] = [0, 0];
+    for (const folder of folders) {
+      // A folder that has just gone, or that is closed to this user, holds nothing to edit.
+      for (const entry of await readdir(join(this.root, folder), { withFileTypes: true }).catch(() => [])) {
+        const path = folder + entry.name;
+        if (isHidden(entry.name)) continue;
+        if (entry.isDirectory()) folders.push(`${path}/`);
+        const facts = hasKnownKind(path) ? this.#factsIfInside(path) : undefined;
+        if (facts) {
+          files.push([path, stampOf(facts)]);
+          bytes += Number(facts.size);
+        }
+        if (++entries > MOST_ENTRIES || files.length > MOST_FILES || bytes > MOST_BYTES)
+          throw new BenchwrightError(
+            "too-large",
+            `${this.root} is too large for the studio (${MOST_FILES} files or ${MOST_BYTES / MIB} MiB to edit, among ${MOST_ENTRIES}). Open a folder inside it.`,
+          );
+      }
+    }
+    return files;
+  }
+
+  read(path: string): { bytes: Uint8Array; stamp: string } | undefined {
+    const file = this.#locate(path);
+    // The stamp is taken first: a write that comes between the two then shows as a further change.
+    const facts = this.#factsIfInside(path);
+    return facts && { stamp: stampOf(facts), bytes: readFileSync(file) };
+  }
+
+  /** Replaces the file in one step, or deletes it, if its stamp is still `base`. Returns the new stamp. */
+  write(path: string, bytes: Uint8Array | undefined, base: string | undefined): string {
+    const file = this.#locate(path);
+    const draft = join(dirname(file), `.benchwright-${randomUUID()}`);
+    try {
+      if (bytes) {
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(draft, bytes, { flush: true });
+      }
+      const facts = statSync(file, { bigint: true, throwIfNoEntry: false });
+      if (facts && !this.#factsIfInside(path))
+        throw new BenchwrightError("bad-path", `${path} exists, and is not a file that the studio can edit.`);
+      if ((facts && stampOf(facts)) !== base) throw new BenchwrightError("changed-outside", `${path} changed on disk.`);
+      if (!bytes) {
+        rmSync(join(this.root, path), { force: true });
+        return '"deleted"';
+      }
+      if (facts) chmodSync(draft, Number(facts.mode));
+      renameSync(draft, file);
+      return stampOf(statSync(file, { bigint: true }));
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  }
+
+  /** The real place of `path`, which need not exist yet. */
+  #locate(path: string): string {
+    const names = path.split("/");
+    if (names.some((name) => name === "" || isHidden(name) || /[\\:\0]/.test(name)))
+      throw new BenchwrightError("bad-path", `${path} is not a path inside the folder.`);
+    if (!hasKnownKind(path)) throw new BenchwrightError("bad-path", `${path} cannot be saved: use one of ${KINDS}.`);
+    let place = this.root;
+    for (const [depth, name] of names.entries()) {
+      place = join(place, name);
+      if (!lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) continue;
+      place = realpathSync(place);
+      const isLast = depth === names.length - 1;
+      if (!isLast || !place.startsWith(this.root + sep) || relative(this.root, place).split(sep).some(isHidden))
+        throw new BenchwrightError("bad-path", `${path} is behind a link that the studio does not follow.`);
+    }
+    return place;
+  }
+
+  #factsIfInside(path: string): BigIntStats | undefined {
+    try {
+      const facts = statSync(this.#locate(path), { bigint: true });
+      return facts.isFile() && facts.size <= LARGEST_FILE ? facts : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
