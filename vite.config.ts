@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
+import { offlinePlugin } from "./scripts/offline-plugin.js";
 
 const nodeWorkers = readdirSync("workers")
   .filter((file) => file.endsWith(".node.ts"))
@@ -27,7 +28,7 @@ const node: UserConfig = {
 
 const studio: UserConfig = {
   base: "./",
-  plugins: [react()],
+  plugins: [react(), offlinePlugin()],
   worker: { format: "es" },
   build: { outDir: "dist/studio", target: "es2023", chunkSizeWarningLimit: 4000 },
 };

@@ -2,11 +2,22 @@ import "./ui/tokens.css";
 import "./ui/base.css";
 import "./ui/controls.css";
 import "./app/app.css";
-import "./ui/theme.ts";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
+import { launch } from "./app/launch.ts";
+import { startStudio } from "./app/start.ts";
 import { runShortcut } from "./commands/commands.ts";
+import { toast } from "./ui/toasts.ts";
 
 // Ahead of Monaco, which would keep some of these keys for itself.
 addEventListener("keydown", runShortcut, { capture: true });
-createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+// A link that is pasted into this tab changes only the fragment.
+addEventListener("hashchange", () => location.hash && location.reload());
+
+startStudio().then(() => createRoot(document.getElementById("root") as HTMLElement).render(<App />));
+
+// Not under `benchwright studio`: the cache would outlive it, and answer for whatever uses its port next.
+if (launch.token === undefined)
+  navigator.serviceWorker
+    ?.register("offline.js")
+    .catch(() => toast("info", "This browser will not keep the studio for use offline."));

@@ -49,8 +49,6 @@ export const test = base.extend<{ expectedErrors: RegExp[] }, { studio: Server }
     },
     { scope: "worker" },
   ],
-  // Filling the offline cache costs seconds in each new profile; the test of it turns it back on.
-  serviceWorkers: "block",
   expectedErrors: [
     async ({ context }, use) => {
       const expected: RegExp[] = [];

@@ -1,34 +1,46 @@
 import type { ReactNode } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
-import { Lazy } from "../ui/Lazy.tsx";
-import { Dock } from "./Dock.tsx";
-import { Viewport } from "./panels.ts";
+import { Panel, Separator } from "react-resizable-panels";
+import { useCommands } from "../commands/commands.ts";
+import { EditorPane } from "../editor/EditorPane.tsx";
+import { DropZone } from "../workspace/DropZone.tsx";
+import { Explorer } from "../workspace/Explorer.tsx";
+import { SavingNotices } from "../workspace/SavingNotices.tsx";
+import { APP_COMMANDS } from "./app-commands.ts";
+import { Dialogs } from "./Dialogs.tsx";
+import { useLayout } from "./layout-store.ts";
+import { PreviewColumn } from "./PreviewColumn.tsx";
+import { Split } from "./Split.tsx";
+import { TitleBar } from "./TitleBar.tsx";
 import { Toasts } from "./Toasts.tsx";
 
 export function App(): ReactNode {
+  const showFiles = useLayout((state) => state.showFiles);
+  useCommands(APP_COMMANDS);
   return (
     <div className="app">
+      <TitleBar />
+      <SavingNotices />
       <main>
-        <Group>
-          <Panel defaultSize="48%" />
-          <Separator className="separator" />
-          <Panel>
-            <Group orientation="vertical">
-              <Panel defaultSize="58%">
-                <section className="pane stage" aria-label="Preview">
-                  <Lazy name="viewport">
-                    <Viewport />
-                  </Lazy>
-                </section>
+        <Split id="columns" panelIds={showFiles ? ["files", "editor", "preview"] : ["editor", "preview"]}>
+          {showFiles && (
+            <>
+              <Panel id="files" defaultSize={188} minSize={160} maxSize="35%" groupResizeBehavior="preserve-pixel-size">
+                <Explorer />
               </Panel>
-              <Separator className="separator" />
-              <Panel>
-                <Dock />
-              </Panel>
-            </Group>
+              <Separator className="separator" aria-label="Width of the files" />
+            </>
+          )}
+          <Panel id="editor" minSize={240}>
+            <EditorPane />
           </Panel>
-        </Group>
+          <Separator className="separator" aria-label="Width of the editor" />
+          <Panel id="preview" defaultSize={showFiles ? "46%" : "50%"} minSize={320}>
+            <PreviewColumn />
+          </Panel>
+        </Split>
       </main>
+      <Dialogs />
+      <DropZone />
       <Toasts />
     </div>
   );

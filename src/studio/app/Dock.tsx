@@ -2,12 +2,8 @@ import { type ReactNode, useState } from "react";
 import { type Command, useCommands } from "../commands/commands.ts";
 import { Lazy } from "../ui/Lazy.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
-import { useLayout } from "./layout-store.ts";
+import { showPanel, useLayout } from "./layout-store.ts";
 import { PANELS } from "./panels.ts";
-
-function showPanel(panel: string): void {
-  useLayout.setState({ panel });
-}
 
 const COMMANDS: Command[] = PANELS.map(({ id, title }, place) => ({
   title: `Show ${title}`,
@@ -17,7 +13,7 @@ const COMMANDS: Command[] = PANELS.map(({ id, title }, place) => ({
 
 export function Dock(): ReactNode {
   const selected = useLayout((state) => state.panel);
-  const [mounted, setMounted] = useState([selected]);
+  const [mounted, setMounted] = useState([PANELS[0].id]);
   if (!mounted.includes(selected)) setMounted([...mounted, selected]);
   useCommands(COMMANDS);
   return (

@@ -22,6 +22,8 @@ export function useCommands(commands: readonly Command[]): void {
 }
 
 const IS_MAC = /Mac|iPad/.test(navigator.userAgent);
+/** The palette also opens as it does in VS Code. */
+const SYNONYMS: Record<string, string> = { "Mod+Shift+P": "Mod+K", F1: "Mod+K" };
 const CONTROLS = "input, select, textarea, button, a, summary, [role=treeitem], [role=separator], .monaco-editor";
 
 export function describeShortcut(shortcut: string): string {
@@ -32,7 +34,7 @@ export function describeShortcut(shortcut: string): string {
 
 function shortcutOf(event: KeyboardEvent): string {
   // With ⌥, or on a layout that is not Latin, the character is not the one printed in the shortcut.
-  const key = /^[\w!-/:-@[-`]+$/.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
+  const key = /^[!-~]+$/.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
   return [
     (IS_MAC ? event.metaKey : event.ctrlKey) && "Mod",
     event.altKey && "Alt",
@@ -47,8 +49,9 @@ function shortcutOf(event: KeyboardEvent): string {
 export function runShortcut(event: KeyboardEvent): void {
   // A browser's autofill sends key events that have no key.
   if (!event.key || document.querySelector("dialog[open]")) return;
-  const shortcut = shortcutOf(event);
-  if (!/^(Mod|Alt)\+|^F\d/.test(shortcut) && (event.target as Element).closest(CONTROLS)) return;
+  const pressed = shortcutOf(event);
+  const shortcut = SYNONYMS[pressed] ?? pressed;
+  if (!/^(Mod|Alt)\+/.test(shortcut) && (event.target as Element).closest(CONTROLS)) return;
   const command = useCommandList.getState().commands.find((each) => each.shortcut === shortcut);
   if (!command) return;
   event.preventDefault();

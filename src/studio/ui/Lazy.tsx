@@ -3,8 +3,15 @@ import { messageOf } from "../../document/error.ts";
 import { Button } from "./Button.tsx";
 import { Notice } from "./feedback.tsx";
 
+interface LazyProps {
+  name: string;
+  /** Shows nothing while it loads. */
+  quiet?: boolean;
+  children: ReactNode;
+}
+
 /** Holds a part that loads on demand. If it fails, the rest of the studio carries on. */
-export class Lazy extends Component<{ name: string; children: ReactNode }, { failure?: string }> {
+export class Lazy extends Component<LazyProps, { failure?: string }> {
   override state: { failure?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { failure: string } {
@@ -12,9 +19,9 @@ export class Lazy extends Component<{ name: string; children: ReactNode }, { fai
   }
 
   override render(): ReactNode {
-    const { name, children } = this.props;
+    const { name, quiet, children } = this.props;
     if (this.state.failure === undefined)
-      return <Suspense fallback={<div className="empty">Loading the {name}…</div>}>{children}</Suspense>;
+      return <Suspense fallback={!quiet && <div className="empty">Loading the {name}…</div>}>{children}</Suspense>;
     return (
       <div className="padded">
         <Notice tone="bad" actions={<Button onClick={() => location.reload()}>Reload</Button>}>

@@ -41,14 +41,19 @@ export function pickFiles(options: { webkitdirectory?: boolean; accept?: string 
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, ...options });
   return new Promise((resolve) => {
     input.oncancel = () => resolve([]);
-    input.onchange = () => resolve([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
+    input.onchange = () =>
+      resolve([...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]));
     input.click();
   });
 }
 
 export async function readChosenFiles(chosen: readonly ChosenFile[]): Promise<FileMap> {
   const wanted = chosen.filter(([path]) => !path.split("/").some(isClutter));
-  checkImportSize(SOURCE, wanted.length, wanted.reduce((total, [, file]) => total + file.size, 0));
+  checkImportSize(
+    SOURCE,
+    wanted.length,
+    wanted.reduce((total, [, file]) => total + file.size, 0),
+  );
   const files = new Map<string, Uint8Array>();
   for (const [path, file] of wanted) {
     const fault = pathFault(path);

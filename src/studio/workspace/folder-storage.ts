@@ -26,11 +26,17 @@ export function folderStorage(token: string): WorkspaceStorage {
     list: async () => new Map((await (await request(undefined)).json()).files),
     async read(path) {
       const response = await request(path, {}, ABSENT);
-      return response.ok ? { bytes: new Uint8Array(await response.arrayBuffer()), stamp: stampOf(response) } : undefined;
+      return response.ok
+        ? { bytes: new Uint8Array(await response.arrayBuffer()), stamp: stampOf(response) }
+        : undefined;
     },
     async write(path, bytes, base) {
       const headers: HeadersInit = base === undefined ? { "if-none-match": "*" } : { "if-match": base };
-      const response = await request(path, { method: bytes ? "PUT" : "DELETE", body: bytes as BodyInit, headers }, CAME_SECOND);
+      const response = await request(
+        path,
+        { method: bytes ? "PUT" : "DELETE", body: bytes as BodyInit, headers },
+        CAME_SECOND,
+      );
       return response.ok ? stampOf(response) : undefined;
     },
     watch(listener) {

@@ -6,7 +6,10 @@ const MOST_IMPORTED_FILES = 5000;
 
 export function checkImportSize(source: string, files: number, bytes: number, mostBytes = MOST_IMPORTED_BYTES): void {
   if (files > MOST_IMPORTED_FILES)
-    throw new BenchwrightError("too-large", `${source} holds more than ${MOST_IMPORTED_FILES} files. Nothing was added.`);
+    throw new BenchwrightError(
+      "too-large",
+      `${source} holds more than ${MOST_IMPORTED_FILES} files. Nothing was added.`,
+    );
   if (bytes > mostBytes)
     throw new BenchwrightError("too-large", `${source} holds more than ${mostBytes / MIB} MiB. Nothing was added.`);
 }

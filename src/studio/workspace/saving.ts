@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { messageOf } from "../../document/error.ts";
 import { sameBytes } from "./contents.ts";
+import { freePath } from "./paths.ts";
 import type { StoredFile, WorkspaceStorage } from "./storage.ts";
 import { changeFiles, useWorkspace } from "./workspace-store.ts";
 
@@ -111,9 +112,12 @@ export function saveNow(): Promise<void> {
   return running;
 }
 
-export function resolveConflict(path: string, keep: "mine" | "theirs"): void {
+/** With `both`, the other version is kept under a new name. */
+export function resolveConflict(path: string, keep: "mine" | "theirs" | "both"): void {
+  const theirs = stored.get(path)?.bytes;
   useSaving.setState(({ conflicts }) => ({ conflicts: conflicts.filter((other) => other !== path) }));
-  if (keep === "theirs") changeFiles([[path, stored.get(path)?.bytes]]);
+  if (keep === "theirs") changeFiles([[path, theirs]]);
+  if (keep === "both" && theirs) changeFiles([[freePath(useWorkspace.getState().files, path), theirs]]);
   saveNow();
 }
 

@@ -1,14 +1,16 @@
 import { create } from "zustand";
 import { BenchwrightError } from "../../document/error.ts";
+import type { Position } from "../../document/text.ts";
 import { type FileMap, type FileSource, memorySource } from "../../files/file-source.ts";
+import { type FileChanges, withChanges } from "./contents.ts";
 
 interface WorkspaceState {
   /** Replaced on every edit; a file that did not change keeps its array. */
   files: FileMap;
   tabs: readonly string[];
   active?: string;
-  /** A place that the editor should show next. */
-  reveal?: { path: string; line: number; column: number };
+  /** Asks the editor to take the focus, and to show `position`. */
+  reveal?: { path: string; position?: Position };
 }
 
 export const useWorkspace = create<WorkspaceState>(() => ({ files: new Map(), tabs: [] }));
@@ -18,26 +20,28 @@ export function workspaceSource(): FileSource {
   return memorySource(useWorkspace.getState().files);
 }
 
-/** Writes files, and deletes those without bytes. Saving follows by itself. */
-export function changeFiles(changes: Iterable<readonly [string, Uint8Array | undefined]>): void {
+/** Saving follows by itself. */
+export function changeFiles(changes: FileChanges): void {
   const state = useWorkspace.getState();
-  const files = new Map(state.files);
-  for (const [path, bytes] of changes) {
-    if (bytes) files.set(path, bytes);
-    else files.delete(path);
-  }
+  const files = withChanges(state.files, changes);
   const tabs = state.tabs.filter((path) => files.has(path));
   useWorkspace.setState({ files, tabs, active: tabs.find((path) => path === state.active) ?? tabs.at(-1) });
 }
 
-export function openFile(path: string, position?: { line: number; column: number }): void {
+export function openFile(path: string, position?: Position): void {
   const { files, tabs } = useWorkspace.getState();
   if (!files.has(path)) throw new BenchwrightError("missing-file", `${path} is not in the workspace.`);
   useWorkspace.setState({
     tabs: tabs.includes(path) ? tabs : [...tabs, path],
     active: path,
-    reveal: position && { path, line: position.line, column: position.column },
+    reveal: position && { path, position },
   });
+}
+
+/** Opens the file with the cursor where it last was. */
+export function focusFile(path: string): void {
+  openFile(path);
+  useWorkspace.setState({ reveal: { path } });
 }
 
 export function closeTab(path: string): void {

@@ -1,0 +1,84 @@
+import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
+import { basename } from "pathe";
+import type { ReactNode } from "react";
+import { hasErrors } from "../../document/diagnostic.ts";
+import { isCurrent, useAnalysis } from "../language/analysis-store.ts";
+import { languageOf } from "../language/languages.ts";
+import { atOrigin, type Problem, useProblems } from "../language/problems.ts";
+import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
+
+const MOST_LISTED = 200;
+
+function count(problems: readonly Problem[], severity: Problem["severity"]): string[] {
+  const total = problems.filter((problem) => problem.severity === severity).length;
+  return total === 0 ? [] : [`${total} ${severity}${total === 1 ? "" : "s"}`];
+}
+
+/** Green only while the text on screen is exactly what was checked, and `lint` would accept it. */
+function Verdict({ path, problems }: { path: string; problems: readonly Problem[] }): ReactNode {
+  const files = useWorkspace((state) => state.files);
+  const { checked, subject = "", busy, failure } = useAnalysis();
+  const { role } = languageOf(path);
+  const isPart = role === "model" && checked.get(subject)?.inputs.has(path);
+  const check = checked.get(isPart ? subject : path);
+  const own = problems.filter(({ file, origin }) => file === path || origin?.file === path);
+  const counts = [...count(own, "error"), ...count(own, "warning")];
+
+  let [tone, Icon, words] = ["muted", CircleDashed, counts];
+  if (failure) [tone, Icon, words] = ["bad", CircleAlert, [`Not checked. ${failure} Edit or reload to try again.`]];
+  else if (check ? !isCurrent(check, files) : busy && role !== "script") words = ["Checking…"];
+  else if (check && !hasErrors(check.diagnostics))
+    [tone, Icon, words] = ["good", CircleCheck, [`Valid ${role === "model" ? "model" : check.kind}`, ...counts]];
+  else if (own.some(({ severity }) => severity === "error")) [tone, Icon] = ["bad", CircleAlert];
+  else if (check) words = [`${basename(subject)} has errors`];
+  else if (counts.length === 0) words = [role === "script" ? "Script policy" : "Not checked"];
+
+  return (
+    <p className={`row verdict ${tone}`} role="status" aria-label="Validity">
+      <Icon />
+      <span className="grow">{words.join(" · ")}</span>
+    </p>
+  );
+}
+
+function ProblemRow({ problem }: { problem: Problem }): ReactNode {
+  const isReachable = useWorkspace((state) => state.files.has(problem.origin?.file ?? ""));
+  const place = isReachable ? atOrigin(problem) : problem;
+  return (
+    <li>
+      <button type="button" title={problem.code} onClick={() => openFile(place.file, place)}>
+        {problem.severity === "error" ? (
+          <CircleAlert className="bad" aria-label="Error" />
+        ) : (
+          <TriangleAlert className="warn" aria-label="Warning" />
+        )}
+        <span className="grow">
+          {problem.message}{" "}
+          <span className="muted">
+            {basename(place.file)}:{place.line}:{place.column}
+          </span>
+        </span>
+      </button>
+    </li>
+  );
+}
+
+export function Problems({ path }: { path: string }): ReactNode {
+  const sources = useProblems((state) => state.sources);
+  const problems = Object.values(sources)
+    .flat()
+    .sort((a, b) => Number(b.file === path) - Number(a.file === path));
+  return (
+    <div className="problems">
+      {problems.length > 0 && (
+        <ul aria-label="Problems">
+          {problems.slice(0, MOST_LISTED).map((problem, place) => (
+            <ProblemRow key={place} problem={problem} />
+          ))}
+          {problems.length > MOST_LISTED && <li className="muted padded">and {problems.length - MOST_LISTED} more</li>}
+        </ul>
+      )}
+      <Verdict path={path} problems={problems} />
+    </div>
+  );
+}

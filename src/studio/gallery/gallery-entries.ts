@@ -1,0 +1,24 @@
+import { copyBundled, hasCopyOf, listBundled, openBundled } from "./bundled-benchmarks.ts";
+
+/** Drawn by the studio's own viewport: `npm run pictures`. */
+const PICTURES = import.meta.glob<string>("./pictures/*.webp", { query: "?no-inline", import: "default", eager: true });
+
+export interface GalleryEntry {
+  name: string;
+  description: string;
+  picture?: string;
+  open(): unknown;
+  /** Given where `open` leads to the user's own copy. */
+  copyAgain?(): unknown;
+}
+
+export function gallerySections(): { title: string; entries: GalleryEntry[] }[] {
+  const bundled = listBundled().map(({ name, instruction }) => ({
+    name,
+    description: instruction,
+    picture: PICTURES[`./pictures/${name}.webp`],
+    open: () => openBundled(name),
+    copyAgain: hasCopyOf(name) ? () => copyBundled(name) : undefined,
+  }));
+  return [{ title: "Bundled benchmarks", entries: bundled }];
+}

@@ -1,0 +1,62 @@
+import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
+import { resolveConfig } from "../../catalog/env-config.ts";
+import { createLanguageService, type LanguageService } from "../../catalog/language-service.ts";
+import { openBundle } from "../../catalog/open.ts";
+import type { Path } from "../../document/diagnostic.ts";
+import { type ErrorReport, toErrorReport } from "../../document/error.ts";
+import { parseDocument } from "../../document/parse.ts";
+import { isRecord } from "../../document/values.ts";
+import { decodeText, type FileMap, memorySource } from "../../files/file-source.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
+import type { Spaces } from "../editor/policy-declarations.ts";
+import { type FileChanges, withChanges } from "../workspace/contents.ts";
+import { type Analysis, analyse } from "./analyse.ts";
+
+/** What the page may ask about its workspace. */
+export interface LanguageApi extends LanguageService {
+  analyse(path: string): Promise<Analysis>;
+  /** The line on which each clause starts. */
+  linesOf(path: string, clauses: Path[]): (number | undefined)[];
+  /** Of the first scenario that `envConfig` selects. */
+  spacesOf(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<Spaces>;
+}
+
+function linesOf(files: FileMap, path: string, clauses: Path[]): (number | undefined)[] {
+  const document = parseDocument(decodeText(files.get(path) ?? new Uint8Array()), path);
+  // The clauses of a suite's member, or of an adapter, are written elsewhere.
+  const isWritten = ([key]: Path): boolean => isRecord(document.value) && Object.hasOwn(document.value, key);
+  return clauses.map((clause) => (isWritten(clause) ? document.rangeOf(clause, "key").line : undefined));
+}
+
+async function spacesOf(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<Spaces> {
+  const benchmark = await openBundle(bundle);
+  const env = await benchmark.select(resolveConfig(benchmark, { envConfig })).scenarios[0].createEnv();
+  const spaces = { observation: env.observationSpaces, action: env.actionSpace };
+  env.close();
+  return spaces;
+}
+
+/** What `workers/language.ts` exposes. It keeps a copy of the workspace; each question brings what changed. */
+export class LanguageHost {
+  /** Replaced, never edited, so that a check in progress keeps the files that it was asked about. */
+  #files: FileMap = new Map();
+  readonly #api: LanguageApi = {
+    ...createLanguageService({ read: (path) => memorySource(this.#files).read(path) }),
+    analyse: (path) => analyse(memorySource(this.#files), path),
+    linesOf: (path, clauses) => linesOf(this.#files, path, clauses),
+    spacesOf,
+  };
+
+  async call(
+    changes: FileChanges,
+    method: keyof LanguageApi,
+    parameters: unknown[],
+  ): Promise<{ value: unknown } | { error: ErrorReport }> {
+    this.#files = withChanges(this.#files, changes);
+    try {
+      return { value: await Reflect.apply(this.#api[method], undefined, parameters) };
+    } catch (error) {
+      return { error: toErrorReport(error) };
+    }
+  }
+}

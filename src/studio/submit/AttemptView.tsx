@@ -1,0 +1,98 @@
+import { Download, ShieldCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { EvalState } from "../../wire/gen/ale/v1/ale_env_pb.ts";
+import type { Attempt } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { fetchAuditBundle, isFinal } from "../../wire/submission.ts";
+import { verifyText } from "../audit/audit-store.ts";
+import { usePreview } from "../preview/preview-store.ts";
+import { Button } from "../ui/Button.tsx";
+import { download } from "../ui/download.ts";
+import { Badge, Notice, Progress } from "../ui/feedback.tsx";
+import { Select } from "../ui/inputs.tsx";
+import { toast } from "../ui/toasts.ts";
+import { advise, type Connection, useEvaluator } from "./evaluator-store.ts";
+import { formatTime } from "./format.ts";
+import { ResultFigures } from "./ResultFigures.tsx";
+
+function History({ shown }: { shown: Attempt }): ReactNode {
+  const attempts = useEvaluator((state) => state.attempts);
+  return (
+    <Select
+      aria-label="Attempt"
+      value={shown.id}
+      onChange={(event) => useEvaluator.setState({ shownId: event.target.value })}
+    >
+      {attempts.map(({ id, challenge, task, createdAt, submitter }) => (
+        <option key={id} value={id}>
+          {challenge || task?.benchmark} · {formatTime(createdAt)} · {submitter}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+/** An attempt from queue to receipt. Only this card, the leaderboard and an audit wear the official colour. */
+export function AttemptView({
+  connection: { client },
+  attempt,
+}: {
+  connection: Connection;
+  attempt: Attempt;
+}): ReactNode {
+  const edited = usePreview((state) => state.benchmark);
+  const { id, state, result, reason, episodesDone, episodesTotal } = attempt;
+  const isOutdated = edited?.summary.name === attempt.task?.benchmark && edited?.digest !== attempt.benchmarkDigest;
+
+  function call(action: () => Promise<unknown>): () => void {
+    return () => action().catch((error) => toast("bad", advise(error)));
+  }
+
+  return (
+    <section className="official stack" aria-label="Official result">
+      <div className="row">
+        <Badge tone="official">
+          <ShieldCheck />
+          Official · hidden seeds
+        </Badge>
+        <History shown={attempt} />
+      </div>
+      {!isFinal(state) && (
+        <>
+          <Progress label="Official episodes" done={episodesDone} total={episodesTotal} />
+          <div className="row">
+            <span className="grow" role="status">
+              {state === EvalState.QUEUED ? "Queued" : "Running"}: {episodesDone} of {episodesTotal} episodes. {reason}
+            </span>
+            <Button onClick={call(() => client.cancelAttempt({ attemptId: id }))}>Cancel</Button>
+          </div>
+        </>
+      )}
+      {state === EvalState.FAILED && <Notice tone="bad">It failed, so there is no score: {reason}</Notice>}
+      {state === EvalState.CANCELLED && <Notice tone="info">It was cancelled, so there is no score.</Notice>}
+      {attempt.resultWithheld && <Notice tone="info">Done. This challenge shows results once it closes.</Notice>}
+      {result && (
+        <>
+          <ResultFigures result={result} task={attempt.task} />
+          {reason && <Notice tone="warn">{reason}</Notice>}
+          {isOutdated && (
+            <p className="warn">This is for another version of the benchmark than the one in the editor.</p>
+          )}
+          <div className="row wrap">
+            <Button icon={Download} onClick={() => download(`receipt-${id}.json`, result.receiptJson)}>
+              Receipt
+            </Button>
+            <Button onClick={() => verifyText("the receipt", result.receiptJson)}>Check signature</Button>
+            {attempt.auditable && (
+              <Button
+                icon={Download}
+                onClick={call(async () => download(`audit-${id}.json`, await fetchAuditBundle(client, id)))}
+              >
+                Audit bundle
+              </Button>
+            )}
+          </div>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+import type { ReactNode } from "react";
+import { own } from "../../document/values.ts";
+import type { EvalResult } from "../../wire/gen/ale/v1/ale_env_pb.ts";
+import type { Task } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { Notice } from "../ui/feedback.tsx";
+import { formatInterval, formatNumber } from "./format.ts";
+
+export function ResultFigures({ result, task }: { result: EvalResult; task: Task | undefined }): ReactNode {
+  const { metricName, metrics, intervals, safetyFactors } = result;
+  const interval = own(intervals, metricName);
+  const faults = Object.entries(result.faults).filter(([, count]) => count > 0);
+  const others = [...new Set([...Object.keys(safetyFactors), ...Object.keys(metrics)])].filter(
+    (name) => name !== metricName || Object.hasOwn(safetyFactors, name),
+  );
+  return (
+    <>
+      <dl className="figures">
+        <div>
+          <dt>Official score</dt>
+          <dd className="figure">{formatNumber(result.score)}</dd>
+          <dd className="muted">
+            {task?.target === undefined ? "No target was set" : `Target ${task.target}`}
+            {task?.baseline !== undefined && `, baseline ${task.baseline}`}
+          </dd>
+        </div>
+        <div>
+          <dt>
+            {metricName} ({result.metricDirection} is better)
+          </dt>
+          <dd className="figure">{formatNumber(own(metrics, metricName))}</dd>
+          <dd className="muted">
+            {interval && `95% interval ${formatInterval(interval)}, `}
+            {result.nEpisodes} episodes
+          </dd>
+        </div>
+      </dl>
+      {faults.length > 0 && (
+        <Notice tone="warn">
+          Episodes that count at their worst: {faults.map(([code, count]) => `${count} (${code})`).join(", ")}.
+        </Notice>
+      )}
+      {others.length > 0 && (
+        <table className="table" aria-label="Other metrics">
+          <thead>
+            <tr>
+              <th>Metric</th>
+              <th className="number">Value</th>
+              <th className="number">Safety factor</th>
+            </tr>
+          </thead>
+          <tbody>
+            {others.map((name) => (
+              <tr key={name}>
+                <td>{name}</td>
+                <td className="number" title={formatInterval(own(intervals, name))}>
+                  {formatNumber(own(metrics, name))}
+                </td>
+                <td className="number">
+                  {Object.hasOwn(safetyFactors, name) && `× ${formatNumber(safetyFactors[name])}`}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {result.benchmarks.length > 0 && (
+        <table className="table" aria-label="Members of the suite">
+          <thead>
+            <tr>
+              <th>Benchmark</th>
+              <th className="number">{metricName}</th>
+              <th className="number">95% interval</th>
+            </tr>
+          </thead>
+          <tbody>
+            {result.benchmarks.map((member) => (
+              <tr key={member.benchmark}>
+                <td>{member.benchmark}</td>
+                <td className="number">{formatNumber(own(member.metrics, metricName))}</td>
+                <td className="number">{formatInterval(own(member.intervals, metricName))}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </>
+  );
+}

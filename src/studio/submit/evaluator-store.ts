@@ -1,0 +1,134 @@
+import { create } from "zustand";
+import { BenchwrightError } from "../../document/error.ts";
+import { createEvaluatorClient, type EvaluatorClient, explainCallFailure } from "../../wire/client.ts";
+import type { Attempt, BenchmarkInfo, Challenge, GetInfoResponse } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { isFinal, watchAttempt } from "../../wire/submission.ts";
+import { launch } from "../app/launch.ts";
+
+const SESSION_KEY = "benchwright.1.evaluator";
+const CONNECT_TIMEOUT_MS = 30_000;
+const RECENT_ATTEMPTS = 20;
+
+export interface Connection {
+  url: string;
+  client: EvaluatorClient;
+  info: GetInfoResponse;
+  benchmarks: BenchmarkInfo[];
+  challenges: Challenge[];
+}
+
+interface EvaluatorState {
+  /** The address last tried. */
+  url: string;
+  connecting: boolean;
+  connection?: Connection;
+  failure?: string;
+  /** Newest first. */
+  attempts: Attempt[];
+  shownId?: string;
+}
+
+export const useEvaluator = create<EvaluatorState>(() => ({ url: "", connecting: false, attempts: [] }));
+
+/** Ends everything that belongs to the current connection. */
+let lifetime = new AbortController();
+
+/** What went wrong with a call, and what to do about it. */
+export function advise(error: unknown): string {
+  const { code, message } = explainCallFailure(error);
+  const { url } = useEvaluator.getState();
+  if (code === "evaluator-unreachable" || code === "deadline-exceeded")
+    return `Cannot reach an evaluator at ${url}. Check the address, that "benchwright serve" is running there, and that it allows pages from ${location.origin}.`;
+  if (code === "unimplemented") return `${url} answers, but not as an evaluator. Check the address and the port.`;
+  if (code === "unauthenticated")
+    return `The evaluator refused the token. Ask its operator for one ("benchwright token"), or open the address that "benchwright studio" printed.`;
+  return message;
+}
+
+async function listOffers(client: EvaluatorClient): Promise<Pick<Connection, "benchmarks" | "challenges">> {
+  const [{ benchmarks }, { challenges }] = await Promise.all([client.listBenchmarks({}), client.listChallenges({})]);
+  return { benchmarks, challenges };
+}
+
+/** Reads the evaluator's benchmarks and challenges again. */
+export async function refreshOffers(): Promise<void> {
+  const { connection } = useEvaluator.getState();
+  if (!connection) return;
+  const offers = await listOffers(connection.client);
+  useEvaluator.setState((state) =>
+    state.connection?.client === connection.client ? { connection: { ...connection, ...offers } } : {},
+  );
+}
+
+function record(attempt: Attempt): void {
+  useEvaluator.setState(({ attempts }) => ({
+    attempts: attempts.some(({ id }) => id === attempt.id)
+      ? attempts.map((other) => (other.id === attempt.id ? attempt : other))
+      : [attempt, ...attempts],
+  }));
+}
+
+/** Keeps `attempt` current until it ends. */
+export async function follow(client: EvaluatorClient, attempt: Attempt): Promise<void> {
+  const { signal } = lifetime;
+  record(attempt);
+  try {
+    await watchAttempt(client, attempt.id, { signal, onProgress: record });
+    if (attempt.challenge) await refreshOffers();
+  } catch (error) {
+    if (!signal.aborted) useEvaluator.setState({ connection: undefined, failure: advise(error) });
+  }
+}
+
+export function disconnect(): void {
+  lifetime.abort();
+  lifetime = new AbortController();
+  sessionStorage.removeItem(SESSION_KEY);
+  useEvaluator.setState({
+    connection: undefined,
+    connecting: false,
+    failure: undefined,
+    attempts: [],
+    shownId: undefined,
+  });
+}
+
+function parseAddress(typed: string): URL {
+  const text = /^\w+:\/\//.test(typed) ? typed : `http://${typed}`;
+  if (/^https?:/i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new BenchwrightError("bad-address", `"${typed}" is not an address such as http://127.0.0.1:8080.`);
+}
+
+/** An empty token means this studio's own, which goes to its own origin and nowhere else. */
+export async function connect(typedUrl: string, typedToken: string): Promise<void> {
+  disconnect();
+  const { signal } = lifetime;
+  useEvaluator.setState({ url: typedUrl, connecting: true });
+  try {
+    const address = parseAddress(typedUrl.trim());
+    const url = (address.origin + address.pathname).replace(/\/$/, "");
+    const token = typedToken.trim() || (address.origin === location.origin ? launch.token : undefined);
+    if (/[^!-~]/.test(token ?? "")) throw new BenchwrightError("unauthenticated", "Not a token.");
+    const client = createEvaluatorClient({ url, token });
+    const info = await client.getInfo({}, { signal, timeoutMs: CONNECT_TIMEOUT_MS });
+    const [offers, { attempts }] = await Promise.all([
+      listOffers(client),
+      client.listAttempts({ pageSize: RECENT_ATTEMPTS }),
+    ]);
+    if (signal.aborted) return;
+    // For this tab only: it outlives a reload, and a harness token is not left in the browser.
+    sessionStorage.setItem(SESSION_KEY, JSON.stringify({ url, token: typedToken }));
+    const shownId = attempts.find(({ submitter }) => submitter === info.name)?.id;
+    useEvaluator.setState({ url, connecting: false, connection: { url, client, info, ...offers }, attempts, shownId });
+    for (const attempt of attempts) if (!isFinal(attempt.state)) follow(client, attempt);
+  } catch (error) {
+    if (!signal.aborted) useEvaluator.setState({ connecting: false, failure: advise(error) });
+  }
+}
+
+/** Returns to this tab's evaluator, or else to the one that serves the studio. A static host has none. */
+export function reconnect(): void {
+  const earlier = JSON.parse(sessionStorage.getItem(SESSION_KEY) ?? "null");
+  if (earlier) connect(earlier.url, earlier.token);
+  else if (launch.token) connect(location.origin, "");
+}
