@@ -41,11 +41,14 @@ function specBenchmark(file: AuthoredFile, spec: CheckedSpec, member?: string): 
 function suiteBenchmark(file: AuthoredFile, { summary, manifest, members: specs }: CheckedSuite): Benchmark {
   const members = new Map([...specs].map(([key, spec]) => [key, specBenchmark(file, spec, key)]));
   function configOf(member: Benchmark, envConfig: EnvConfig): EnvConfig {
-    const isShared = (key: string): boolean =>
-      [manifest, member.manifest].every((either) => Object.hasOwn(either.env_config_schema, key));
-    return resolveConfig(member, {
-      envConfig: Object.fromEntries(Object.entries(envConfig).filter(([key]) => isShared(key))),
-    });
+    const own = Object.entries(envConfig).filter(([key]) => Object.hasOwn(member.manifest.env_config_schema, key));
+    // A suite that is left with no field accepts any key, and must not then run as if that key had been applied.
+    const withheld = own.find(([key]) => !Object.hasOwn(manifest.env_config_schema, key));
+    if (withheld) {
+      const message = `The members of ${summary.name} declare "${withheld[0]}" differently, so it can be set only on one of them.`;
+      throw new BenchwrightError("bad-env-config", message);
+    }
+    return resolveConfig(member, { envConfig: Object.fromEntries(own) });
   }
   return fromFile(file, undefined, {
     summary,
