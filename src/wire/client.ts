@@ -6,6 +6,8 @@ import { Evaluator } from "./gen/ale/v1/evaluator_pb.ts";
 
 /** The trailer that carries a failure's kebab-case code beside its gRPC status. */
 export const ERROR_CODE_HEADER = "benchwright-code";
+const RETRY_MS = 500;
+const MOST_TRIES = 120;
 
 /** The methods of both services. They reject with Connect's `ConnectError`. */
 export type EvaluatorClient = Client<typeof AleEnv> & Client<typeof Evaluator>;
@@ -48,4 +50,17 @@ export function explainCallFailure(error: unknown): BenchwrightError {
   }
   const status = Code[code].replace(/(?<=.)[A-Z]/g, "-$&").toLowerCase();
   return new BenchwrightError(status, `The evaluator answered ${status}: ${rawMessage}`);
+}
+
+/** Repeats a call, for up to a minute, while no answer comes. Only for calls that are safe to repeat. */
+export async function retryUnanswered<T>(call: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await call();
+    } catch (error) {
+      const { code } = explainCallFailure(error);
+      if (!["evaluator-unreachable", "shutting-down", "rate-limit"].includes(code) || tries === MOST_TRIES) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
 }

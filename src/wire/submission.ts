@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import type { BenchmarkBundle } from "../benchmark/benchmark.ts";
 import { BenchwrightError } from "../document/error.ts";
 import type { PolicyChoice } from "../policy/policy-choice.ts";
-import { type EvaluatorClient, explainCallFailure } from "./client.ts";
+import { type EvaluatorClient, retryUnanswered } from "./client.ts";
 import { EvalState } from "./gen/ale/v1/ale_env_pb.ts";
 import {
   type Attempt,
@@ -13,8 +13,6 @@ import {
 } from "./gen/ale/v1/evaluator_pb.ts";
 
 const POLL_MS = { first: 50, longest: 1000 };
-/** A batch outlives a restart of its evaluator, so a watcher waits one out. */
-const UNANSWERED_POLLS = 60;
 
 export function toBenchmarkFiles({ entry, files }: BenchmarkBundle): BenchmarkFiles {
   return create(BenchmarkFilesSchema, { entry, files: Object.fromEntries(files) });
@@ -41,16 +39,11 @@ export async function watchAttempt(
   attemptId: string,
   { onProgress, signal }: { onProgress?: (attempt: Attempt) => void; signal?: AbortSignal } = {},
 ): Promise<Attempt> {
-  let unanswered = 0;
   for (let pause = POLL_MS.first; ; pause = Math.min(pause * 1.3, POLL_MS.longest)) {
-    try {
-      const { attempt } = await client.getAttempt({ attemptId }, { signal });
-      unanswered = 0;
-      if (attempt) onProgress?.(attempt);
-      if (attempt && isFinal(attempt.state)) return attempt;
-    } catch (error) {
-      if (explainCallFailure(error).code !== "evaluator-unreachable" || ++unanswered > UNANSWERED_POLLS) throw error;
-    }
+    // A batch outlives a restart of its evaluator, so the watcher waits one out.
+    const { attempt } = await retryUnanswered(() => client.getAttempt({ attemptId }, { signal }));
+    if (attempt) onProgress?.(attempt);
+    if (attempt && isFinal(attempt.state)) return attempt;
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }

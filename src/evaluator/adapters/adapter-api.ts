@@ -1,0 +1,31 @@
+import type {
+  AdapterEpisode,
+  AdapterInfo,
+  AdapterObservation,
+  AdapterStep,
+  EnvAdapter,
+} from "../../benchmark/env-adapter.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
+import type { EvalMode } from "../hosting/hosted.ts";
+
+export interface AdapterDeclaration {
+  /** Not yet validated. */
+  manifest: unknown;
+  modes: EvalMode[];
+  seedBits: number;
+}
+
+export type AdapterSpaces = Pick<EnvAdapter, "observationSpace" | "actionSpace" | "maxSteps" | "instruction">;
+
+/** What a thread or process that holds one adapter answers, in whatever language the adapter is written. */
+export interface AdapterApi {
+  /** The first call. */
+  load(file: string, className: string): Promise<AdapterDeclaration>;
+  construct(envConfig: EnvConfig): Promise<AdapterSpaces>;
+  reset(seed: bigint, options: Record<string, unknown>): Promise<AdapterObservation>;
+  step(action: Float64Array): Promise<AdapterStep>;
+  episodeSuccess(info: AdapterInfo): Promise<boolean>;
+  metrics(episodes: AdapterEpisode[]): Promise<Record<string, unknown>>;
+  runBatchEval(submissionDir: string): Promise<Record<string, unknown>>;
+  close(): Promise<void>;
+}

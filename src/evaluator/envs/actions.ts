@@ -1,0 +1,33 @@
+import { BenchwrightError } from "../../document/error.ts";
+import type { Space } from "../../robots/controller.ts";
+import type { Tensor } from "../../wire/gen/ale/v1/ale_env_pb.ts";
+import { fromTensor, sizeOf } from "../../wire/tensor.ts";
+
+function badAction(message: string): BenchwrightError {
+  return new BenchwrightError("bad-action", message);
+}
+
+/** How many actions a tensor of this shape holds. */
+function countOf(shape: number[], space: Space): number {
+  const fits = (row: number[]): boolean => [space.shape, [sizeOf(space.shape)]].some((form) => `${form}` === `${row}`);
+  if (fits(shape)) return 1;
+  if (fits(shape.slice(1)) && shape[0] > 0) return shape[0];
+  throw badAction(`The action has shape [${shape.join(", ")}], but the benchmark takes [${space.shape.join(", ")}].`);
+}
+
+/** A Step's action or chunk, checked whole before any of it is played. */
+export function readActions(tensor: Tensor | undefined, space: Space, longestChunk: number): Float64Array[] {
+  const values = tensor ? fromTensor(tensor) : new Float64Array();
+  const count = countOf(tensor?.shape.length ? tensor.shape : [values.length], space);
+  if (count > longestChunk) throw new BenchwrightError("size-limit", `A chunk has at most ${longestChunk} actions.`);
+
+  const width = sizeOf(space.shape);
+  for (const [index, value] of values.entries()) {
+    if (!Number.isFinite(value)) throw badAction(`The action has ${value} at index ${index}, not a finite number.`);
+    const [low, high] = [space.low[index % width], space.high[index % width]];
+    if (space.discrete && !(Number.isInteger(value) && value >= low && value <= high)) {
+      throw badAction(`The action has ${value} at index ${index}, not a whole number from ${low} to ${high}.`);
+    }
+  }
+  return Array.from({ length: count }, (_, row) => values.slice(row * width, (row + 1) * width));
+}

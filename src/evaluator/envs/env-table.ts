@@ -1,0 +1,73 @@
+import { BenchwrightError } from "../../document/error.ts";
+import type { Limits } from "../limits.ts";
+import type { Caller, Tokens } from "../store/tokens.ts";
+import { LiveEnv, type Play } from "./live-env.ts";
+
+/** The envs that hold a simulator. A session that is over stays until it is idle, to answer a retry of its last step. */
+export class EnvTable {
+  private readonly envs = new Map<string, LiveEnv>();
+  /** The accounts of those that are being opened, once for each. */
+  private readonly opening: string[] = [];
+
+  constructor(
+    private readonly limits: Limits,
+    private readonly tokens: Tokens,
+  ) {}
+
+  get size(): number {
+    return this.accounts().length;
+  }
+
+  get(id: string): LiveEnv | undefined {
+    return this.envs.get(id);
+  }
+
+  /** Holds one of the account's places during `work`, so that calls in parallel cannot pass the limit together. */
+  async withPlace<T>({ account }: Caller, work: () => Promise<T>): Promise<T> {
+    const accounts = this.accounts();
+    const { envs, envs_per_token } = this.limits;
+    if (accounts.filter((each) => each === account).length >= envs_per_token) {
+      throw new BenchwrightError("env-limit", `Your token has ${envs_per_token} envs open. Close one with CloseEnv.`);
+    }
+    if (accounts.length >= envs)
+      throw new BenchwrightError("env-limit", `The evaluator has ${envs} envs open. Try later.`);
+    this.opening.push(account);
+    try {
+      return await work();
+    } finally {
+      this.opening.splice(this.opening.indexOf(account), 1);
+    }
+  }
+
+  async add<P extends Play>(id: string, owner: Caller, open: () => Promise<P>): Promise<P> {
+    const play = await this.withPlace(owner, open);
+    this.envs.set(id, new LiveEnv(owner, play));
+    return play;
+  }
+
+  async close(id: string, reason: string): Promise<void> {
+    const env = this.envs.get(id);
+    if (!env) return;
+    try {
+      await env.close(reason);
+    } finally {
+      this.envs.delete(id);
+      this.tokens.noteEnvClosed(id);
+    }
+  }
+
+  async closeIdle(): Promise<void> {
+    const seconds = this.limits.idle_seconds;
+    const idle = [...this.envs].filter(([, env]) => env.idleSeconds > seconds);
+    await Promise.all(idle.map(([id]) => this.close(id, `The session expired after ${seconds} s without a call.`)));
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.allSettled([...this.envs.keys()].map((id) => this.close(id, "")));
+  }
+
+  private accounts(): string[] {
+    const open = [...this.envs.values()].filter((env) => !env.play.isOver);
+    return [...this.opening, ...open.map((env) => env.owner.account)];
+  }
+}

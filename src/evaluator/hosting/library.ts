@@ -1,0 +1,156 @@
+import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import { closest } from "../../document/suggest.ts";
+import { hostAdapter } from "../adapters/adapter-benchmark.ts";
+import type { Limits } from "../limits.ts";
+import { createSerial, type Serial } from "../serial.ts";
+import type { Bundles } from "../store/bundles.ts";
+import type { PinnedTask } from "../store/pinned-task.ts";
+import { hostBundle, hostNamed } from "./bundle-benchmark.ts";
+import { lossesOfExtension } from "./extension.ts";
+import type { HostedBenchmark } from "./hosted.ts";
+import type { SimulationThreads } from "./simulation-threads.ts";
+
+interface Entry {
+  open(): Promise<HostedBenchmark>;
+  opened?: Promise<HostedBenchmark>;
+  /** It comes from a file of the operator's, which alone decides what it is. */
+  fixed?: boolean;
+  members?: Map<string, Entry>;
+}
+
+/** How many of the benchmarks that tasks were pinned to stay open, so that an attempt need not validate its own again. */
+const MOST_RECENT = 8;
+
+/** The benchmarks that an evaluator serves. */
+export class Library {
+  private readonly entries = new Map<string, Entry>();
+  private readonly turns = new Map<string, Serial>();
+  private readonly bundleIds = new WeakMap<HostedBenchmark, string>();
+  private readonly recent = new Map<string, HostedBenchmark>();
+  private readonly publishing = createSerial();
+
+  constructor(
+    private readonly threads: SimulationThreads,
+    private readonly bundles: Bundles,
+  ) {}
+
+  /** Opens what the operator named, so that a fault in it stops the start. With nothing named, serves the catalogue. */
+  async stock(names: readonly string[], adapters: readonly string[], limits: Limits): Promise<void> {
+    if (names.length + adapters.length === 0) {
+      const { listBenchmarks } = await import("../../catalog/registry.ts");
+      for (const { name } of listBenchmarks()) this.entries.set(name, { open: () => hostNamed(this.threads, name) });
+    }
+    for (const given of names) {
+      const benchmark = await hostNamed(this.threads, given, true);
+      this.add(benchmark, given !== benchmark.summary.name);
+    }
+    for (const reference of adapters) this.add(await hostAdapter(reference, limits), true);
+    for (const { name, id } of this.bundles.published()) {
+      const open = (): Promise<HostedBenchmark> => hostBundle(this.threads, this.bundles.load(id), { trusted: true });
+      if (!this.entries.get(name)?.fixed) this.entries.set(name, { open });
+    }
+  }
+
+  /** A caller's name is only ever looked up here, never on disk. */
+  async get(name: string): Promise<HostedBenchmark> {
+    const names = [...this.entries.keys()];
+    if (name === "" && names.length !== 1) {
+      throw new BenchwrightError("missing-benchmark", `Name a benchmark: this evaluator serves ${names.length}.`);
+    }
+    const entry = this.entries.get(name || names[0]) ?? (await this.findMember(name));
+    if (!entry) {
+      const near = closest(name, names);
+      const hint = near ? `Did you mean "${near}"?` : "ListBenchmarks names those that it does.";
+      throw new BenchwrightError("unknown-benchmark", `This evaluator does not serve ${JSON.stringify(name)}. ${hint}`);
+    }
+    // A failure is not kept: its asset pack may be installed later.
+    entry.opened ??= entry.open().catch((error) => {
+      entry.opened = undefined;
+      throw error;
+    });
+    return entry.opened;
+  }
+
+  /** Those that can be opened, less the members of a suite that is served. */
+  async list(): Promise<HostedBenchmark[]> {
+    const listed: HostedBenchmark[] = [];
+    for (const name of this.entries.keys()) {
+      if (name.includes("/") && this.entries.has(name.split("/")[0])) continue;
+      const benchmark = await this.get(name).catch(() => undefined);
+      if (benchmark) listed.push(benchmark);
+    }
+    return listed;
+  }
+
+  /** A benchmark that came with a task. An account's load one at a time, which bounds the threads that it can take. */
+  bring(bundle: BenchmarkBundle, account: string): Promise<HostedBenchmark> {
+    const inTurn = this.turns.get(account) ?? createSerial();
+    this.turns.set(account, inTurn);
+    return inTurn(() => hostBundle(this.threads, bundle, { trusted: false }));
+  }
+
+  publish(bundle: BenchmarkBundle, extend: boolean): Promise<HostedBenchmark> {
+    return this.publishing(async () => {
+      const benchmark = await hostBundle(this.threads, bundle, { trusted: true });
+      const { name } = benchmark.summary;
+      if (this.entries.get(name)?.fixed) {
+        throw new BenchwrightError("name-taken", `${name} is served from the operator's file; change it there.`);
+      }
+      if (!extend && this.entries.has(name)) {
+        throw new BenchwrightError("name-taken", `${name} is already served. Extend it, or choose another name.`);
+      }
+      const losses = extend ? lossesOfExtension((await this.get(name)).manifest, benchmark.manifest) : [];
+      if (losses.length > 0) {
+        const message = `Tasks written for ${name} must keep working, but the new version ${losses.join("; ")}.`;
+        throw new BenchwrightError("not-an-extension", message);
+      }
+      this.bundles.publish(name, bundle);
+      this.entries.set(name, { open: async () => benchmark });
+      return benchmark;
+    });
+  }
+
+  /** Stores a benchmark's files for good, and returns their id. An adapter has none. */
+  keep(benchmark: HostedBenchmark): string | undefined {
+    if (!benchmark.bundle) return undefined;
+    const id = this.bundleIds.get(benchmark) ?? this.bundles.save(benchmark.bundle);
+    this.bundleIds.set(benchmark, id);
+    return this.remember(id, benchmark);
+  }
+
+  /** The very benchmark that a task was pinned to, whatever is served under its name now. */
+  async reopen({ task, digest, engine, bundleId }: PinnedTask): Promise<HostedBenchmark> {
+    const benchmark = await (bundleId
+      ? (this.recent.get(bundleId) ?? hostBundle(this.threads, this.bundles.load(bundleId), { trusted: false }))
+      : this.get(task.benchmark));
+    if (bundleId) this.remember(bundleId, benchmark);
+    if (benchmark.digest === digest && benchmark.engine === engine) return benchmark;
+    throw new BenchwrightError(
+      "benchmark-changed",
+      `${task.benchmark} or its engine has changed since the task was set.`,
+    );
+  }
+
+  private async findMember(address: string): Promise<Entry | undefined> {
+    const [, name = "", key = ""] = /^(.+)\/([^/]+)$/.exec(address) ?? [];
+    const suite = this.entries.get(name);
+    if (!suite) return undefined;
+    const { members = [] } = await this.get(name);
+    suite.members ??= new Map([...members].map(([each, open]) => [each, { open }]));
+    return suite.members.get(key);
+  }
+
+  private remember(id: string, benchmark: HostedBenchmark): string {
+    this.recent.delete(id);
+    this.recent.set(id, benchmark);
+    for (const old of [...this.recent.keys()].slice(0, -MOST_RECENT)) this.recent.delete(old);
+    return id;
+  }
+
+  private add(benchmark: HostedBenchmark, fixed: boolean): void {
+    const { name } = benchmark.summary;
+    if (this.entries.has(name)) throw new BenchwrightError("name-taken", `Two of the benchmarks are named ${name}.`);
+    this.entries.set(name, { open: async () => benchmark, fixed });
+  }
+}

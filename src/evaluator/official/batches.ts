@@ -1,0 +1,73 @@
+import { setMaxListeners } from "node:events";
+import type { Submission } from "../hosting/hosted.ts";
+import type { StoredAttempt } from "../store/attempts.ts";
+import { type BatchTools, runBatch } from "./batch.ts";
+import type { BegunAttempt } from "./ledger.ts";
+import { checkFolderFiles, digestSubmission, policyOf } from "./submission.ts";
+
+/** So that one submitter's batches cannot crowd out another's. */
+const RUNNING_PER_SUBMITTER = 4;
+
+/** The batches that have not ended. */
+export class Batches {
+  private readonly waiting = new Map<string, BegunAttempt>();
+  private readonly running = new Map<string, { submitter: string; stop: AbortController }>();
+
+  constructor(
+    private readonly tools: BatchTools,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** Once this returns, the batch survives anything. `open` gives its attempt, in the same transaction. */
+  submit(submission: Submission, open: () => StoredAttempt): StoredAttempt {
+    const { store, ledger } = this.tools;
+    const attempt = store.database.transaction(() => {
+      const begun = ledger.begin(open(), "batch");
+      (begun.pinned.bundleId ? policyOf : checkFolderFiles)(submission);
+      store.attempts.keepSubmission(begun.id, submission, digestSubmission(submission));
+      return begun;
+    });
+    this.enqueue(attempt);
+    return attempt;
+  }
+
+  enqueue(attempt: BegunAttempt): void {
+    this.waiting.set(attempt.id, attempt);
+    this.startWaiting();
+  }
+
+  /** What a batch that has not reached its hidden episodes is doing. */
+  describeWait(id: string): string {
+    return this.waiting.has(id) ? "Waiting for your earlier batches." : "Running a practice episode first.";
+  }
+
+  stop(id: string): void {
+    this.waiting.delete(id);
+    this.running.get(id)?.stop.abort();
+  }
+
+  stopAll(): void {
+    this.waiting.clear();
+    for (const { stop } of this.running.values()) stop.abort();
+  }
+
+  private startWaiting(): void {
+    for (const attempt of this.waiting.values()) {
+      const { id, submitter } = attempt;
+      if ([...this.running.values()].filter((batch) => batch.submitter === submitter).length >= RUNNING_PER_SUBMITTER)
+        continue;
+      const stop = new AbortController();
+      setMaxListeners(0, stop.signal);
+      this.waiting.delete(id);
+      this.running.set(id, { submitter, stop });
+      runBatch(this.tools, attempt, stop.signal)
+        .catch(this.onError)
+        .finally(() => {
+          // Where one lane failed, the others are still at work.
+          stop.abort();
+          this.running.delete(id);
+          this.startWaiting();
+        });
+    }
+  }
+}

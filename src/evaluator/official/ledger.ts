@@ -1,0 +1,154 @@
+import { BenchwrightError, toErrorReport } from "../../document/error.ts";
+import { digestLog } from "../../scoring/audit.ts";
+import type { Measurement } from "../../scoring/measurement.ts";
+import { RECEIPT_FORMAT, signReceipt } from "../../scoring/receipt.ts";
+import { scoreMetrics } from "../../scoring/score.ts";
+import { seedCommitment, seedKey } from "../../scoring/seeds.ts";
+import type { EvalMode } from "../hosting/hosted.ts";
+import type { Limits } from "../limits.ts";
+import { now } from "../names.ts";
+import type { Attempts, FinalState, StoredAttempt } from "../store/attempts.ts";
+import type { Subject } from "../store/seed-sets.ts";
+import type { Store } from "../store/store.ts";
+import type { Caller } from "../store/tokens.ts";
+import type { Telemetry } from "../telemetry.ts";
+import { checkOpen } from "./challenge-rules.ts";
+
+/** An attempt whose session or batch has begun. */
+export type BegunAttempt = StoredAttempt & Required<Pick<StoredAttempt, "mode" | "seedSet">>;
+
+export function hasBegun(attempt: StoredAttempt): attempt is BegunAttempt {
+  return attempt.seedSet !== undefined;
+}
+
+export function checkMode({ pinned }: Subject, mode: EvalMode): void {
+  if (pinned.modes.includes(mode)) return;
+  throw new BenchwrightError("unsupported-mode", `${pinned.task.benchmark} has no ${mode} mode.`);
+}
+
+export function attemptOver({ state, reason }: StoredAttempt): BenchwrightError {
+  return new BenchwrightError(
+    "attempt-over",
+    `The attempt is ${state === "done" ? "over" : state}. ${reason ?? ""}`.trim(),
+  );
+}
+
+/** The life of an attempt in either mode: opened, begun on a seed set, charged, and ended exactly once. */
+export class Ledger {
+  constructor(
+    private readonly store: Store,
+    private readonly limits: Limits,
+    private readonly telemetry: Telemetry,
+  ) {}
+
+  /** Without a `mode`, its agent chooses one. */
+  open(caller: Caller, subject: Subject, mode?: EvalMode): StoredAttempt {
+    if (mode) checkMode(subject, mode);
+    this.checkEntry(caller.name, subject);
+    const most = this.limits.open_attempts;
+    if (caller.role !== "harness" && this.store.attempts.countUnfinished(caller.name) >= most) {
+      throw new BenchwrightError(
+        "attempt-limit",
+        `You have ${most} attempts that have not ended. Wait, or cancel one.`,
+      );
+    }
+    return this.store.attempts.add(caller.name, subject, mode);
+  }
+
+  /** Throws unless the attempt is unused and may take this mode. */
+  checkUnused(id: string, mode: EvalMode): void {
+    const attempt = this.store.attempts.get(id);
+    if (hasBegun(attempt) || (attempt.mode ?? mode) !== mode) {
+      const taken = attempt.mode === "batch" ? "a batch" : "a session";
+      throw new BenchwrightError(
+        "env-used",
+        `An official env has one session or one batch, and this one has ${taken}.`,
+      );
+    }
+    if (attempt.finishedAt) throw attemptOver(attempt);
+    checkMode(attempt, mode);
+    this.checkEntry(attempt.submitter, attempt);
+  }
+
+  begin(attempt: StoredAttempt, mode: EvalMode): BegunAttempt {
+    this.checkUnused(attempt.id, mode);
+    const seedSet = this.store.seedSets.current(attempt);
+    this.store.attempts.begin(attempt.id, mode, seedSet);
+    return { ...attempt, mode, seedSet };
+  }
+
+  /** Called just before the first hidden episode. The quota is checked again, since attempts may overlap. */
+  charge(attempt: BegunAttempt): void {
+    this.store.attempts.charge(attempt.id, this.checkQuota(attempt.submitter, attempt) + 1);
+  }
+
+  keyOf({ id, mode, seedSet }: BegunAttempt): string {
+    return seedKey(this.store.seedSecret, seedSet, mode === "interactive" ? id : undefined);
+  }
+
+  /** Scores and signs. */
+  async complete(begun: BegunAttempt, measurement: Measurement, reason?: string): Promise<void> {
+    const { id, number = 0, submitter, challenge, pinned, policyDigest } = this.store.attempts.get(begun.id);
+    const receipt = await signReceipt(
+      {
+        format: RECEIPT_FORMAT,
+        kind: "receipt",
+        attempt: { id, number },
+        submitter,
+        challenge,
+        mode: begun.mode,
+        time: now(),
+        task: pinned.task,
+        benchmark_digest: pinned.digest,
+        engine: pinned.engine,
+        policy_digest: policyDigest,
+        seed_set: begun.seedSet,
+        seed_commitment: seedCommitment(this.keyOf(begun)),
+        seed_bits: pinned.seedBits,
+        replayable: pinned.bundleId !== undefined,
+        actions_digest: digestLog(this.store.episodes.log(id)),
+        ...pinned.rule,
+        ...measurement,
+        ...scoreMetrics(pinned.rule, pinned.task, measurement.metrics),
+      },
+      this.store.signingKey,
+    );
+    this.end(begun, "done", { reason, receipt: JSON.stringify(receipt, null, 2) });
+  }
+
+  /** The quota that it was charged stays spent. */
+  cancel(attempt: StoredAttempt, reason: string): void {
+    this.end(attempt, "cancelled", { reason });
+  }
+
+  /** An error is not a score, and costs no quota. */
+  fail(attempt: StoredAttempt, reason: string): void {
+    this.end(attempt, "failed", { reason, refund: true });
+  }
+
+  /** For an error during hidden episodes, whose text could hold a seed or a start. Returns the reason that it gave. */
+  failHidden(attempt: StoredAttempt, error: unknown): string {
+    const reason = `The evaluator failed during the hidden episodes (${toErrorReport(error).code}). It costs no quota.`;
+    this.fail(attempt, reason);
+    return reason;
+  }
+
+  private end(attempt: StoredAttempt, state: FinalState, ending: Parameters<Attempts["finish"]>[2]): void {
+    if (!this.store.attempts.finish(attempt.id, state, ending)) return;
+    this.store.tokens.noteEnvClosed(attempt.envId);
+    this.telemetry.attemptEnded(attempt, state, ending.reason);
+  }
+
+  private checkEntry(submitter: string, subject: Subject): void {
+    if (subject.challenge) checkOpen(this.store.challenges.get(subject.challenge));
+    this.checkQuota(submitter, subject);
+  }
+
+  /** Returns how much of it is spent. */
+  private checkQuota(submitter: string, subject: Subject): number {
+    const spent = this.store.attempts.countCharged(submitter, subject);
+    const quota = subject.challenge ? this.store.challenges.get(subject.challenge).quota : 0;
+    if (quota === 0 || spent < quota) return spent;
+    throw new BenchwrightError("quota-spent", `You have used your ${quota} attempts at ${subject.challenge}.`);
+  }
+}

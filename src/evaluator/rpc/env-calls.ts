@@ -1,0 +1,146 @@
+import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
+import type { ServiceImpl } from "@connectrpc/connect";
+import { BenchwrightError } from "../../document/error.ts";
+import { listQuoted } from "../../document/suggest.ts";
+import { checkEnvConfig } from "../../manifest/resolve.ts";
+import { ERROR_CODE_HEADER } from "../../wire/client.ts";
+import type { AleEnv, CreateEnvRequest, CreateEnvResponseSchema } from "../../wire/gen/ale/v1/ale_env_pb.ts";
+import type { EnvCall, EnvReplySchema, Evaluator } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { toWireSpace } from "../../wire/tensor.ts";
+import type { EnvDescription, LiveEnv } from "../envs/live-env.ts";
+import { Practice } from "../envs/practice.ts";
+import { orRefuse } from "../findings.ts";
+import { newId } from "../names.ts";
+import { attemptOver } from "../official/ledger.ts";
+import { pinTask } from "../official/pin-task.ts";
+import { toConnectError } from "../refusal.ts";
+import type { Services } from "../services.ts";
+import type { StoredAttempt } from "../store/attempts.ts";
+import type { Caller } from "../store/tokens.ts";
+import { callerOf, issueAgentToken, notAllowed, ownLiveEnv, ownOfficialEnv } from "./access.ts";
+
+type Created = MessageInitShape<typeof CreateEnvResponseSchema>;
+type EnvCalls = Pick<ServiceImpl<typeof AleEnv>, "createEnv" | "getSpec" | "reset" | "step"> &
+  Pick<ServiceImpl<typeof Evaluator>, "stepMany" | "closeEnv">;
+
+async function createOfficial(services: Services, caller: Caller, request: CreateEnvRequest): Promise<Created> {
+  if (caller.role !== "harness") throw notAllowed("Only the harness creates official envs. A submitter calls Submit.");
+  const pinned = await pinTask(services, await services.library.get(request.benchmark), request);
+  const { envId } = services.ledger.open(caller, { pinned });
+  const agentToken = issueAgentToken(services, caller, envId, true);
+  return { envId, agentToken, envConfig: pinned.task.env_config as JsonObject, scenarios: pinned.scenarios };
+}
+
+async function createPractice(services: Services, caller: Caller, request: CreateEnvRequest): Promise<Created> {
+  const benchmark = await services.library.get(request.benchmark);
+  const { manifest, modes, summary } = benchmark;
+  if (!modes.includes("interactive")) {
+    throw new BenchwrightError("unsupported-mode", `${summary.name} has no interactive mode, and so no practice env.`);
+  }
+  const envConfig = orRefuse("bad-env-config", "env_config", (report) =>
+    checkEnvConfig(manifest, request.envConfig ?? {}, [], report),
+  );
+  const envId = newId("env");
+  let scenarios: string[] = [];
+  await services.envs.add(envId, caller, async () => {
+    const selection = await benchmark.select(envConfig);
+    scenarios = selection.scenarios.map(({ name }) => name);
+    const scenario = request.scenario || scenarios[0];
+    if (!scenarios.includes(scenario)) {
+      throw new BenchwrightError("unknown-scenario", `The env_config selects only ${listQuoted(scenarios)}.`);
+    }
+    const env = await selection.openEnv(scenarios.indexOf(scenario), { hidden: false });
+    return new Practice(env, { scenario, manifest }, services.limits.chunk);
+  });
+  return {
+    envId,
+    agentToken: issueAgentToken(services, caller, envId, false),
+    envConfig: envConfig as JsonObject,
+    scenarios,
+  };
+}
+
+/** An official env holds a simulator only during its session, so one is opened to ask. */
+function describeOfficial(
+  { library, envs }: Services,
+  caller: Caller,
+  { pinned }: StoredAttempt,
+): Promise<EnvDescription> {
+  return envs.withPlace(caller, async () => {
+    const benchmark = await library.reopen(pinned);
+    const env = await (await benchmark.select(pinned.task.env_config)).openEnv(0, { hidden: false });
+    await env.close();
+    return { spec: env.spec, scenario: pinned.scenarios[0], manifest: benchmark.manifest };
+  });
+}
+
+function playableEnv(services: Services, caller: Caller, envId: string): LiveEnv {
+  const env = ownLiveEnv(services, caller, envId);
+  if (env) return env;
+  const attempt = ownOfficialEnv(services, caller, envId);
+  if (attempt.finishedAt) throw attemptOver(attempt);
+  const remedy = attempt.mode === "batch" ? "This one has a batch." : "Call StartEvalSession first.";
+  throw new BenchwrightError("no-session", `An official env plays only during its session. ${remedy}`);
+}
+
+async function answer(
+  services: Services,
+  caller: Caller,
+  { call }: EnvCall,
+): Promise<MessageInitShape<typeof EnvReplySchema>> {
+  try {
+    if (!call.case) throw new BenchwrightError("empty-call", "A call needs `step` or `reset`.");
+    const env = playableEnv(services, caller, call.value.envId);
+    return call.case === "step"
+      ? { reply: { case: "step", value: await env.step(call.value) } }
+      : { reply: { case: "reset", value: await env.reset(call.value) } };
+  } catch (error) {
+    const { code, metadata, rawMessage } = toConnectError(error);
+    const failure = { status: code, code: metadata.get(ERROR_CODE_HEADER) ?? "", message: rawMessage };
+    return { reply: { case: "failure", value: failure } };
+  }
+}
+
+/** Making, playing and closing envs. */
+export function envCalls(services: Services): EnvCalls {
+  return {
+    createEnv: (request, context) =>
+      (request.official ? createOfficial : createPractice)(services, callerOf(context), request),
+
+    async getSpec({ envId }, context) {
+      const caller = callerOf(context);
+      const { spec, scenario, manifest } = await (ownLiveEnv(services, caller, envId)?.describe() ??
+        describeOfficial(services, caller, ownOfficialEnv(services, caller, envId)));
+      return {
+        observation: spec.observationSpaces.map(toWireSpace),
+        action: toWireSpace(spec.actionSpace),
+        maxSteps: spec.maxSteps,
+        instruction: spec.instruction,
+        manifestJson: JSON.stringify(manifest),
+        scenario,
+      };
+    },
+
+    reset: (request, context) => playableEnv(services, callerOf(context), request.envId).reset(request),
+    step: (request, context) => playableEnv(services, callerOf(context), request.envId).step(request),
+
+    async stepMany({ calls }, context) {
+      const most = services.limits.chunk;
+      if (calls.length > most) throw new BenchwrightError("size-limit", `StepMany takes at most ${most} calls.`);
+      return { replies: await Promise.all(calls.map((call) => answer(services, callerOf(context), call))) };
+    },
+
+    async closeEnv({ envId }, context) {
+      const caller = callerOf(context);
+      const isPractice = ownLiveEnv(services, caller, envId)?.play instanceof Practice;
+      if (!isPractice) {
+        const attempt = ownOfficialEnv(services, caller, envId);
+        if (caller.role === "agent") throw notAllowed("An agent cannot close its official env.");
+        // A batch goes on without its env.
+        if (attempt.seedSet === undefined) services.ledger.cancel(attempt, "Its env was closed unused.");
+      }
+      await services.envs.close(envId, "The env was closed during its session.");
+      return {};
+    },
+  };
+}

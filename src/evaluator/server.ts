@@ -1,0 +1,185 @@
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
+import { BenchwrightError } from "../document/error.ts";
+import type { EpisodePool } from "../rollout/episode-job.ts";
+import { createThreadPool } from "../rollout/thread-pool.node.ts";
+import { EnvTable } from "./envs/env-table.ts";
+import { Library } from "./hosting/library.ts";
+import { SimulationThreads } from "./hosting/simulation-threads.ts";
+import { createHandler, type Fallback } from "./http/handler.ts";
+import { type ListenOptions, listen } from "./http/listener.ts";
+import { RateLimiter } from "./http/rate-limiter.ts";
+import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+import { Batches } from "./official/batches.ts";
+import { hasBegun, Ledger } from "./official/ledger.ts";
+import { INTERRUPTED, recover, sweep } from "./official/recovery.ts";
+import type { Services } from "./services.ts";
+import { Database, lockFolder } from "./store/database.ts";
+import { openStore } from "./store/store.ts";
+import { HARNESS_NAME } from "./store/tokens.ts";
+import { type LogOptions, Telemetry } from "./telemetry.ts";
+
+export interface EvaluatorOptions {
+  /** 0 picks a free one. */
+  port: number;
+  /** Loopback by default. */
+  host?: string;
+  tls?: ListenOptions["tls"];
+  allowedOrigins?: readonly string[];
+  allowedHosts?: readonly string[];
+  /** The folder of its database. Without one, nothing outlives the process. */
+  data?: string;
+  submissions?: string;
+  /** Names or files. With neither these nor `adapters`, the whole catalogue. */
+  benchmarks?: readonly string[];
+  /** Each is `FILE:CLASS`. */
+  adapters?: readonly string[];
+  harnessToken?: string;
+  acceptsOwnBenchmarks?: boolean;
+  limits?: Partial<Limits>;
+  /** Threads for the episodes of batches. One for each core by default. */
+  workers?: number;
+  /** Without it the evaluator is silent. */
+  log?: LogOptions;
+  /** Answers the requests that are not the evaluator's, once they have passed its checks of host and origin. */
+  fallback?: Fallback;
+}
+
+export interface RunningEvaluator {
+  url: string;
+  /** Both kinds of token last until this evaluator stops. Attempts are kept under the name. */
+  mintSubmitterToken(name: string): string;
+  /** Gives nothing where a harness token exists already. */
+  mintFirstHarnessToken(): string | undefined;
+  /** Lets calls in flight finish. Sessions end at no cost, and batches resume at the next start. */
+  close(): Promise<void>;
+}
+
+const SWEEP_MS = 1000;
+const DRAIN_MS = 5000;
+
+/** Its threads start with the first batch. */
+function lazyPool(size: number): EpisodePool {
+  let pool: EpisodePool | undefined;
+  return {
+    run(...job) {
+      pool ??= createThreadPool({ size });
+      return pool.run(...job);
+    },
+    close: async () => pool?.close(),
+  };
+}
+
+/** `onClose` collects what must be undone, last first. */
+async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown) => void): Promise<Services> {
+  const { data, submissions, harnessToken, acceptsOwnBenchmarks = true, workers = availableParallelism() } = options;
+  if (submissions !== undefined && !statSync(submissions, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new BenchwrightError("missing-file", `The submissions volume ${submissions} is not a folder.`);
+  }
+  if (data !== undefined) onClose(lockFolder(data));
+  const database = new Database(data);
+  onClose(() => database.close());
+  const store = await openStore(database);
+  store.tokens.forgetTransient();
+  if (harnessToken) {
+    store.tokens.issue(
+      { role: "harness", name: HARNESS_NAME, account: HARNESS_NAME },
+      { transient: true, token: harnessToken },
+    );
+  }
+
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const telemetry = new Telemetry(options.log);
+  const envs = new EnvTable(limits, store.tokens);
+  const threads = new SimulationThreads(limits.simulation_seconds);
+  const pool = lazyPool(workers);
+  onClose(() => {
+    threads.close();
+    return Promise.all([pool.close(), envs.closeAll()]);
+  });
+  const library = new Library(threads, store.bundles);
+  await library.stock(options.benchmarks ?? [], options.adapters ?? [], limits);
+
+  const ledger = new Ledger(store, limits, telemetry);
+  const onError = (error: unknown): void => telemetry.log.error({ err: error }, "a batch could not be ended");
+  const batches = new Batches({ store, ledger, library, pool, lanes: workers }, onError);
+  telemetry.watch("benchwright_envs", "Envs that hold a simulator", () => envs.size);
+  telemetry.watch("benchwright_simulation_threads", "Threads that hold envs", () => threads.count);
+  telemetry.watch(
+    "benchwright_open_attempts",
+    "Attempts that have not ended",
+    () => store.attempts.unfinished().length,
+  );
+  return { limits, acceptsOwnBenchmarks, submissions, store, telemetry, library, ledger, envs, batches };
+}
+
+async function serve(
+  options: EvaluatorOptions,
+  services: Services,
+  onClose: (step: () => unknown) => void,
+): Promise<string> {
+  const { host = "127.0.0.1", port, tls, allowedOrigins = [], allowedHosts = [], fallback } = options;
+  const { store, ledger, batches, telemetry } = services;
+  const rate = new RateLimiter(services.limits.calls_per_second);
+  let serving = true;
+  let inFlight = 0;
+  const handler = createHandler(services, {
+    host,
+    allowedOrigins,
+    allowedHosts,
+    rate,
+    fallback,
+    isServing: () => serving,
+  });
+  const listener = await listen({ host, port, tls }, (request, response) => {
+    inFlight++;
+    response.once("close", () => inFlight--);
+    handler(request, response);
+  });
+  const sweeper = setInterval(() => {
+    rate.forgetFull();
+    sweep(services).catch((error) => telemetry.log.error({ err: error }, "sweep failed"));
+  }, SWEEP_MS);
+
+  onClose(async () => {
+    serving = false;
+    listener.stop();
+    clearInterval(sweeper);
+    for (const deadline = performance.now() + DRAIN_MS; inFlight > 0 && performance.now() < deadline; ) await delay(20);
+    batches.stopAll();
+    for (const attempt of store.attempts.unfinished()) {
+      if (hasBegun(attempt) && attempt.mode === "interactive") ledger.fail(attempt, INTERRUPTED);
+    }
+    listener.dropConnections();
+    telemetry.log.info("stopped");
+  });
+  recover(services);
+  telemetry.log.info({ url: listener.url, public_key: store.signingKey.publicKey }, "listening");
+  return listener.url;
+}
+
+export async function startEvaluator(options: EvaluatorOptions): Promise<RunningEvaluator> {
+  const steps: (() => unknown)[] = [];
+  const onClose = (step: () => unknown): void => void steps.unshift(step);
+  async function close(): Promise<void> {
+    for (const step of steps.splice(0)) await step();
+  }
+
+  try {
+    const services = await assemble(options, onClose);
+    const { tokens } = services.store;
+    return {
+      url: await serve(options, services, onClose),
+      mintSubmitterToken: (name) => tokens.issue({ role: "submitter", name, account: name }, { transient: true }),
+      mintFirstHarnessToken: () =>
+        tokens.list().some(({ role, revokedAt }) => role === "harness" && !revokedAt)
+          ? undefined
+          : tokens.issue({ role: "harness", name: HARNESS_NAME, account: HARNESS_NAME }, { transient: true }),
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,22 @@
+import type { EnvTable } from "./envs/env-table.ts";
+import type { Library } from "./hosting/library.ts";
+import type { Limits } from "./limits.ts";
+import type { Batches } from "./official/batches.ts";
+import type { Ledger } from "./official/ledger.ts";
+import type { Store } from "./store/store.ts";
+import type { Telemetry } from "./telemetry.ts";
+
+/** The parts of one evaluator, which its RPCs work on. */
+export interface Services {
+  limits: Limits;
+  /** Whether a submitter's task may bring its own benchmark. */
+  acceptsOwnBenchmarks: boolean;
+  /** The folder of the submissions volume. */
+  submissions?: string;
+  store: Store;
+  telemetry: Telemetry;
+  library: Library;
+  ledger: Ledger;
+  envs: EnvTable;
+  batches: Batches;
+}

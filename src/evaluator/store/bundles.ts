@@ -1,0 +1,29 @@
+import { createHash } from "node:crypto";
+import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
+import type { Database } from "./database.ts";
+import { packFiles, unpackFiles } from "./packed-files.ts";
+
+/** The files of every benchmark that was published or attempted, so that results outlive a change to them. */
+export class Bundles {
+  constructor(private readonly database: Database) {}
+
+  /** Returns its id, which is the same for the same bytes. */
+  save(bundle: BenchmarkBundle): string {
+    const blob = packFiles(bundle);
+    const id = createHash("sha256").update(blob).digest("hex");
+    this.database.run("INSERT OR IGNORE INTO bundles VALUES (?, ?)", id, blob);
+    return id;
+  }
+
+  load(id: string): BenchmarkBundle {
+    return unpackFiles(this.database.all<{ data: Uint8Array }>("SELECT data FROM bundles WHERE id = ?", id)[0].data);
+  }
+
+  publish(name: string, bundle: BenchmarkBundle): void {
+    this.database.run("INSERT OR REPLACE INTO published VALUES (?, ?)", name, this.save(bundle));
+  }
+
+  published(): { name: string; id: string }[] {
+    return this.database.all("SELECT name, bundle_id AS id FROM published ORDER BY name");
+  }
+}

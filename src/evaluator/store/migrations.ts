@@ -1,0 +1,78 @@
+/** Entry n takes a database from version n to n + 1. A released entry never changes. */
+export const MIGRATIONS = [
+  `
+  CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+  CREATE TABLE tokens (
+    hash TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    role TEXT NOT NULL,
+    account TEXT NOT NULL,
+    env_id TEXT,
+    transient INTEGER NOT NULL,
+    created_at TEXT NOT NULL,
+    revoked_at TEXT,
+    env_closed_at TEXT
+  );
+  CREATE INDEX tokens_by_env ON tokens (env_id);
+  CREATE INDEX tokens_by_closing ON tokens (env_closed_at);
+
+  CREATE TABLE bundles (id TEXT PRIMARY KEY, data BLOB NOT NULL);
+  CREATE TABLE published (name TEXT PRIMARY KEY, bundle_id TEXT NOT NULL REFERENCES bundles);
+
+  CREATE TABLE challenges (
+    name TEXT PRIMARY KEY,
+    pinned TEXT NOT NULL,
+    quota INTEGER NOT NULL,
+    opens_at TEXT,
+    closes_at TEXT,
+    withhold_results INTEGER NOT NULL
+  );
+
+  CREATE TABLE seed_sets (
+    id TEXT PRIMARY KEY,
+    scope TEXT NOT NULL,
+    challenge TEXT REFERENCES challenges,
+    benchmark TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    retired_at TEXT
+  );
+  CREATE UNIQUE INDEX current_seed_sets ON seed_sets (scope) WHERE retired_at IS NULL;
+
+  CREATE TABLE attempts (
+    position INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    env_id TEXT NOT NULL UNIQUE,
+    submitter TEXT NOT NULL,
+    challenge TEXT REFERENCES challenges,
+    scope TEXT NOT NULL,
+    pinned TEXT NOT NULL,
+    state TEXT NOT NULL,
+    mode TEXT,
+    seed_set TEXT REFERENCES seed_sets,
+    policy_digest TEXT,
+    -- Which of the submitter's charged attempts in its scope this is. NULL where it is not charged.
+    number INTEGER,
+    restarts INTEGER NOT NULL DEFAULT 0,
+    reason TEXT,
+    receipt TEXT,
+    created_at TEXT NOT NULL,
+    finished_at TEXT
+  );
+  CREATE INDEX attempts_by_submitter ON attempts (submitter, scope);
+  CREATE INDEX attempts_by_seed_set ON attempts (seed_set);
+  CREATE INDEX unfinished_attempts ON attempts (position) WHERE finished_at IS NULL;
+
+  CREATE TABLE submissions (attempt_id TEXT PRIMARY KEY REFERENCES attempts (id), data BLOB NOT NULL);
+
+  CREATE TABLE episodes (
+    attempt_id TEXT NOT NULL REFERENCES attempts (id),
+    scenario INTEGER NOT NULL,
+    episode INTEGER NOT NULL,
+    outcome BLOB NOT NULL,
+    actions_digest TEXT NOT NULL,
+    actions BLOB NOT NULL,
+    PRIMARY KEY (attempt_id, scenario, episode)
+  );
+  `,
+];

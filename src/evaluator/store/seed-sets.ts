@@ -1,0 +1,62 @@
+import { digestBytes } from "../../files/digest.ts";
+import { encodeText } from "../../files/file-source.ts";
+import { canonicalJson } from "../../scoring/receipt.ts";
+import { newId, now } from "../names.ts";
+import type { Database } from "./database.ts";
+import type { PinnedTask } from "./pinned-task.ts";
+
+export interface StoredSeedSet {
+  id: string;
+  challenge?: string;
+  benchmark: string;
+  createdAt: string;
+  retiredAt?: string;
+  attempts: number;
+}
+
+/** What has a seed set of its own: a challenge, or a benchmark under one env_config, whatever is made of its metrics. */
+export interface Subject {
+  pinned: PinnedTask;
+  challenge?: string;
+}
+
+export function scopeOf({ pinned, challenge }: Subject): string {
+  if (challenge) return `challenge:${challenge}`;
+  const world = [pinned.digest, { ...pinned.task.env_config, metric: undefined }];
+  return `task:${digestBytes(encodeText(canonicalJson(world)))}`;
+}
+
+export class SeedSets {
+  constructor(private readonly database: Database) {}
+
+  /** The id of the set in use, which is made when first needed. */
+  current(subject: Subject): string {
+    const scope = scopeOf(subject);
+    const row = this.database.get<{ id: string }>(
+      "SELECT id FROM seed_sets WHERE scope = ? AND retired_at IS NULL",
+      scope,
+    );
+    if (row) return row.id;
+    const id = newId("seeds");
+    const values = [id, scope, subject.challenge, subject.pinned.task.benchmark, now()];
+    this.database.run("INSERT INTO seed_sets VALUES (?, ?, ?, ?, ?, NULL)", ...values);
+    return id;
+  }
+
+  find(id: string): Pick<StoredSeedSet, "challenge" | "retiredAt"> | undefined {
+    return this.database.get("SELECT challenge, retired_at AS retiredAt FROM seed_sets WHERE id = ?", id);
+  }
+
+  list(): StoredSeedSet[] {
+    return this.database.all(`SELECT id, challenge, benchmark, created_at AS createdAt, retired_at AS retiredAt,
+      (SELECT count(*) FROM attempts WHERE seed_set = seed_sets.id) AS attempts FROM seed_sets ORDER BY rowid`);
+  }
+
+  retire(sets: StoredSeedSet[]): StoredSeedSet[] {
+    const retiredAt = now();
+    this.database.transaction(() => {
+      for (const { id } of sets) this.database.run("UPDATE seed_sets SET retired_at = ? WHERE id = ?", retiredAt, id);
+    });
+    return sets.map((set) => ({ ...set, retiredAt }));
+  }
+}

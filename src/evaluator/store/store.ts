@@ -1,0 +1,32 @@
+import { Attempts } from "./attempts.ts";
+import { Bundles } from "./bundles.ts";
+import { Challenges } from "./challenges.ts";
+import type { Database } from "./database.ts";
+import { Episodes } from "./episodes.ts";
+import { loadSecrets, type Secrets } from "./secrets.ts";
+import { SeedSets } from "./seed-sets.ts";
+import { Tokens } from "./tokens.ts";
+
+/** All that an evaluator keeps. */
+export interface Store extends Secrets {
+  database: Database;
+  tokens: Tokens;
+  bundles: Bundles;
+  challenges: Challenges;
+  seedSets: SeedSets;
+  attempts: Attempts;
+  episodes: Episodes;
+}
+
+export async function openStore(database: Database): Promise<Store> {
+  return {
+    ...(await loadSecrets(database)),
+    database,
+    tokens: new Tokens(database),
+    bundles: new Bundles(database),
+    challenges: new Challenges(database),
+    seedSets: new SeedSets(database),
+    attempts: new Attempts(database),
+    episodes: new Episodes(database),
+  };
+}

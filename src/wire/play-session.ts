@@ -1,0 +1,77 @@
+import { create } from "@bufbuild/protobuf";
+import type { Env } from "../benchmark/env.ts";
+import type { Policy } from "../benchmark/policy.ts";
+import { drivePolicy } from "../policy/policy-driver.ts";
+import { faultOf } from "../policy/policy-fault.ts";
+import type { EpisodeFault } from "../scoring/episode.ts";
+import { type EvaluatorClient, explainCallFailure, retryUnanswered } from "./client.ts";
+import { SpaceSchema, type Tensor } from "./gen/ale/v1/ale_env_pb.ts";
+import { fromObservation, fromWireSpace, toTensor } from "./tensor.ts";
+
+export interface RemoteScenario extends Pick<Env, "observationSpaces" | "actionSpace" | "instruction"> {
+  name: string;
+}
+
+export interface SessionOptions {
+  /** Called for each scenario; for the first, before the session starts and any quota is charged. */
+  loadPolicy(scenario: RemoteScenario): Promise<Policy>;
+  /** `fault` is the policy's own, in full. Its episode is abandoned. */
+  onEpisode?(done: number, total: number, fault?: EpisodeFault): void;
+}
+
+/** Plays an official env's session to its end with a policy on this side. A dropped call never steps twice. */
+export async function playSession(client: EvaluatorClient, envId: string, options: SessionOptions): Promise<void> {
+  let calls = 0n;
+  function numbered<T>(send: (call: { envId: string; sequence: bigint }) => Promise<T>): Promise<T> {
+    const call = { envId, sequence: ++calls };
+    return retryUnanswered(() => send(call));
+  }
+
+  async function describe(): Promise<RemoteScenario> {
+    const spec = await retryUnanswered(() => client.getSpec({ envId }));
+    const actionSpace = fromWireSpace(spec.action ?? create(SpaceSchema));
+    const observationSpaces = spec.observation.map(fromWireSpace);
+    return { name: spec.scenario, instruction: spec.instruction, observationSpaces, actionSpace };
+  }
+
+  let scenario = await describe();
+  let policy = await options.loadPolicy(scenario);
+
+  async function playEpisode(episode: number, start: Record<string, Tensor>): Promise<EpisodeFault | undefined> {
+    const nextAction = drivePolicy(policy, scenario, episode);
+    for (let observation = start; ; ) {
+      const terms = fromObservation(observation, scenario.observationSpaces);
+      let action: Tensor;
+      try {
+        action = toTensor(await nextAction(terms));
+      } catch (error) {
+        return faultOf(error);
+      }
+      const step = await numbered((call) => client.step({ ...call, action }));
+      if (step.terminated || step.truncated) return undefined;
+      observation = step.observation;
+    }
+  }
+
+  try {
+    const { nEpisodes } = await client.startEvalSession({ envId });
+    let fault: EpisodeFault | undefined;
+    for (let done = 1; done <= nEpisodes; done++) {
+      const start = await numbered((call) => client.reset(call));
+      if (start.scenario !== scenario.name) {
+        await policy.close?.();
+        scenario = await describe();
+        policy = await options.loadPolicy(scenario);
+      }
+      fault = await playEpisode(start.episode, start.observation);
+      options.onEpisode?.(done, nEpisodes, fault);
+    }
+    if (!fault) return;
+    // A Reset abandons the last episode too, and is then refused, since none follows.
+    await numbered((call) => client.reset(call)).catch((error) => {
+      if (explainCallFailure(error).code !== "attempt-over") throw error;
+    });
+  } finally {
+    await policy.close?.();
+  }
+}

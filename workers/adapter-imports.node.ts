@@ -1,0 +1,1 @@
+export { load, resolve } from "../src/evaluator/adapters/import-hooks.ts";
