@@ -1,0 +1,81 @@
+import { type Command, Option } from "commander";
+import type { Challenge } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { wholeNumber } from "../arguments.ts";
+import { type ConnectionFlags, withConnectionFlags, withEvaluator } from "../official/connection.ts";
+import { printRecords } from "../official/records.ts";
+import { writeOutput } from "../user-files.ts";
+
+interface CreateFlags extends ConnectionFlags {
+  quota?: number;
+  opens?: string;
+  closes?: string;
+  withholdResults?: boolean;
+}
+
+interface BoardFlags extends ConnectionFlags {
+  mode: "batch" | "interactive";
+  seedSet?: string;
+  csv?: string;
+}
+
+function printChallenges(challenges: Challenge[], json: boolean | undefined): void {
+  const rows = challenges.map((challenge) => ({
+    name: challenge.name,
+    benchmark: challenge.task?.benchmark,
+    n_episodes: challenge.task?.nEpisodes,
+    open: challenge.open,
+    opens_at: challenge.opensAt || undefined,
+    closes_at: challenge.closesAt || undefined,
+    quota: challenge.quota || undefined,
+    attempts_used: challenge.attemptsUsed,
+  }));
+  printRecords("challenges", rows, json);
+}
+
+async function create(name: string, path: string, flags: CreateFlags): Promise<void> {
+  const { task } = await (await import("../official/task-file.ts")).readTaskFile(path);
+  const { quota, opens: opensAt, closes: closesAt, withholdResults } = flags;
+  const { challenge } = await withEvaluator(flags.evaluator, (client) =>
+    client.createChallenge({ challenge: { name, task, quota, opensAt, closesAt, withholdResults } }),
+  );
+  printChallenges(challenge ? [challenge] : [], flags.json);
+}
+
+async function leaderboard(challenge: string, flags: BoardFlags): Promise<void> {
+  const { Mode } = await import("../../wire/gen/ale/v1/evaluator_pb.ts");
+  const mode = flags.mode === "batch" ? Mode.BATCH : Mode.INTERACTIVE;
+  const board = await withEvaluator(flags.evaluator, (client) =>
+    client.getLeaderboard({ challenge, mode, seedSet: flags.seedSet }),
+  );
+  if (flags.csv) await writeOutput(flags.csv, board.csv);
+  const rows = board.entries.map(({ rank, submitter, score, value, attempts, attemptId }) => ({
+    ...{ rank, submitter, score, metric: board.metricName, value, attempts },
+    attempt_id: attemptId,
+  }));
+  printRecords("entries", rows, flags.json);
+}
+
+export function register(program: Command): void {
+  const challenge = program.command("challenge").description("set challenges and read their leaderboards");
+
+  withConnectionFlags(challenge.command("create <name> <task>"))
+    .description("register a task file as a challenge")
+    .option("--quota <n>", "attempts for each submitter (default: no limit)", wholeNumber(1, 1_000_000))
+    .option("--opens <time>", "such as 2027-03-01T12:00:00Z")
+    .option("--closes <time>", "likewise")
+    .option("--withhold-results", "show no result until it closes")
+    .action(create);
+
+  withConnectionFlags(challenge.command("list"))
+    .description("list the challenges")
+    .action(async ({ evaluator, json }: ConnectionFlags) =>
+      printChallenges((await withEvaluator(evaluator, (client) => client.listChallenges({}))).challenges, json),
+    );
+
+  withConnectionFlags(challenge.command("leaderboard <name>"))
+    .description("each submitter's best attempt")
+    .addOption(new Option("--mode <mode>").choices(["batch", "interactive"]).default("batch"))
+    .option("--seed-set <id>", "that of a retired seed set")
+    .option("--csv <file>", "save it for a spreadsheet")
+    .action(leaderboard);
+}

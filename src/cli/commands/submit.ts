@@ -1,0 +1,23 @@
+import { type Command, Option } from "commander";
+import { withConnectionFlags } from "../official/connection.ts";
+import type { SubmitFlags } from "../official/submit.ts";
+
+export function register(program: Command): void {
+  withConnectionFlags(program.command("submit"))
+    .description("get an official score on hidden seeds")
+    .argument("<task>", "a task file, or the name of a challenge")
+    .requiredOption(
+      "--policy <policy>",
+      "zero, random, reference, a .ts, .js or .onnx file, a folder, or a ws:// address",
+    )
+    .option("--policy-config <file>", "settings of an ONNX model or a policy server")
+    .addOption(
+      new Option("--mode <mode>", "interactive plays the policy here (default: batch where it can be)").choices([
+        "batch",
+        "interactive",
+      ]),
+    )
+    .option("--receipt <file>", "save the signed receipt")
+    .option("--no-wait", "return once a batch is accepted")
+    .action(async (task: string, flags: SubmitFlags) => (await import("../official/submit.ts")).submit(task, flags));
+}

@@ -1,0 +1,66 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { destination } from "pino";
+import { BenchwrightError } from "../../document/error.ts";
+import { isLoopback } from "../../evaluator/http/origin-guard.ts";
+import type { Limits } from "../../evaluator/limits.ts";
+import { type EvaluatorOptions, startEvaluator } from "../../evaluator/server.ts";
+import { decodeText } from "../../files/file-source.ts";
+import { benchwrightHome } from "../../files/home.node.ts";
+import { printResult } from "../output.ts";
+import { readInput } from "../user-files.ts";
+
+export interface ServeFlags {
+  port: number;
+  host: string;
+  data?: string;
+  submissions?: string;
+  adapter?: string[];
+  workers?: number;
+  tlsCert?: string;
+  tlsKey?: string;
+  allowOrigin?: string[];
+  allowHost?: string[];
+  ownBenchmarks: boolean;
+  limit?: [keyof Limits, number][];
+  logLevel: string;
+  json?: boolean;
+}
+
+async function readTls({ tlsCert, tlsKey }: ServeFlags): Promise<EvaluatorOptions["tls"]> {
+  if (tlsCert && tlsKey)
+    return { cert: decodeText(await readInput(tlsCert)), key: decodeText(await readInput(tlsKey)) };
+  if (tlsCert || tlsKey) throw new BenchwrightError("bad-tls", "TLS needs both --tls-cert and --tls-key.");
+  return undefined;
+}
+
+export async function serve(benchmarks: string[], flags: ServeFlags): Promise<void> {
+  const { port, host, submissions, workers } = flags;
+  const tls = await readTls(flags);
+  const harnessToken = process.env.BENCHWRIGHT_HARNESS_TOKEN?.trim();
+  // Threads and child processes inherit the environment, and have no use for it.
+  delete process.env.BENCHWRIGHT_HARNESS_TOKEN;
+  const evaluator = await startEvaluator({
+    ...{ port, host, tls, submissions, workers, benchmarks, harnessToken },
+    data: flags.data ?? join(benchwrightHome(), "evaluator"),
+    adapters: flags.adapter,
+    allowedOrigins: flags.allowOrigin,
+    allowedHosts: flags.allowHost,
+    acceptsOwnBenchmarks: flags.ownBenchmarks,
+    limits: Object.fromEntries(flags.limit ?? []),
+    log: { to: destination({ fd: process.stderr.fd, sync: true }), level: flags.logLevel },
+  });
+
+  const token = evaluator.mintFirstHarnessToken();
+  if (token)
+    console.error(`BENCHWRIGHT_HARNESS_TOKEN is not set. Until it stops, this evaluator's harness token is ${token}`);
+  if (!tls && !isLoopback(host)) console.error("warning: without TLS, tokens cross the network in clear text.");
+
+  const stopped = new AbortController();
+  const signals = ["SIGINT", "SIGTERM"].map((name) => once(process, name, { signal: stopped.signal }));
+  printResult({ url: evaluator.url }, flags.json, ({ url }) => `The evaluator is ready at ${url}`);
+  await Promise.race(signals);
+  // A second signal ends the process at once.
+  stopped.abort();
+  await evaluator.close();
+}

@@ -1,0 +1,120 @@
+import { statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { join, normalize } from "pathe";
+import { localFiles } from "#local-files";
+import type { Benchmark } from "../../benchmark/benchmark.ts";
+import { openBenchmark } from "../../catalog/open.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import { printable } from "../../document/format-diagnostic.ts";
+import { createPolicy } from "../../policy/create-policy.ts";
+import { isPrivileged, type PolicyChoice } from "../../policy/policy-choice.ts";
+import { readPolicy } from "../../policy/read-policy.ts";
+import type { EvaluatorClient } from "../../wire/client.ts";
+import { type Attempt, Mode, type SubmitRequestSchema } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { playSession } from "../../wire/play-session.ts";
+import { toSubmittedPolicy, watchAttempt } from "../../wire/submission.ts";
+import { prepareOutput, readInput } from "../user-files.ts";
+import { checkNotFailed, printAttempt } from "./attempt-report.ts";
+import { type ConnectionFlags, withEvaluator } from "./connection.ts";
+import { readTaskFile } from "./task-file.ts";
+
+export interface SubmitFlags extends ConnectionFlags {
+  policy: string;
+  policyConfig?: string;
+  mode?: "batch" | "interactive";
+  receipt?: string;
+  wait: boolean;
+}
+
+interface Entry {
+  subject: MessageInitShape<typeof SubmitRequestSchema>["subject"];
+  modes: Mode[];
+  ownBenchmark?: Benchmark;
+}
+
+async function findEntry(client: EvaluatorClient, taskOrChallenge: string): Promise<Entry> {
+  const isFile = statSync(taskOrChallenge, { throwIfNoEntry: false })?.isFile();
+  if (isFile || /\.(ya?ml|json)$/i.test(taskOrChallenge)) {
+    const { task, ownBenchmark } = await readTaskFile(taskOrChallenge);
+    const modes = ownBenchmark
+      ? [Mode.BATCH]
+      : (await client.listBenchmarks({ name: task.benchmark })).benchmarks[0].modes;
+    return { subject: { case: "task", value: task }, modes, ownBenchmark };
+  }
+  const challenge = (await client.listChallenges({})).challenges.find(({ name }) => name === taskOrChallenge);
+  if (challenge) return { subject: { case: "challenge", value: challenge.name }, modes: challenge.modes };
+  const message = `"${taskOrChallenge}" is neither a task file nor a challenge. See: benchwright challenge list`;
+  throw new BenchwrightError("not-found", message);
+}
+
+async function readFolder(folder: string): Promise<Record<string, Uint8Array>> {
+  const files: [string, Uint8Array][] = [];
+  for (const path of (await readdir(folder, { recursive: true })).map(normalize)) {
+    if (statSync(join(folder, path), { throwIfNoEntry: false })?.isFile())
+      files.push([path, await readInput(join(folder, path))]);
+  }
+  return Object.fromEntries(files);
+}
+
+function showProgress(done: number, total: number): void {
+  if (process.stderr.isTTY) process.stderr.write(done < total ? `${done}/${total} hidden episodes\r` : "\x1b[K");
+}
+
+async function playLocally(client: EvaluatorClient, entry: Entry, choice: PolicyChoice): Promise<Attempt | undefined> {
+  const { attempt, envId } = await client.submit({ subject: entry.subject, mode: Mode.INTERACTIVE });
+  const { benchmark = "", envConfig = {} } = attempt?.task ?? {};
+  try {
+    const local =
+      choice.kind === "reference" ? (entry.ownBenchmark ?? (await openBenchmark(benchmark, localFiles()))) : undefined;
+    await playSession(client, envId, {
+      loadPolicy: (env) =>
+        createPolicy(choice, {
+          env,
+          scenario: local?.select(envConfig).scenarios.find(({ name }) => name === env.name),
+        }),
+      onEpisode(done, total, fault) {
+        if (fault) console.error(`Episode ${done} of ${total} is abandoned: ${printable(fault.message)}`);
+        showProgress(done, total);
+      },
+    });
+  } catch (error) {
+    // Left alone it would expire, and be scored as if the policy had given up.
+    await client.cancelAttempt({ attemptId: attempt?.id }).catch(() => undefined);
+    throw error;
+  }
+  return attempt;
+}
+
+async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags): Promise<Attempt | undefined> {
+  const { subject, modes } = entry;
+  const isName = ["zero", "random", "reference"].includes(flags.policy);
+  if (!isName && statSync(flags.policy, { throwIfNoEntry: false })?.isDirectory()) {
+    const mode = flags.mode === "interactive" ? Mode.INTERACTIVE : Mode.BATCH;
+    return (await client.submit({ subject, mode, policy: { files: await readFolder(flags.policy) } })).attempt;
+  }
+  const choice = await readPolicy(flags.policy, localFiles(), flags.policyConfig);
+  if (isPrivileged(choice)) {
+    throw new BenchwrightError(
+      "privileged-policy",
+      `${flags.policy} reads the simulator, so it is not available officially.`,
+    );
+  }
+  const mode = flags.mode ?? (choice.kind !== "openpi" && modes.includes(Mode.BATCH) ? "batch" : "interactive");
+  if (mode === "interactive") return playLocally(client, entry, choice);
+  return (await client.submit({ subject, policy: toSubmittedPolicy(choice) })).attempt;
+}
+
+export async function submit(taskOrChallenge: string, flags: SubmitFlags): Promise<void> {
+  if (flags.receipt) await prepareOutput(flags.receipt);
+  await withEvaluator(flags.evaluator, async (client) => {
+    const entered = await enter(client, await findEntry(client, taskOrChallenge), flags);
+    if (!entered) throw new BenchwrightError("internal", "The evaluator's answer names no attempt.");
+    if (!flags.wait && entered.mode === Mode.BATCH) return printAttempt(entered, flags);
+    console.error(`Submitted as ${entered.id}.`);
+    const onProgress = ({ episodesDone, episodesTotal }: Attempt): void => showProgress(episodesDone, episodesTotal);
+    const attempt = await watchAttempt(client, entered.id, { onProgress });
+    checkNotFailed(attempt);
+    await printAttempt(attempt, flags);
+  });
+}
