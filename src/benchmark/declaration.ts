@@ -31,7 +31,8 @@ export interface Timed {
   advance?(): void;
 }
 
-export type LiveCondition = Condition & Timed;
+/** `unit` is that of its margin, where only the bound arguments tell. */
+export type LiveCondition = Condition & Timed & { unit?: string };
 export type LiveTerm = Term & Timed;
 
 /** One word of the spec language: all that is needed to check it, explain it and run it. */

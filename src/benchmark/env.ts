@@ -1,3 +1,4 @@
+import type { Finding } from "../document/diagnostic.ts";
 import type { Seed } from "../math/rng.ts";
 import type { Physics } from "../physics/physics.ts";
 import type { Space } from "../robots/controller.ts";
@@ -74,6 +75,8 @@ export interface SimulatedEnv extends Env {
   /** A group comes before its members. */
   readonly clauses: readonly Clause[];
   summary(): EpisodeSummary;
+  /** An adapter's own checks of the current start, which the doctor calls after each reset that it samples. */
+  checkStart?(): Finding[];
   /** Returns a function that puts the episode back to this moment, as often as it is called. */
   checkpoint(): () => void;
 }

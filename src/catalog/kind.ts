@@ -1,6 +1,6 @@
 import { closest } from "../document/suggest.ts";
 import { isRecord } from "../document/values.ts";
-import { MANIFEST_KEYS, TASK_KEYS } from "../manifest/keys.ts";
+import { FIELD_TYPES, MANIFEST_KEYS, TASK_KEYS } from "../manifest/keys.ts";
 import { robotFileSchema } from "../robots/robot-file.ts";
 import { SPEC_FIELDS, SUITE_FIELDS } from "../spec/grammar.ts";
 
@@ -17,7 +17,11 @@ const KEYS: Record<FileKind, string[]> = {
 
 /** A bare manifest may call its fields `scene` or `benchmark`. */
 function resemblesField(value: unknown): boolean {
-  return isRecord(value) && ["desc", "values", "range", "default"].some((key) => Object.hasOwn(value, key));
+  if (!isRecord(value)) return false;
+  return (
+    FIELD_TYPES.some((type) => type === value.type) ||
+    ["desc", "values", "range", "default", "when"].some((key) => Object.hasOwn(value, key))
+  );
 }
 
 /** The kind whose keys the file has most of; a manifest on a tie with it. A misspelt key counts a little. */

@@ -78,6 +78,7 @@ test("an unsupported robot comes with the allowed list", async () => {
 
 test.each([
   [{}, "manifest"],
+  [{ robot: { type: "enum" } }, "manifest"],
   [{ scene: { values: ["a"], desc: "d" }, benchmark: { type: "str", desc: "d" } }, "manifest"],
   [{ name: "n", env_config_schema: {}, safety_metrics: {} }, "manifest"],
   [{ name: "n", env_config_schema: {}, scene: "s.xml" }, "spec"],

@@ -2,8 +2,8 @@ import { fromAxisAngle, rotate } from "../../math/quaternion.ts";
 import { add, scale, subtract, vec3At } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
 import { joint } from "../arguments.ts";
-import type { Condition, Shape } from "../clause.ts";
-import { declareCondition, strictly } from "../declaration.ts";
+import type { Shape } from "../clause.ts";
+import { declareCondition, type LiveCondition, strictly } from "../declaration.ts";
 import { number } from "../value-type.ts";
 
 /** Metres. */
@@ -33,11 +33,14 @@ export function travelShapes(physics: Physics, joint: number, target: number): S
   ];
 }
 
-function beyond(physics: Physics, joint: number, sign: 1 | -1, limit: number): Condition {
-  return strictly(
-    () => sign * (jointPosition(physics, joint) - limit),
-    () => travelShapes(physics, joint, limit),
-  );
+function beyond(physics: Physics, joint: number, sign: 1 | -1, limit: number): LiveCondition {
+  return {
+    ...strictly(
+      () => sign * (jointPosition(physics, joint) - limit),
+      () => travelShapes(physics, joint, limit),
+    ),
+    unit: physics.index.joints[joint].type === "slide" ? "m" : "rad",
+  };
 }
 
 export const jointAbove = declareCondition({

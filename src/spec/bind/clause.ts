@@ -110,15 +110,15 @@ function listed<Built>(
   return { ...call, build };
 }
 
-function listedCondition(call: Bindable<Call<LiveCondition>>, { unit }: Declaration): Bindable<Call<LiveCondition>> {
+function listedCondition(call: Bindable<Call<LiveCondition>>, declaration: Declaration): Bindable<Call<LiveCondition>> {
   if (call === INVALID) return INVALID;
-  const isLeaf = unit !== undefined;
-  return listed(call, ({ holds, margin, shapes }) => ({
+  const isLeaf = declaration.unit !== undefined;
+  return listed(call, ({ holds, margin, shapes, unit = declaration.unit ?? "" }) => ({
     kind: "condition",
     holds,
     margin,
     shapes,
-    unit: unit ?? "",
+    unit,
     isLeaf,
   }));
 }
