@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { afterAll, expect, it } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, expect, it, onTestFinished, vi } from "vitest";
 import { textFiles } from "../src/files/file-source.ts";
 import { linearModel } from "../src/policy/testing/onnx-model.ts";
 import { runPractice } from "../src/rollout/practice.ts";
@@ -72,22 +73,21 @@ it("ends a cancelled episode, and goes on", async () => {
 });
 
 it("ends a thread that stalls, and counts the episode as a timeout at its start", async () => {
-  const impatient = createThreadPool({ size: 1, workerFile, patienceMs: 6000 });
-  try {
-    const stalling = setupOf(
-      `export function act(_, { episode, step }) { if (episode === 0 && step === 3) ${STALL} return [10]; }`,
-    );
-    const { result } = await runPractice(impatient, stalling, { episodes: 2, seed: 0 });
-    expect(result.episodes).toMatchObject([
-      {
-        steps: 0,
-        success: false,
-        state_hash: expect.stringMatching(/^\w{64}$/),
-        fault: { code: "policy-timeout", message: expect.stringMatching(/stalled/) },
-      },
-      { success: true },
-    ]);
-  } finally {
-    await impatient.close();
-  }
+  const single = createThreadPool({ size: 1, workerFile });
+  onTestFinished(() => single.close());
+  const stalling = setupOf(`export function act(_, { episode }) { if (episode === 0) ${STALL} return [10]; }`);
+  const before = await single.run(stalling, { ...job, episode: 1 });
+
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => vi.useRealTimers());
+  const running = single.run(stalling, job);
+  while (vi.getTimerCount() === 0) await sleep(20);
+  vi.advanceTimersByTime(30_000);
+  expect((await running).outcome).toMatchObject({
+    steps: 0,
+    success: false,
+    state_hash: expect.stringMatching(/^\w{64}$/),
+    fault: { code: "policy-timeout" },
+  });
+  expect(await single.run(stalling, { ...job, episode: 1 })).toEqual(before);
 });

@@ -7,8 +7,6 @@ import { createWatchedPool } from "./watched-pool.ts";
 export interface ThreadPoolOptions {
   /** One for each core by default. */
   size?: number;
-  /** How long a policy may stall before its thread is ended. */
-  patienceMs?: number;
   /** The built worker, for code that does not itself run from `dist/node/`. */
   workerFile?: string;
 }
@@ -16,21 +14,14 @@ export interface ThreadPoolOptions {
 const BUILT_WORKER = "./episode-worker.js";
 
 export function createThreadPool(options: ThreadPoolOptions = {}): WorkerPool {
-  const {
-    size = availableParallelism(),
-    patienceMs,
-    workerFile = new URL(BUILT_WORKER, import.meta.url).href,
-  } = options;
+  const { size = availableParallelism(), workerFile = new URL(BUILT_WORKER, import.meta.url).href } = options;
   // A thread stays for good, since the engine's first steps are slow. It must see its event loop to hear its port.
   const threads = new Piscina({ filename: workerFile, minThreads: size, maxThreads: size, atomics: "disabled" });
   // A thread that dies with a task rejects that task. One that dies idle is replaced, and is no one's concern.
   threads.on("error", () => {});
-  return createWatchedPool(
-    {
-      size,
-      send: (task, signal) => threads.run(task, { signal, transferList: [task.port as unknown as TransferListItem] }),
-      close: () => threads.destroy(),
-    },
-    patienceMs,
-  );
+  return createWatchedPool({
+    size,
+    send: (task, signal) => threads.run(task, { signal, transferList: [task.port as unknown as TransferListItem] }),
+    close: () => threads.destroy(),
+  });
 }

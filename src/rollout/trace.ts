@@ -15,7 +15,8 @@ function table(rows: readonly ArrayLike<number>[]): Float64Array {
   return flat;
 }
 
-function reading(clause: Clause): number {
+/** A condition's margin, a term's value, or NaN. */
+export function readClause(clause: Clause): number {
   if (clause.kind === "condition") return clause.margin();
   return clause.kind === "term" ? clause.value() : Number.NaN;
 }
@@ -37,7 +38,7 @@ export function createTraceWriter(env: SimulatedEnv, keep: "actions" | "states")
       qpos: qpos.slice(),
       mocap: [...mocap_pos, ...mocap_quat],
       reward,
-      clauses: env.clauses.map(reading),
+      clauses: env.clauses.map(readClause),
     });
   }
 

@@ -11,9 +11,7 @@ export interface WorkerTransport {
   close(): Promise<void>;
 }
 
-const PATIENCE_MS = 30_000;
-/** Added to an episode's whole allowance by each step, so that a policy cannot stall for a while at every one. */
-const STEP_ALLOWANCE_MS = 1000;
+const PATIENCE_SECONDS = 30;
 
 class Stalled extends Error {
   readonly stage: Stage;
@@ -24,19 +22,28 @@ class Stalled extends Error {
   }
 }
 
-/** Calls `bark` once a worker that has reported a stage stays silent for too long. */
-function createWatchdog(patienceMs: number, bark: (stage: Stage) => void): { feed(stage: Stage): void; stop(): void } {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let started = 0;
+/**
+ * Calls `bark` once a worker that has reported a stage stays silent for too long, or its episode falls that far behind
+ * one step a second. It counts ticks and reads no clock, so a laptop's sleep or a frozen tab is not held against a policy.
+ */
+function createWatchdog(bark: (stage: Stage) => void): { feed(stage: Stage): void; stop(): void } {
+  let timer: ReturnType<typeof setInterval> | undefined;
+  let latest: Stage = "loading";
+  let [silent, running] = [0, 0];
+
+  function tick(): void {
+    const behind = ++running - (latest === "loading" ? 0 : latest);
+    if (Math.max(++silent, behind) >= PATIENCE_SECONDS) bark(latest);
+  }
+
   return {
     feed(stage) {
-      const steps = stage === "loading" ? 0 : stage;
-      if (steps === 0) started = performance.now();
-      const overdraft = Math.max(0, performance.now() - started - steps * STEP_ALLOWANCE_MS);
-      clearTimeout(timer);
-      timer = setTimeout(() => bark(stage), patienceMs - overdraft);
+      latest = stage;
+      silent = 0;
+      if (stage === 0) running = 0;
+      timer ??= setInterval(tick, 1000);
     },
-    stop: () => clearTimeout(timer),
+    stop: () => clearInterval(timer),
   };
 }
 
@@ -44,7 +51,7 @@ function createWatchdog(patienceMs: number, bark: (stage: Stage) => void): { fee
  * A pool with a wall-clock watchdog, the backstop for what a script's budget of operations cannot see: long built-in
  * calls, and ONNX models. The worker is ended, and its episode counts as a `policy-timeout` at its start.
  */
-export function createWatchedPool(transport: WorkerTransport, patienceMs = PATIENCE_MS): WorkerPool {
+export function createWatchedPool(transport: WorkerTransport): WorkerPool {
   const setupIds = new WeakMap<RunSetup, number>();
   let nextSetupId = 0;
 
@@ -54,7 +61,7 @@ export function createWatchedPool(transport: WorkerTransport, patienceMs = PATIE
     setupIds.set(setup, setupId);
     const stop = new AbortController();
     const cancel = (): void => stop.abort(signal?.reason);
-    const watchdog = createWatchdog(patienceMs, (stage) => stop.abort(new Stalled(stage)));
+    const watchdog = createWatchdog((stage) => stop.abort(new Stalled(stage)));
     const isWatched = ["script", "onnx", "reference"].includes(setup.policy.kind);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = ({ data }: MessageEvent<WorkerNote>) => {
@@ -84,9 +91,9 @@ export function createWatchedPool(transport: WorkerTransport, patienceMs = PATIE
     } catch (error) {
       if (!(error instanceof Stalled)) throw error;
       const name = "entry" in setup.policy ? setup.policy.entry : "The reference policy";
-      const seconds = patienceMs / 1000;
-      if (error.stage === "loading") throw new BenchwrightError("bad-policy", `${name} did not load in ${seconds} s.`);
-      const message = `${name} stalled for ${seconds} s and was stopped.`;
+      if (error.stage === "loading")
+        throw new BenchwrightError("bad-policy", `${name} did not load in ${PATIENCE_SECONDS} s.`);
+      const message = `${name} stalled for ${PATIENCE_SECONDS} s and was stopped.`;
       return (await send(setup, { ...job, forfeit: { code: "policy-timeout", message } }, signal)) as EpisodeResult;
     }
   }

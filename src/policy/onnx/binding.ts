@@ -5,6 +5,7 @@ import { unknownWord } from "../../document/suggest.ts";
 import { own } from "../../document/values.ts";
 import { clamp } from "../../math/portable.ts";
 import type { Space } from "../../robots/controller.ts";
+import { LONGEST_CHUNK } from "../actions.ts";
 import { elementCount, flatten, layOutNamed, rowsOf } from "../observation-layout.ts";
 import { sidecarNames } from "./files.ts";
 import type { Sidecar } from "./sidecar.ts";
@@ -120,7 +121,7 @@ export function bindActions(model: Model, { low, high }: Space): (outputs: Reado
 
   return (outputs) => {
     const { data, dims, size } = outputs[name];
-    if (size !== width && dims.at(-1) !== width)
+    if (size !== width && (dims.at(-1) !== width || size > LONGEST_CHUNK * width))
       throw misfit(
         model.name,
         `The output "${name}" has the shape [${dims.join(", ")}], but an action has ${width} numbers.`,

@@ -95,6 +95,18 @@ describe("an ONNX policy", () => {
     ]);
   });
 
+  it("cannot take more than its share of memory, or harm the next model", async () => {
+    const scalar = (value) => ({ dims: [], values: [value] });
+    const greedy = onnxModel({
+      inputs: { obs: [1, 5] },
+      outputs: { y: ["n"] },
+      nodes: [["Range", ["from", "to", "by"], "y"]],
+      weights: { from: scalar(0), to: scalar(3e8), by: scalar(1) },
+    });
+    await expect(load(greedy)).rejects.toThrow("m.onnx: It needs over 1024 MiB of memory.");
+    expect(await (await load(pickEnds))()).toEqual([[1, 5]]);
+  });
+
   const noisy = onnxModel({
     inputs: { obs: [1, 2] },
     outputs: { y: [1, 2] },

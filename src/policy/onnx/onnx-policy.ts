@@ -1,18 +1,16 @@
-import { env, InferenceSession } from "onnxruntime-web/wasm";
-import { readOnnxWasm } from "#policy-runtimes";
+import { InferenceSession } from "onnxruntime-web/wasm";
 import type { PolicyFiles } from "../../benchmark/benchmark.ts";
 import type { Observation } from "../../benchmark/env.ts";
 import { BenchwrightError, messageOf } from "../../document/error.ts";
 import { decodeText } from "../../files/file-source.ts";
 import type { LoadedPolicy, PolicySpaces } from "../loaded-policy.ts";
 import { layOut } from "../observation-layout.ts";
+import { PolicyFault } from "../policy-fault.ts";
 import { parseSettings } from "../settings.ts";
-import { bindActions, bindObservation, initialState, type Model, misfit } from "./binding.ts";
+import { bindActions, bindObservation, type Feeds, initialState, type Model, misfit } from "./binding.ts";
 import { sidecarNames, weightsName } from "./files.ts";
+import { MEMORY_MIB, QUIET, startRuntime } from "./runtime.ts";
 import { sidecarSchema } from "./sidecar.ts";
-
-/** Of the runtime's severities, only the fatal: its errors reach the user as exceptions. */
-const QUIET = 4;
 
 async function openModel({ entry, files }: PolicyFiles): Promise<Model> {
   const bytes = files.get(entry) ?? new Uint8Array();
@@ -23,19 +21,26 @@ async function openModel({ entry, files }: PolicyFiles): Promise<Model> {
   const sidecar = settings ? parseSettings(sidecarSchema, sidecarName, settings) : sidecarSchema.parse({});
   const weights = files.get(weightsName(entry));
 
-  // One thread adds in one order, so the bits are the same everywhere, and a static host needs no special headers.
-  env.wasm.numThreads = 1;
-  env.wasm.wasmBinary ??= await readOnnxWasm();
-  env.logLevel = "fatal";
+  await startRuntime();
   try {
     const externalData = weights && [{ path: weightsName(entry), data: weights }];
     return {
       name: entry,
       sidecar,
-      session: await InferenceSession.create(bytes, { externalData, logSeverityLevel: QUIET }),
+      session: await InferenceSession.create(bytes, { externalData, ...QUIET }),
     };
   } catch (error) {
     throw misfit(entry, `It cannot be read as an ONNX model: ${messageOf(error)}`);
+  }
+}
+
+async function infer({ name, session }: Model, feeds: Feeds): Promise<Readonly<Feeds>> {
+  try {
+    return await session.run(feeds, QUIET);
+  } catch (error) {
+    if (/bad_alloc|failed to allocate/i.test(messageOf(error)))
+      throw new PolicyFault({ code: "policy-memory", message: `${name}: It needs over ${MEMORY_MIB} MiB of memory.` });
+    throw new PolicyFault({ code: "policy-error", message: `${name}: It does not run: ${messageOf(error)}` });
   }
 }
 
@@ -56,7 +61,7 @@ function bindPolicy(model: Model, { observationSpaces, actionSpace }: PolicySpac
       state = start;
     },
     async act(observation) {
-      const outputs = await model.session.run({ ...feedsOf(observation), ...state }, { logSeverityLevel: QUIET });
+      const outputs = await infer(model, { ...feedsOf(observation), ...state });
       state = Object.fromEntries(loops.map(([input, output]) => [input, outputs[output]]));
       return actionsOf(outputs);
     },
@@ -80,6 +85,6 @@ export async function onnxPolicy(files: PolicyFiles, spaces: PolicySpaces): Prom
     );
   } catch (error) {
     await model.session.release();
-    throw error instanceof BenchwrightError ? error : misfit(model.name, `It does not run: ${messageOf(error)}`);
+    throw error instanceof PolicyFault ? new BenchwrightError("bad-policy", error.message) : error;
   }
 }
