@@ -1,4 +1,3 @@
-import type { Clause } from "../../benchmark/clause.ts";
 import type { Observation, SimulatedEnv } from "../../benchmark/env.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import type { Seed } from "../../math/rng.ts";
@@ -6,6 +5,7 @@ import type { Vec3 } from "../../math/vector.ts";
 import { captureFrame, solidPoses } from "../../physics/visuals-frame.ts";
 import type { PolicyDriver } from "../../policy/policy-driver.ts";
 import { faultOf } from "../../policy/policy-fault.ts";
+import { readClause } from "../../rollout/trace.ts";
 import type { EpisodeFault } from "../../scoring/episode.ts";
 import { drivenAction, pullForce } from "./hand-control.ts";
 import type { Ending, Hands, Moment, Row } from "./simulation.ts";
@@ -26,11 +26,6 @@ export interface TakePlan {
   prelude: readonly Input[];
   /** Gives the later actions: a policy, the user's hands, or nothing, which ends the episode with its prelude. */
   sequel: PolicyDriver | "hand" | { fault?: EpisodeFault };
-}
-
-function reading(clause: Clause): number {
-  if (clause.kind === "condition") return clause.margin();
-  return clause.kind === "term" ? clause.value() : Number.NaN;
 }
 
 /** One episode that can be shown at any of its steps. It keeps inputs, and simulates again from a checkpoint. */
@@ -143,7 +138,7 @@ export class Take {
   private keep(reward: number): void {
     const { clauses } = this.env;
     const holds = clauses.map((clause) => clause.kind === "condition" && clause.holds());
-    this.rows.push({ reward, values: clauses.map(reading), holds });
+    this.rows.push({ reward, values: clauses.map(readClause), holds });
     if (this.step % CHECKPOINT_EVERY === 0) this.checkpoints.push(this.env.checkpoint());
   }
 
