@@ -2,7 +2,6 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
-import { Badge } from "../ui/feedback.tsx";
 import { Select } from "../ui/inputs.tsx";
 import { attempt } from "../ui/toasts.ts";
 import { EpisodeTable } from "./EpisodeTable.tsx";
@@ -30,7 +29,8 @@ function Provenance({ run: { result } }: { run: Run }): ReactNode {
   const name = usePreview((state) => state.benchmark?.summary.name);
   const isCurrent = usePreview((state) => state.benchmark?.digest === result.digest);
   if (isCurrent) return null;
-  return <Badge tone="warn">{name === result.benchmark ? "Another version" : `Of ${result.benchmark}`}</Badge>;
+  const subject = name === result.benchmark ? `another version of ${name}` : result.benchmark;
+  return <p className="warn">This run is of {subject}, not of what the editor now holds.</p>;
 }
 
 export function RunView({ run }: { run: Run }): ReactNode {
@@ -39,7 +39,7 @@ export function RunView({ run }: { run: Run }): ReactNode {
   const settings = Object.entries(run.result.env_config).map(([key, value]) => `${key}: ${value}`);
   return (
     <>
-      <div className="row wrap practice-run">
+      <div className="row practice-run">
         <Select
           aria-label="Shown run"
           value={run.id}
@@ -57,7 +57,6 @@ export function RunView({ run }: { run: Run }): ReactNode {
             {optionsOf(runs.filter((each) => each !== run))}
           </Select>
         )}
-        <Provenance run={run} />
         <span className="grow truncate muted" title={settings.join("\n")}>
           {settings.join(", ")}
         </span>
@@ -75,6 +74,7 @@ export function RunView({ run }: { run: Run }): ReactNode {
           ))}
         </span>
       </div>
+      <Provenance run={run} />
       {baseline ? <RunComparison a={baseline} b={run} /> : <RunSummary result={run.result} />}
       <EpisodeTable key={run.id} run={run} baseline={baseline} />
     </>

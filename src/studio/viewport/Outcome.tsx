@@ -1,7 +1,8 @@
-import { type ReactNode, useMemo } from "react";
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
 import { isAtEnd, restart, seekTo, usePlayer } from "../preview/player-store.ts";
 import { explain, type Verdict } from "../preview/verdict.ts";
-import { Button } from "../ui/Button.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { Notice, type Tone } from "../ui/feedback.tsx";
 
 const TONES: Record<Verdict["outcome"], Tone> = { success: "good", timeout: "warn", failure: "bad", fault: "bad" };
@@ -13,6 +14,7 @@ function VerdictNotice(): ReactNode {
   const clauses = usePlayer(({ showing }) => showing?.staging.clauses);
   const rows = usePlayer(({ showing }) => showing?.rows);
   const recorded = usePlayer(({ showing }) => showing?.replay?.episode.outcome);
+  const [isFolded, setFolded] = useState(false);
   const verdict = useMemo(
     () => isDue && ending && clauses && rows && explain(ending, clauses, rows),
     [isDue, ending, clauses, rows],
@@ -25,10 +27,17 @@ function VerdictNotice(): ReactNode {
         with another version of the engine or the benchmark.
       </Notice>
     );
+  const fold = (
+    <IconButton
+      icon={isFolded ? ChevronUp : ChevronDown}
+      label={isFolded ? "Show the reasons" : "Hide the reasons"}
+      onClick={() => setFolded(!isFolded)}
+    />
+  );
   return (
-    <Notice tone={TONES[verdict.outcome]}>
+    <Notice tone={TONES[verdict.outcome]} actions={verdict.reasons.length > 0 && fold}>
       <strong>{verdict.headline}</strong>
-      <ul>
+      <ul hidden={isFolded}>
         {verdict.reasons.map(({ clause, step, text }) => (
           <li key={clause}>
             <button type="button" className="viewport-reason" title="Go to that step" onClick={() => seekTo(step)}>

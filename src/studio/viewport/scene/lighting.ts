@@ -20,8 +20,8 @@ const FULL = Math.PI;
 const MOST_LIGHTS = 7;
 const MOST_SHADOWS = 2;
 const SHADOW_PIXELS = 2048;
-/** From the sky, so that shape can be read in shadow. */
-const FILL = 0.16;
+/** Ambient light is topped up to this from the sky, so that shape can be read in shadow. */
+const LEAST_AMBIENT = 0.28;
 
 /** Stands in where a model has no light of its own. */
 const SUN: LightVisual = {
@@ -67,7 +67,7 @@ export class Lighting extends Group {
       return { id, lamp, castsShadow };
     });
     this.headlight = new DirectionalLight(new Color(...scene.headlight.diffuse), FULL);
-    const fill = new HemisphereLight(0xffffff, 0x404040, FILL * FULL);
+    const fill = new HemisphereLight(0xffffff, 0x808080, Math.max(0, LEAST_AMBIENT - ambient.g) * FULL);
     fill.position.copy(UP);
     this.add(new AmbientLight(ambient, FULL), fill, this.headlight, ...this.lamps.map(({ lamp }) => lamp));
   }
