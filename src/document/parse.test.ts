@@ -121,6 +121,7 @@ describe("a fault is named once, where it is, and the rest is read", () => {
     ['{\n  "a":\n  "b": 2\n}', ["syntax 2:6"], { a: null, b: 2 }],
     ['{\n  "de\n  "b": 2\n}', ["syntax 2:3"], { de: null, b: 2 }],
     ['{"a": {"b": [1,', ["syntax 1:13"], { a: { b: [1] } }],
+    ['{\n  "a":\n    "b": 1\n  },\n  "c": 2\n}', ["syntax 2:6"], { a: { b: 1 }, c: 2 }],
     ['{"a": 1}}', ["syntax 1:9"], { a: 1 }],
     ['{"a": 1, "a": 2}', ["duplicate-key 1:10"], { a: 1 }],
   ])("JSON %j", (text, expected, value) => {

@@ -7,6 +7,9 @@ import { repairJson } from "./repair-json.ts";
 import { applyEdits, asEdited, countUpTo, type EditedText, Lines, type Position, type Span } from "./text.ts";
 import { buildTree, type Child, type TreeNode } from "./tree.ts";
 
+/** The codes of findings that something is absent, which it may not be where text is unfinished or was dropped. */
+const ABOUT_ABSENCE = /^(missing-(?!file)|no-success|argument-count)/;
+
 /** A path with no telling extension is JSON if its text starts as JSON does. */
 export function isJsonDocument(text: string, path: string): boolean {
   return /\.json$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*\{\s*"/.test(text));
@@ -104,7 +107,11 @@ class SourceDocument implements ParsedDocument {
       const shown = key && (span.to > firstLine.to || span.to === span.from) ? key : head;
       const isWord = span.to <= firstLine.to && finding.path.length > 0;
       if (this.isGuessed(isWord ? span : { from: shown.from, to: shown.from })) continue;
-      if (finding.code.startsWith("missing") && this.mayLackKeys(span)) continue;
+      if (ABOUT_ABSENCE.test(finding.code)) {
+        const contents = this.find(finding.path, "value").span;
+        const isOpen = isWord && contents.to <= firstLine.to && this.isGuessed({ from: contents.to, to: contents.to });
+        if (isOpen || this.mayLackKeys(contents)) continue;
+      }
       // A fault in an anchor is found once for each alias.
       const identity = `${shown.from} ${finding.code} ${finding.message}`;
       if (!placed.has(identity)) placed.set(identity, { ...finding, ...this.lines.rangeOf(shown) });

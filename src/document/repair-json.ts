@@ -1,42 +1,16 @@
 import { decimalCommaFault } from "./decimal-comma.ts";
 import type { Fault, Repair } from "./fault.ts";
+import { type Token, tokenize } from "./json-tokens.ts";
 import { DEEPEST_NESTING, tooDeep } from "./limits.ts";
 import type { Span } from "./text.ts";
 import { quote } from "./values.ts";
 
-const TOKEN =
-  /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*(?<closed>")?|'[^'\r\n]*'|[“”„][^“”„\r\n]*[“”]|(?:\/\/|#).*|\/\*[\s\S]*?(?:\*\/|$)|[{}[\]:,]|[^ \t\r\n{}[\]:,"]+/g;
 const LITERAL = /^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?)$/;
-
-interface Token extends Span {
-  text: string;
-  /** The indentation of its line. */
-  indent: number;
-  startsLine: boolean;
-  unclosed: boolean;
-}
 
 interface Container {
   opener: Token;
   closer: "}" | "]";
   expects: "item" | "colon" | "value" | "comma";
-}
-
-function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
-  const pattern = new RegExp(TOKEN);
-  let indent = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const unclosed = match[0][0] === '"' && !match.groups?.closed;
-    let to = pattern.lastIndex;
-    // The brackets and comma that end the line were there before the text was begun.
-    while (unclosed && " ,]}".includes(text[to - 1])) pattern.lastIndex = --to;
-    const gap = text.slice(tokens.at(-1)?.to ?? 0, match.index);
-    const startsLine = gap.includes("\n");
-    if (startsLine) indent = gap.length - gap.lastIndexOf("\n") - 1;
-    tokens.push({ from: match.index, to, text: text.slice(match.index, to), indent, startsLine, unclosed });
-  }
-  return tokens;
 }
 
 function isJson(text: string): boolean {
@@ -111,6 +85,7 @@ class JsonRepair implements Repair {
   /** Gives how many tokens it used. */
   private take(index: number): number {
     const token = this.tokens[index];
+    if (index > 0) this.openIfInside(token, this.tokens[index - 1], this.tokens[index + 1]);
     while (this.stack.length > 1 && this.isOutside(token, this.tokens[index + 1])) this.forceClose();
     const top = this.stack.at(-1);
     let used = 1;
@@ -120,6 +95,19 @@ class JsonRepair implements Repair {
     else if (/^[:}\]]$/.test(token.text)) this.drop(token);
     else used = this.takeItem(index, top);
     return used;
+  }
+
+  /** Supplies the bracket that the line before `token` lacks, where a closing one is left over. */
+  private openIfInside(token: Token, previous: Token, next: Token | undefined): void {
+    const top = this.stack[this.stack.length - 1];
+    if (this.surplus >= 0 || !token.startsLine || token.indent <= previous.indent) return;
+    if (top.expects !== "colon" && top.expects !== "value") return;
+    const [opener, closer] = next?.text === ":" ? (["{", "}"] as const) : (["[", "]"] as const);
+    this.stumble(previous, `A ${opener} is missing after this.`);
+    this.append(top.expects === "colon" ? `: ${opener}` : opener);
+    top.expects = "comma";
+    this.stack.push({ opener: previous, closer, expects: "item" });
+    this.surplus++;
   }
 
   /** Whether `token` shows that the innermost bracket should have closed before it. */

@@ -32,8 +32,8 @@ function closed(properties: Record<string, Schema>, required: string[]): Schema 
   return { type: "object", properties, required, additionalProperties: false };
 }
 
-function oneOrList(names: string): Schema {
-  return { names, anyOf: [scalar, { type: "array", items: { ...scalar, names } }] };
+function oneOrList(names: string, minItems?: number): Schema {
+  return { names, anyOf: [scalar, { type: "array", items: { ...scalar, names }, minItems }] };
 }
 
 function typeIn(types: string[]): Schema {
@@ -52,7 +52,7 @@ const field: Schema = {
       desc: line,
       when: {
         anyOf: [
-          { type: "object", propertyNames: { names: "parents" }, additionalProperties: oneOrList("parent-values") },
+          { type: "object", propertyNames: { names: "parents" }, additionalProperties: oneOrList("parent-values", 1) },
           nothing,
         ],
       },

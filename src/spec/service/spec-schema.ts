@@ -44,7 +44,12 @@ function shapeOf(type: ValueType, key: string, isFixed: boolean): Schema {
     case "boolean":
       return { type: "boolean" };
     case "text":
-      return { type: "string", pattern: type.nonEmpty ? "\\S" : undefined, names: own(VOCABULARIES, key) };
+      return {
+        type: "string",
+        pattern: type.nonEmpty ? "\\S" : undefined,
+        names: own(VOCABULARIES, key),
+        not: isFixed ? reference("parameter") : undefined,
+      };
     case "choice":
       return { enum: type.values };
     case "name":
@@ -109,7 +114,7 @@ function tagged(
         { properties: tagsAs({ const: declaration.name }), required: tags.length === 1 ? tags : undefined },
         {
           allOf: [argumentsOf(declaration)],
-          propertyNames: { enum: [...tags, ...Object.keys(declaration.args), ...extra] },
+          propertyNames: { enum: [...new Set([...tags, ...Object.keys(declaration.args), ...extra])] },
         },
       ),
     ),
