@@ -9,7 +9,7 @@ export interface LineRepair {
 }
 
 const CLOSERS: Readonly<Record<string, string>> = { "[": "]", "{": "}" };
-const KEY = /^("[^"]*"|'[^']*'|[^\s"'[{#][^:#]*):(\s+|$)/;
+const KEY = /^("[^"]*"|'[^']*'|[^\s"'[{#][^:#]*):([ \t]+|$)/;
 
 /** The quote and brackets that `content` leaves open, innermost last, and where it ends without its comment. */
 function leftOpen(content: string): { open: number[]; end: number } {
@@ -61,11 +61,12 @@ export function* closeLine(lines: Lines, line: number): Generator<LineRepair> {
 
 export function* addColon(lines: Lines, line: number): Generator<LineRepair> {
   const { from, content } = contentOf(lines, line);
-  const match = KEY.test(content) ? null : /^([\p{L}\p{N}_$-]+)(:|\s*=\s*|\s+|$)/u.exec(content);
+  const match = KEY.test(content) ? null : /^([\p{L}\p{N}_$-]+)(:\s*|\s*[=：]\s*|\s+|$)/u.exec(content);
   if (!match) return;
   const [head, key, separator] = match;
-  const message =
-    separator === ":" ? "A space is missing after this key's colon." : "A colon is missing after this key.";
+  const cause =
+    separator[0] === ":" ? "A plain space is missing after this key's colon." : "A colon is missing after this key.";
+  const message = separator.includes("\u00a0") ? `${cause} There is a no-break space.` : cause;
   const edit = { from: from + key.length, to: from + head.length, text: ": " };
   yield repair({ from, to: edit.to }, message, edit, { code: "missing-colon", suggestion: `${key}: ` });
 }

@@ -97,6 +97,8 @@ describe("a fault is named once, where it is, and the rest is read", () => {
     ["a: 1\n  b: 2\nc: 3", ["bad-indent 2:3"], { a: 1, b: 2, c: 3 }],
     ["a:\n    b: 1\n  c: 2\n  d: 3\ne: 4", ["bad-indent 2:5"], { a: { b: 1, c: 2, d: 3 }, e: 4 }],
     ["a:\n  - x: 1\n - y: 2\nb: 1", ["bad-indent 3:2"], { a: [{ x: 1 }, { y: 2 }], b: 1 }],
+    ["a:\u00a01\nb：2\nc: 3", ["missing-colon 1:1", "missing-colon 2:1"], { a: 1, b: 2, c: 3 }],
+    ["```yaml\na: 1\n```\n", ["code-fence 1:1", "code-fence 3:1"], { a: 1 }],
     ["a: Goal: open it\nb: 2", ["syntax 1:4"], { a: null, b: 2 }],
     ["a: *nowhere\nb: &b [*b]", ["unknown-anchor 1:4", "unknown-anchor 2:8"], { a: null, b: [null] }],
     ["a: !!python/object x", ["unknown-tag 1:4"], { a: "x" }],
@@ -122,6 +124,7 @@ describe("a fault is named once, where it is, and the rest is read", () => {
     ['{\n  "de\n  "b": 2\n}', ["syntax 2:3"], { de: null, b: 2 }],
     ['{"a": {"b": [1,', ["syntax 1:13"], { a: { b: [1] } }],
     ['{\n  "a":\n    "b": 1\n  },\n  "c": 2\n}', ["syntax 2:6"], { a: { b: 1 }, c: 2 }],
+    ['```json\n{"a": 1,}\n```', ["code-fence 1:1", "trailing-comma 2:8", "code-fence 3:1"], { a: 1 }],
     ['{"a": 1}}', ["syntax 1:9"], { a: 1 }],
     ['{"a": 1, "a": 2}', ["duplicate-key 1:10"], { a: 1 }],
   ])("JSON %j", (text, expected, value) => {

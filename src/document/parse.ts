@@ -3,6 +3,7 @@ import { type Fault, moveFault } from "./fault.ts";
 import { Refusal, refuseUnlessSmallText } from "./limits.ts";
 import type { ParsedDocument, Place } from "./parsed-document.ts";
 import { readYaml } from "./read-yaml.ts";
+import { repairFence } from "./repair-fence.ts";
 import { repairJson } from "./repair-json.ts";
 import { applyEdits, asEdited, countUpTo, type EditedText, Lines, type Position, type Span } from "./text.ts";
 import { buildTree, type Child, type TreeNode } from "./tree.ts";
@@ -126,11 +127,17 @@ export function parseDocument(text: string, path: string): ParsedDocument {
   try {
     refuseUnlessSmallText(text);
     original = { ...original, text: asEdited(text) };
-    const repair = isJsonDocument(original.text, path) ? repairJson(original.text) : { faults: [], edits: [] };
-    const { source, document, faults } = readYaml(applyEdits(original, repair.edits));
+    const fence = repairFence(original.text);
+    const bare = applyEdits(original, fence.edits);
+    const json = isJsonDocument(bare.text, path) ? repairJson(bare.text) : { faults: [], edits: [] };
+    const { source, document, faults } = readYaml(applyEdits(bare, json.edits));
     const tree = buildTree(document.contents, source.text);
-    const treeFaults = tree.faults.map((fault) => moveFault(fault, source.original));
-    return new SourceDocument(new Lines(original.text), source, tree.root, repair.faults.concat(faults, treeFaults));
+    const allFaults = fence.faults.concat(
+      json.faults.map((fault) => moveFault(fault, bare.original)),
+      faults,
+      tree.faults.map((fault) => moveFault(fault, source.original)),
+    );
+    return new SourceDocument(new Lines(original.text), source, tree.root, allFaults);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const from = Math.min(error.offset, original.text.length);

@@ -4,6 +4,11 @@ import { quote } from "./values.ts";
 const LONGEST_WORD = 200;
 const MOST_LISTED = 12;
 
+/** Capitals, full-width letters and decomposed accents cost no edit. */
+function folded(word: string): string {
+  return word.normalize("NFKC").toLowerCase();
+}
+
 /** The candidate that `word` most likely misspells, if any is near enough. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > LONGEST_WORD) return undefined;
@@ -11,7 +16,7 @@ export function closest(word: string, candidates: Iterable<string>): string | un
   let fewestEdits = Math.min(word.length, Math.max(2, Math.floor(word.length / 3)) + 1);
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= fewestEdits) continue;
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    const edits = distance(folded(word), folded(candidate));
     if (edits < fewestEdits) [best, fewestEdits] = [candidate, edits];
   }
   return best;

@@ -72,8 +72,15 @@ function checkValues(check: Checker, values: unknown, type: string, field: Path)
 
 function checkRange(check: Checker, range: unknown, field: Path): FieldSpec["range"] {
   const path = [...field, "range"];
-  if (!Array.isArray(range) || range.length !== 2 || !isFiniteNumber(range[0]) || !isFiniteNumber(range[1]))
-    return check.error("bad-range", path, "range must be two finite numbers: [min, max].");
+  if (!Array.isArray(range) || range.length !== 2)
+    return check.error("bad-range", path, "range must be a list of two numbers: [min, max].");
+  const wrong = range.findIndex((end) => !isFiniteNumber(end));
+  if (wrong >= 0)
+    return check.error(
+      "bad-range",
+      [...path, wrong],
+      `A range's end must be a finite number, not ${quote(range[wrong])}.`,
+    );
   const [min, max] = range;
   return min <= max ? [min, max] : check.error("bad-range", path, `The range's min, ${min}, is above its max, ${max}.`);
 }

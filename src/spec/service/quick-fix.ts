@@ -29,6 +29,7 @@ const SYNTAX_FIXES: Record<string, { title: string; mendsAll: boolean }> = {
   "no-break-space": { title: "Indent with plain spaces", mendsAll: true },
   "trailing-comma": { title: "Remove trailing commas", mendsAll: true },
   "json-quotes": { title: "Use double quotes", mendsAll: true },
+  "code-fence": { title: "Remove the code fence", mendsAll: true },
   "missing-comma": { title: "Add the comma", mendsAll: false },
   "missing-colon": { title: 'Write ": " after the key', mendsAll: false },
   "decimal-comma": { title: "Use a decimal point", mendsAll: false },
