@@ -97,7 +97,8 @@ export function createLanguageService(files: FileSource): LanguageService {
     const facts = await keptFacts(path, JSON.stringify([kind, leads]), (source) =>
       factsOf(kind, leads, basename(path), sourceAt(withInstalledFiles(source), dirname(path))),
     );
-    return { path, text, kind, ...facts, benchmarks: listBenchmarks().map(({ name }) => name) };
+    const benchmarks = kind === "task" ? listBenchmarks().map(({ name }) => name) : undefined;
+    return { path, text, kind, ...facts, benchmarks };
   }
 
   const lint = (path: string): Promise<LintResult> => keptLint(path, "", (source) => lintFile(source, path));

@@ -71,6 +71,7 @@ describe("a fault is named once, where it is, and the rest is read", () => {
     ["a:\n  b:\n    c: 1\n\td: 2\n    e: 3", ["tab-indent 4:1"], { a: { b: { c: 1, d: 2, e: 3 } } }],
     ["a:\n\tb:\n\t\tc: 1", ["tab-indent 2:1", "tab-indent 3:1"], { a: { b: { c: 1 } } }],
     ["a:\n\u00a0\u00a0b: 1", ["no-break-space 2:1"], { a: { b: 1 } }],
+    ["a: |\n  \tx\nb\nc: 1", ["missing-colon 3:1"], { a: "\tx\n", b: null, c: 1 }],
     ["a: 0,15", ["decimal-comma 1:4"], { a: 0.15 }],
     ["a: [drawer_slide, 0,15]", ["decimal-comma 1:19"], { a: ["drawer_slide", 0.15] }],
     ["a: {low: 0,5, high: -1,25}", ["decimal-comma 1:10", "decimal-comma 1:21"], { a: { low: 0.5, high: -1.25 } }],

@@ -55,6 +55,14 @@ function read(source: EditedText): Reading {
   };
 }
 
+function errorCount({ documents }: Reading): number {
+  return documents[0].errors.length;
+}
+
+function hasTabError({ documents }: Reading): boolean {
+  return documents[0].errors.some(({ code }) => code === "TAB_AS_INDENT");
+}
+
 /** Guesses that keep all the text. */
 function* gentleGuesses(lines: Lines, { line, firstLine }: Trouble): Generator<LineRepair> {
   const [before, after] = [neighbourLine(lines, line, -1) ?? line, neighbourLine(lines, line, 1) ?? line];
@@ -77,7 +85,7 @@ function bestGuess({ source, lines }: Reading, trouble: Trouble, budget: { left:
       if (budget.left <= 0) return best;
       const reading = read(applyEdits(source, [edit]));
       if (!reading.trouble) return { reading, fault };
-      budget.left -= Math.max(LEAST_GUESS_COST, source.text.length + ERROR_COST * reading.documents[0].errors.length);
+      budget.left -= Math.max(LEAST_GUESS_COST, source.text.length + ERROR_COST * errorCount(reading));
       if (reading.trouble.firstLine <= Math.max(furthest, lines.lineAt(edit.from))) continue;
       [best, furthest] = [{ reading, fault }, reading.trouble.firstLine];
     }
@@ -93,10 +101,13 @@ function bestGuess({ source, lines }: Reading, trouble: Trouble, budget: { left:
 export function readYaml(original: EditedText): { source: EditedText; document: Document.Parsed; faults: Fault[] } {
   let faults: Fault[] = [];
   let reading = read(original);
-  if (reading.trouble || /^ *\u00a0[ \u00a0]*(- |\w+:)/m.test(original.text)) {
-    const repair = repairIndentation(reading.lines);
+  const hasNoBreakIndent = /^ *\u00a0[ \u00a0]*(- |\w+:)/m.test(original.text);
+  const repair = reading.trouble || hasNoBreakIndent ? repairIndentation(reading.lines) : undefined;
+  const spaced = repair?.edits.length ? read(applyEdits(original, repair.edits)) : undefined;
+  // Between brackets and in long texts tabs are legal, and the trouble lies elsewhere.
+  if (repair && spaced && (hasNoBreakIndent || errorCount(spaced) < errorCount(reading) || hasTabError(reading))) {
     faults = repair.faults.map((fault) => moveFault(fault, original.original));
-    if (faults.length > 0) reading = read(applyEdits(original, repair.edits));
+    reading = spaced;
   }
 
   const budget = { left: GUESS_BUDGET };

@@ -12,11 +12,12 @@ function folded(word: string): string {
 /** The candidate that `word` most likely misspells, if any is near enough. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > LONGEST_WORD) return undefined;
+  const typed = folded(word);
   let best: string | undefined;
   let fewestEdits = Math.min(word.length, Math.max(2, Math.floor(word.length / 3)) + 1);
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= fewestEdits) continue;
-    const edits = distance(folded(word), folded(candidate));
+    const edits = distance(typed, folded(candidate));
     if (edits < fewestEdits) [best, fewestEdits] = [candidate, edits];
   }
   return best;
@@ -35,9 +36,9 @@ export function unknownWord(
 ): { message: string; suggestion?: string } {
   const suggestion = closest(word, known);
   if (suggestion !== undefined)
-    return { message: `Unknown ${what} "${word}". Did you mean "${suggestion}"?`, suggestion };
+    return { message: `Unknown ${what} ${quote(word)}. Did you mean "${suggestion}"?`, suggestion };
   return {
-    message: `Unknown ${what} "${word}". ${known.length > 0 ? `Known: ${listSome(known)}.` : "There is none."}`,
+    message: `Unknown ${what} ${quote(word)}. ${known.length > 0 ? `Known: ${listSome(known)}.` : "There is none."}`,
   };
 }
 
