@@ -1,37 +1,8 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
-import { CLI, scratchFolder } from "../../support/cli.ts";
+import { HARNESS_TOKEN, startServer } from "./server.ts";
 
-export { expect };
-export const HARNESS_TOKEN = "harness-token-of-the-studio-tests";
-
-/** Starts the built command line and waits for the address that it prints. */
-export async function startServer(args: string[], env: object = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], {
-    env: { ...process.env, BENCHWRIGHT_HOME: scratchFolder(), BENCHWRIGHT_HARNESS_TOKEN: HARNESS_TOKEN, ...env },
-  });
-  const exited = once(child, "exit");
-  let [printed, logged] = ["", ""];
-  child.stderr.on("data", (chunk) => (logged += chunk));
-  const url = await new Promise<string>((resolve, reject) => {
-    child.stdout.on("data", (chunk) => {
-      printed += chunk;
-      const address = /(http:\/\/\S+)\s/.exec(printed);
-      if (address) resolve(address[1]);
-    });
-    exited.then(() => reject(new Error(`benchwright ${args.join(" ")} ended: ${printed}${logged}`)));
-  });
-  return {
-    url,
-    origin: new URL(url).origin,
-    async stop() {
-      child.kill();
-      await exited;
-    },
-  };
-}
+export { expect, HARNESS_TOKEN, startServer };
 
 type Server = Awaited<ReturnType<typeof startServer>>;
 
@@ -69,4 +40,14 @@ export async function expectAccessible(page: Page) {
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
     [],
   );
+}
+
+/** Runs `work` on a `benchwright studio DIR` of its own. */
+export async function withFolderStudio(folder: string, work: (server: Server) => Promise<void>) {
+  const server = await startServer(["studio", folder, "--port", "0"]);
+  try {
+    await work(server);
+  } finally {
+    await server.stop();
+  }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   type BigIntStats,
   chmodSync,
+  existsSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -114,7 +115,7 @@ export class Folder {
     for (const [depth, name] of names.entries()) {
       place = join(place, name);
       if (!lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) continue;
-      place = realpathSync(place);
+      place = existsSync(place) ? realpathSync(place) : "";
       const isLast = depth === names.length - 1;
       if (!isLast || !place.startsWith(this.root + sep) || relative(this.root, place).split(sep).some(isHidden))
         throw new BenchwrightError("bad-path", `${path} is behind a link that the studio does not follow.`);

@@ -24,7 +24,7 @@ export function App(): ReactNode {
         <Split id="columns" panelIds={showFiles ? ["files", "editor", "preview"] : ["editor", "preview"]}>
           {showFiles && (
             <>
-              <Panel id="files" defaultSize={188} minSize={160} maxSize="35%" groupResizeBehavior="preserve-pixel-size">
+              <Panel id="files" defaultSize={196} minSize={160} maxSize="35%" groupResizeBehavior="preserve-pixel-size">
                 <Explorer />
               </Panel>
               <Separator className="separator" aria-label="Width of the files" />

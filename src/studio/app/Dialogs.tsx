@@ -1,4 +1,5 @@
 import { lazy, type ReactNode } from "react";
+import { useAudit } from "../audit/audit-store.ts";
 import { useCommandList } from "../commands/commands.ts";
 import { QuickPick } from "../commands/QuickPick.tsx";
 import { Lazy } from "../ui/Lazy.tsx";
@@ -9,6 +10,7 @@ import { showDialog, useLayout } from "./layout-store.ts";
 
 const Gallery = lazy(() => import("../gallery/Gallery.tsx"));
 const ShareDialog = lazy(() => import("../workspace/ShareDialog.tsx"));
+const AuditDialog = lazy(() => import("../audit/AuditDialog.tsx"));
 
 function close(): void {
   showDialog(undefined);
@@ -46,9 +48,11 @@ function OpenDialog(): ReactNode {
 }
 
 export function Dialogs(): ReactNode {
+  const audited = useAudit((state) => state.isOpen && state.file);
   return (
     <Lazy name="dialog" quiet>
       <OpenDialog />
+      {audited && <AuditDialog file={audited} />}
     </Lazy>
   );
 }

@@ -1,4 +1,4 @@
-import { chooseAuditFile } from "../audit/audit-store.ts";
+import { chooseAuditFile, useAudit } from "../audit/audit-store.ts";
 import type { Command } from "../commands/commands.ts";
 import { toggleTheme } from "../ui/theme.ts";
 import { saveNow } from "../workspace/saving.ts";
@@ -23,6 +23,10 @@ export const APP_COMMANDS: Command[] = [
   { title: "Export a zip", run: exportWorkspace },
   { title: "Share a link", run: () => showDialog("share") },
   { title: "Verify a receipt or an audit bundle", run: chooseAuditFile },
+  {
+    title: "Return to the verified file",
+    run: () => (useAudit.getState().file ? useAudit.setState({ isOpen: true }) : chooseAuditFile()),
+  },
   { title: "Focus the editor", shortcut: "Alt+0", run: withTab(0, focusFile) },
   { title: "Next tab", shortcut: "Alt+PageDown", run: withTab(1, focusFile) },
   { title: "Previous tab", shortcut: "Alt+PageUp", run: withTab(-1, focusFile) },

@@ -5,13 +5,13 @@ import { pickFiles } from "../workspace/dropped-files.ts";
 import { MIB, MOST_IMPORTED_BYTES } from "../workspace/import-limits.ts";
 
 /** A receipt or an audit bundle. */
-export interface OfficialFile {
+export interface AuditedFile {
   name: string;
   text: string;
 }
 
 /** The file outlasts its dialog, so that the user can go back to it after watching an episode. */
-export const useAudit = create<{ file?: OfficialFile; isOpen: boolean }>(() => ({ isOpen: false }));
+export const useAudit = create<{ file?: AuditedFile; isOpen: boolean }>(() => ({ isOpen: false }));
 
 export function verifyText(name: string, text: string): void {
   useAudit.setState({ file: { name, text }, isOpen: true });

@@ -25,9 +25,11 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   overviewRulerBorder: false,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
   scrollBeyondLastLine: false,
-  bracketPairColorization: { enabled: false },
   tabSize: 2,
   wordWrap: "bounded",
+  // Never inside a number.
+  wordWrapBreakAfterCharacters: " ",
+  wordWrapBreakBeforeCharacters: "",
   wrappingIndent: "deepIndent",
   wordBasedSuggestions: "off",
   quickSuggestions: { strings: true, other: true },

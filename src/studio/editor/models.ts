@@ -46,6 +46,7 @@ export function modelOf(path: string, bytes: Uint8Array): monaco.editor.ITextMod
   const known = opened.get(path);
   if (known) return known.model;
   const model = monaco.editor.createModel(decodeText(bytes), languageOf(path).id, uriOf(path));
+  model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
   const entry = { model, bytes };
   opened.set(path, entry);
   model.onDidChangeContent(() => {

@@ -72,7 +72,13 @@ const SURFACE_COLORS: Record<string, `--${string}`> = {
   "editorWarning.foreground": "--warn",
   "editorWidget.background": "--bg-raised",
   "editorWidget.border": "--border-strong",
-  "list.activeSelectionBackground": "--accent-fill",
+  "list.activeSelectionBackground": "--accent-soft",
+  "list.activeSelectionForeground": "--text",
+  "list.activeSelectionIconForeground": "--text",
+  "list.highlightForeground": "--accent",
+  "list.focusHighlightForeground": "--accent",
+  "editorSuggestWidget.selectedBackground": "--accent-soft",
+  "editorSuggestWidget.selectedForeground": "--text",
   focusBorder: "--accent",
 };
 

@@ -36,7 +36,7 @@ export class LanguageWorker {
       return new Promise((resolve, reject) => {
         this.#waiting.add(reject);
         this.#host
-          .call(changes, method, parameters)
+          .call(changes, method, ...parameters)
           .then(
             (reply) => ("error" in reply ? reject(fromErrorReport(reply.error)) : resolve(reply.value as never)),
             reject,

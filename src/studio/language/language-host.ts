@@ -8,6 +8,7 @@ import { parseDocument } from "../../document/parse.ts";
 import { isRecord } from "../../document/values.ts";
 import { decodeText, type FileMap, memorySource } from "../../files/file-source.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
+import { inspectOfficial } from "../audit/inspect-official.ts";
 import type { Spaces } from "../editor/policy-declarations.ts";
 import { type FileChanges, withChanges } from "../workspace/contents.ts";
 import { type Analysis, analyse } from "./analyse.ts";
@@ -19,6 +20,7 @@ export interface LanguageApi extends LanguageService {
   linesOf(path: string, clauses: Path[]): (number | undefined)[];
   /** Of the first scenario that `envConfig` selects. */
   spacesOf(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<Spaces>;
+  inspectOfficial: typeof inspectOfficial;
 }
 
 function linesOf(files: FileMap, path: string, clauses: Path[]): (number | undefined)[] {
@@ -45,12 +47,13 @@ export class LanguageHost {
     analyse: (path) => analyse(memorySource(this.#files), path),
     linesOf: (path, clauses) => linesOf(this.#files, path, clauses),
     spacesOf,
+    inspectOfficial,
   };
 
   async call(
     changes: FileChanges,
     method: keyof LanguageApi,
-    parameters: unknown[],
+    ...parameters: unknown[]
   ): Promise<{ value: unknown } | { error: ErrorReport }> {
     this.#files = withChanges(this.#files, changes);
     try {

@@ -28,7 +28,7 @@ export function ConnectForm(): ReactNode {
         <Field label="Evaluator address">
           <Input
             required
-            placeholder="http://127.0.0.1:8080"
+            placeholder="http://127.0.0.1:50051"
             value={url}
             onChange={(event) => setUrl(event.target.value)}
           />

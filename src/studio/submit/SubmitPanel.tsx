@@ -8,13 +8,11 @@ import { Badge } from "../ui/feedback.tsx";
 import { toast } from "../ui/toasts.ts";
 import { AttemptView } from "./AttemptView.tsx";
 import { ConnectForm } from "./ConnectForm.tsx";
-import { advise, type Connection, disconnect, reconnect, refreshOffers, useEvaluator } from "./evaluator-store.ts";
+import { advise, type Connection, disconnect, refreshOffers, useEvaluator } from "./evaluator-store.ts";
 import { Leaderboard } from "./Leaderboard.tsx";
 import { PublishDialog } from "./PublishDialog.tsx";
 import { SubmissionForm } from "./SubmissionForm.tsx";
 import { chosenSubject } from "./subject.ts";
-
-reconnect();
 
 function VerifyButton(): ReactNode {
   return (

@@ -38,7 +38,7 @@ export function advise(error: unknown): string {
   const { code, message } = explainCallFailure(error);
   const { url } = useEvaluator.getState();
   if (code === "evaluator-unreachable" || code === "deadline-exceeded")
-    return `Cannot reach an evaluator at ${url}. Check the address, that "benchwright serve" is running there, and that it allows pages from ${location.origin}.`;
+    return `Cannot reach an evaluator at ${url}. Check the address, that "benchwright serve" is running there, and that it was given --allow-origin ${location.origin}.`;
   if (code === "unimplemented") return `${url} answers, but not as an evaluator. Check the address and the port.`;
   if (code === "unauthenticated")
     return `The evaluator refused the token. Ask its operator for one ("benchwright token"), or open the address that "benchwright studio" printed.`;
@@ -96,7 +96,7 @@ export function disconnect(): void {
 function parseAddress(typed: string): URL {
   const text = /^\w+:\/\//.test(typed) ? typed : `http://${typed}`;
   if (/^https?:/i.test(text) && URL.canParse(text)) return new URL(text);
-  throw new BenchwrightError("bad-address", `"${typed}" is not an address such as http://127.0.0.1:8080.`);
+  throw new BenchwrightError("bad-address", `"${typed}" is not an address such as http://127.0.0.1:50051.`);
 }
 
 /** An empty token means this studio's own, which goes to its own origin and nowhere else. */
@@ -127,8 +127,17 @@ export async function connect(typedUrl: string, typedToken: string): Promise<voi
 }
 
 /** Returns to this tab's evaluator, or else to the one that serves the studio. A static host has none. */
-export function reconnect(): void {
+async function reconnect(): Promise<void> {
   const earlier = JSON.parse(sessionStorage.getItem(SESSION_KEY) ?? "null");
-  if (earlier) connect(earlier.url, earlier.token);
-  else if (launch.token) connect(location.origin, "");
+  if (earlier) await connect(earlier.url, earlier.token);
+  else if (launch.token) await connect(location.origin, "");
+}
+
+const reconnected = reconnect();
+
+/** The key with which the connected evaluator signs receipts, if there is one and it answers. */
+export async function evaluatorKey(): Promise<string | undefined> {
+  await reconnected;
+  const client = useEvaluator.getState().connection?.client;
+  return (await client?.getSigningKey({}).catch(() => undefined))?.publicKey;
 }

@@ -69,7 +69,7 @@ export function FileTree({ selected, onSelect, onRename, onDelete }: FileTreePro
         <div
           key={row.path}
           className={`row ${troubled.includes(row.path) ? "bad" : ""}`}
-          style={{ paddingLeft: row.depth * 12 - 4 }}
+          style={{ paddingLeft: row.depth * 14 - 6 }}
           role="treeitem"
           title={row.path}
           aria-level={row.depth}

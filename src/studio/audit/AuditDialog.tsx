@@ -1,0 +1,168 @@
+import { proxy } from "comlink";
+import { CircleAlert, CircleCheck, Play } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { messageOf } from "../../document/error.ts";
+import { own } from "../../document/values.ts";
+import type { Check } from "../../rollout/verify.ts";
+import { LanguageWorker } from "../language/language-client.ts";
+import { playReplay, type Replay } from "../preview/player-store.ts";
+import { evaluatorKey } from "../submit/evaluator-store.ts";
+import { formatNumber, formatTime } from "../submit/format.ts";
+import { Button } from "../ui/Button.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Notice, Progress } from "../ui/feedback.tsx";
+import { Field, Input, Select } from "../ui/inputs.tsx";
+import { type AuditedFile, useAudit } from "./audit-store.ts";
+import type { Inspection } from "./inspect-official.ts";
+
+const CHECKS: Record<Check["name"], string> = {
+  signature: "The signature covers the receipt",
+  key: "The expected evaluator signed it",
+  score: "The score follows from the metrics",
+  commitment: "The seeds are those that were committed to",
+  actions: "The actions are those that were played",
+  benchmark: "The benchmark is the one named",
+  episodes: "Each episode simulates again to the same state",
+  metrics: "The metrics follow from the episodes",
+};
+
+interface Outcome {
+  progress?: { done: number; total: number };
+  inspection?: Inspection;
+  failure?: string;
+}
+
+/** A long check is not repeated when its dialog opens again. */
+const finished = new WeakMap<AuditedFile, { key: string; inspection: Inspection }>();
+
+function close(): void {
+  useAudit.setState({ isOpen: false });
+}
+
+/** Verifies in a worker of its own, so that the editor's stays free. */
+function useInspection(file: AuditedFile, key: string | undefined): Outcome {
+  const [outcome, setOutcome] = useState<Outcome>({});
+  useEffect(() => {
+    const earlier = finished.get(file);
+    const isKnown = earlier !== undefined && earlier.key === key;
+    setOutcome(isKnown ? earlier : {});
+    if (isKnown || key === undefined) return;
+    const worker = new LanguageWorker();
+    let isWanted = true;
+    const onProgress = proxy((done: number, total: number) =>
+      setOutcome((now) => ({ ...now, progress: { done, total } })),
+    );
+    worker
+      .about(new Map())("inspectOfficial", file, key || undefined, onProgress)
+      .then((inspection) => {
+        finished.set(file, { key, inspection });
+        setOutcome({ inspection });
+      })
+      .catch((error) => isWanted && setOutcome({ failure: messageOf(error) }))
+      .finally(() => worker.stop("It had finished."));
+    return () => {
+      isWanted = false;
+      worker.stop("The dialog closed.");
+    };
+  }, [file, key]);
+  return outcome;
+}
+
+function Verdict({ inspection: { status, receipt, checks, notes } }: { inspection: Inspection }): ReactNode {
+  const isVouchedFor = checks.some(({ name }) => name === "key");
+  const shown =
+    status === "verified" ? "Every episode was simulated again, and agrees." : "No episode was simulated again.";
+  return (
+    <>
+      {status === "failed" ? (
+        <Notice tone="bad">Not verified. Do not rely on what this file states.</Notice>
+      ) : (
+        <Notice tone={isVouchedFor ? "good" : "warn"}>
+          {isVouchedFor
+            ? status === "verified"
+              ? "Verified."
+              : "The signature holds."
+            : "Consistent, but the signer is unconfirmed."}{" "}
+          {shown}
+        </Notice>
+      )}
+      <p>
+        It states that {receipt.submitter} got {receipt.metric_name}{" "}
+        {formatNumber(own(receipt.metrics, receipt.metric_name))}
+        {receipt.score !== undefined && ` and the score ${formatNumber(receipt.score)}`} over {receipt.n_episodes}{" "}
+        episodes of {receipt.task.benchmark}, on {formatTime(receipt.time)}.
+      </p>
+      <ul aria-label="Checks">
+        {checks.map(({ name, problems }) => (
+          <li key={name} className="row">
+            {problems.length === 0 ? (
+              <CircleCheck className="good" aria-label="Holds" />
+            ) : (
+              <CircleAlert className="bad" aria-label="Fails" />
+            )}
+            <span className="grow">
+              {CHECKS[name]}
+              {problems.length > 0 && <span className="bad">. No: {problems.join("; ")}.</span>}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {notes.map((note) => (
+        <p key={note} className="muted">
+          {note}
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Watch({ replays }: { replays: Replay[] }): ReactNode {
+  const [place, setPlace] = useState(0);
+  return (
+    <div className="row">
+      <Select
+        aria-label="Episode"
+        style={{ flex: 1 }}
+        value={place}
+        onChange={(event) => setPlace(Number(event.target.value))}
+      >
+        {replays.map(({ title, episode }, index) => (
+          <option key={title} value={index}>
+            {title}, {episode.outcome.steps} steps
+          </option>
+        ))}
+      </Select>
+      <Button
+        variant="primary"
+        icon={Play}
+        onClick={() => {
+          playReplay(replays[place]);
+          close();
+        }}
+      >
+        Watch
+      </Button>
+    </div>
+  );
+}
+
+export default function AuditDialog({ file }: { file: AuditedFile }): ReactNode {
+  const [key, setKey] = useState(finished.get(file)?.key);
+  const { progress, inspection, failure } = useInspection(file, key);
+  useEffect(() => {
+    evaluatorKey().then((known) => setKey((given) => given ?? known ?? ""));
+  }, []);
+  return (
+    <Dialog title={`Verify ${file.name}`} width={640} onClose={close}>
+      <Field label="The evaluator's public key (filled in from the one that you are connected to)">
+        <Input type="text" value={key ?? ""} onChange={(event) => setKey(event.target.value.trim().toLowerCase())} />
+      </Field>
+      {failure && <Notice tone="bad">{failure}</Notice>}
+      {!failure && !inspection && (
+        <Progress label="Verifying" done={progress?.done ?? 0} total={progress?.total ?? 1} />
+      )}
+      {inspection && <Verdict inspection={inspection} />}
+      {inspection && inspection.replays.length > 0 && <Watch replays={inspection.replays} />}
+    </Dialog>
+  );
+}

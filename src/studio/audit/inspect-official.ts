@@ -1,0 +1,39 @@
+import { type Verification, verifyOfficialFile } from "../../rollout/verify.ts";
+import { nameEpisode } from "../../rollout/verify-episodes.ts";
+import { bundleOf, readOfficialFile } from "../../rollout/verify-file.ts";
+import type { EpisodeFault } from "../../scoring/episode.ts";
+import { hiddenSeed } from "../../scoring/seeds.ts";
+import type { Replay } from "../preview/player-store.ts";
+import type { AuditedFile } from "./audit-store.ts";
+
+export interface Inspection extends Verification {
+  /** Only of an audit bundle that is verified. */
+  replays: Replay[];
+}
+
+/** Runs in a worker. A replay counts as official only where `key` vouches for the signer. */
+export async function inspectOfficial(
+  { name, text }: AuditedFile,
+  key: string | undefined,
+  onProgress: (done: number, total: number) => void,
+): Promise<Inspection> {
+  const file = readOfficialFile(text, name);
+  const verification = await verifyOfficialFile(file, { key, onProgress });
+  const { audit, receipt } = file;
+  const bundle = audit && verification.status === "verified" && bundleOf(audit);
+  if (!bundle) return { ...verification, replays: [] };
+  const replays = audit.episodes.map((logged): Replay => {
+    const { scenario, episode, steps, state_hash, fault } = logged;
+    return {
+      title: nameEpisode(audit, logged),
+      official: key !== undefined,
+      subject: { bundle, digest: receipt.benchmark_digest, envConfig: receipt.task.env_config, scenario },
+      episode: {
+        seed: hiddenSeed(audit.seed_key, scenario, episode, receipt.seed_bits),
+        actions: Float64Array.from(logged.actions.flat()),
+        outcome: { steps, state_hash, fault: fault && ({ code: fault.code, message: fault.code } as EpisodeFault) },
+      },
+    };
+  });
+  return { ...verification, replays };
+}
