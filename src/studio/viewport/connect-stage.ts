@@ -36,7 +36,7 @@ export function resetView(stage: Stage): void {
   const { showing } = usePlayer.getState();
   if (!showing) return;
   const body = showing.staging.traveller;
-  stage.rig.goHome(showing.scene.view);
+  stage.rig.goHome(showing.scene, showing.moment.visuals, stage.canvas.clientWidth / stage.canvas.clientHeight || 1);
   useView.setState({ viewpoint: body === undefined ? { kind: "orbit" } : { kind: "follow", body } });
 }
 

@@ -1,4 +1,4 @@
-import { type Camera, MathUtils, Matrix4, OrthographicCamera, PerspectiveCamera, Vector3 } from "three";
+import { type Camera, MathUtils, Matrix4, OrthographicCamera, PerspectiveCamera, Sphere, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { FrameVisuals, SceneVisuals } from "../../../physics/visuals.ts";
 import type { Viewpoint } from "../view-store.ts";
@@ -6,6 +6,18 @@ import { positionAt, readPose, UP } from "./poses.ts";
 
 /** The engine's own viewer starts this many extents away. */
 const HOME_DISTANCE = 1.5;
+const FARTHEST_HOME = 3;
+const FILLED_SHARE = 0.95;
+
+function movingParts({ solids, bodies }: SceneVisuals, frame: FrameVisuals): Sphere[] {
+  const moving = [...solids.entries()].filter(([, { body, isSite }]) => bodies[body].movable && !isSite);
+  return [
+    ...moving.map(([place, { size }]) => new Sphere(positionAt(frame.solids, place), Math.max(...size))),
+    ...frame.surfaces.flatMap((vertices) =>
+      Array.from({ length: vertices.length / 3 }, (_, n) => new Sphere(new Vector3().fromArray(vertices, 3 * n), 0)),
+    ),
+  ];
+}
 
 /** The user's orbiting camera and those of the model. It outlives scenes, so an edit does not move the view. */
 export class CameraRig {
@@ -29,11 +41,22 @@ export class CameraRig {
     return this.free.position.distanceTo(this.focus);
   }
 
-  goHome({ center, extent, azimuth, elevation, fovy }: SceneVisuals["view"]): void {
+  /** The view that the model asks for, from further back where that would cut off something that moves. */
+  goHome(scene: SceneVisuals, frame: FrameVisuals, aspect: number): void {
+    const { center, extent, azimuth, elevation, fovy } = scene.view;
     const [around, above] = [azimuth, elevation].map(MathUtils.degToRad);
     const gaze = new Vector3(Math.cos(above) * Math.cos(around), Math.cos(above) * Math.sin(around), Math.sin(above));
+    const right = new Vector3(Math.sin(around), -Math.cos(around), 0);
+    const upward = right.clone().cross(gaze);
+    const slope = FILLED_SHARE * Math.tan(MathUtils.degToRad(fovy / 2));
     this.focus.fromArray(center);
-    this.free.position.copy(this.focus).addScaledVector(gaze, -HOME_DISTANCE * extent);
+    let distance = HOME_DISTANCE * extent;
+    for (const { center: point, radius } of movingParts(scene, frame)) {
+      point.sub(this.focus);
+      const reach = Math.max((Math.abs(point.dot(right)) + radius) / aspect, Math.abs(point.dot(upward)) + radius);
+      distance = Math.max(distance, reach / slope - point.dot(gaze));
+    }
+    this.free.position.copy(this.focus).addScaledVector(gaze, -Math.min(distance, FARTHEST_HOME * extent));
     this.free.fov = fovy;
     this.followed = undefined;
     this.controls.update();
