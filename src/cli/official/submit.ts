@@ -1,7 +1,5 @@
 import { statSync } from "node:fs";
-import { readdir } from "node:fs/promises";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { join, normalize } from "pathe";
 import { localFiles } from "#local-files";
 import type { Benchmark } from "../../benchmark/benchmark.ts";
 import { openBenchmark } from "../../catalog/open.ts";
@@ -14,9 +12,10 @@ import type { EvaluatorClient } from "../../wire/client.ts";
 import { type Attempt, Mode, type SubmitRequestSchema } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { playSession } from "../../wire/play-session.ts";
 import { toSubmittedPolicy, watchAttempt } from "../../wire/submission.ts";
-import { prepareOutput, readInput } from "../user-files.ts";
+import { prepareOutput } from "../user-files.ts";
 import { checkNotFailed, printAttempt } from "./attempt-report.ts";
 import { type ConnectionFlags, withEvaluator } from "./connection.ts";
+import { isFolder, readFolder } from "./read-folder.ts";
 import { readTaskFile } from "./task-file.ts";
 
 export interface SubmitFlags extends ConnectionFlags {
@@ -46,15 +45,6 @@ async function findEntry(client: EvaluatorClient, taskOrChallenge: string): Prom
   if (challenge) return { subject: { case: "challenge", value: challenge.name }, modes: challenge.modes };
   const message = `"${taskOrChallenge}" is neither a task file nor a challenge. See: benchwright challenge list`;
   throw new BenchwrightError("not-found", message);
-}
-
-async function readFolder(folder: string): Promise<Record<string, Uint8Array>> {
-  const files: [string, Uint8Array][] = [];
-  for (const path of (await readdir(folder, { recursive: true })).map(normalize)) {
-    if (statSync(join(folder, path), { throwIfNoEntry: false })?.isFile())
-      files.push([path, await readInput(join(folder, path))]);
-  }
-  return Object.fromEntries(files);
 }
 
 function showProgress(done: number, total: number): void {
@@ -89,7 +79,7 @@ async function playLocally(client: EvaluatorClient, entry: Entry, choice: Policy
 async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags): Promise<Attempt | undefined> {
   const { subject, modes } = entry;
   const isName = ["zero", "random", "reference"].includes(flags.policy);
-  if (!isName && statSync(flags.policy, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isName && isFolder(flags.policy)) {
     const mode = flags.mode === "interactive" ? Mode.INTERACTIVE : Mode.BATCH;
     return (await client.submit({ subject, mode, policy: { files: await readFolder(flags.policy) } })).attempt;
   }
