@@ -1,6 +1,6 @@
 import { BenchwrightError } from "./error.ts";
 
-export const LARGEST_DOCUMENT_BYTES = 1024 * 1024;
+const LARGEST_DOCUMENT_BYTES = 1024 * 1024;
 export const DEEPEST_NESTING = 64;
 /** What aliases and merge keys may add to a document, counted as one for each value and each character of text. */
 export const LARGEST_EXPANSION = 1024 * 1024;

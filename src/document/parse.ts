@@ -11,6 +11,9 @@ import { buildTree, type Child, type TreeNode } from "./tree.ts";
 /** The codes of findings that something is absent, which it may not be where text is unfinished or was dropped. */
 const ABOUT_ABSENCE = /^(missing-(?!file)|no-success|argument-count)/;
 
+const ABOUT_COUNT = /^(argument-count|bad-length|bad-range)$/;
+const LONGEST_HINTED_LIST = 200;
+
 /** A path with no telling extension is JSON if its text starts as JSON does. */
 export function isJsonDocument(text: string, path: string): boolean {
   return /\.json$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*\{\s*"/.test(text));
@@ -98,6 +101,14 @@ class SourceDocument implements ParsedDocument {
     return holds(this.root) ? search(this.root, []) : undefined;
   }
 
+  /** `[slide,0,15]` is taken as written, so a wrong count is the only sign of its decimal comma. */
+  private withCommaHint(finding: Finding, { from, to }: Span): Finding {
+    if (!ABOUT_COUNT.test(finding.code)) return finding;
+    const written = this.lines.text.slice(Math.max(0, from - 2), Math.min(to, from + LONGEST_HINTED_LIST));
+    const hint = " If this has a decimal comma, write a point.";
+    return /\d,\d+,\d|^\d,\d/.test(written) ? { ...finding, message: finding.message + hint } : finding;
+  }
+
   place(findings: readonly Finding[]): Diagnostic[] {
     if (this.value === undefined) return [...this.diagnostics];
     const placed = new Map<string, Diagnostic>();
@@ -115,7 +126,8 @@ class SourceDocument implements ParsedDocument {
       }
       // A fault in an anchor is found once for each alias.
       const identity = `${shown.from} ${finding.code} ${finding.message}`;
-      if (!placed.has(identity)) placed.set(identity, { ...finding, ...this.lines.rangeOf(shown) });
+      if (!placed.has(identity))
+        placed.set(identity, { ...this.withCommaHint(finding, head), ...this.lines.rangeOf(shown) });
     }
     return [...this.diagnostics, ...[...placed.values()].sort((a, b) => a.line - b.line || a.column - b.column)];
   }

@@ -55,7 +55,9 @@ export class Checker {
     const { desc } = record;
     if (typeof desc === "string" && desc.trim() !== "") return desc;
     if (desc === undefined)
-      this.error("missing-desc", path, `${quote(path.at(-1))} needs a desc: one line that says what it is.`);
+      this.error("missing-desc", path, `${quote(path.at(-1))} needs a desc: one line that says what it is.`, {
+        at: "key",
+      });
     else this.error("missing-desc", [...path, "desc"], `desc must be a line of text, not ${quote(desc)}.`);
     return "";
   }

@@ -62,7 +62,7 @@ function checkValues(check: Checker, values: unknown, type: string, field: Path)
   const path = [...field, "values"];
   if (values === undefined || values === null) {
     const message = `${quote(field.at(-1))} has type ${type}, so it needs values: the list that a task picks from.`;
-    return check.error("missing-values", values === null ? path : field, message);
+    return check.error("missing-values", values === null ? path : field, message, { at: "key" });
   }
   if (!isRecord(values)) return checkMenu(check, values, path);
   const branches = Object.entries(values).map(([key, menu]) => [key, checkMenu(check, menu, [...path, key])] as const);

@@ -19,7 +19,7 @@ export interface FormField {
   required: boolean;
 }
 
-export interface TaskForm {
+interface TaskForm {
   /** Those that are visible, in the manifest's order. */
   fields: FormField[];
   /** The choices, less those that are hidden, unknown or not legal. Defaults are not filled in. */

@@ -32,7 +32,9 @@ function checkMenuMetric(check: Checker, raw: Record<string, unknown>, path: Pat
   if (worst !== undefined && !isFiniteNumber(worst))
     check.error("bad-worst", [...path, "worst"], `worst must be a finite number, not ${quote(worst)}.`);
   if (raw.direction === undefined)
-    return check.error("bad-direction", path, `${quote(path.at(-1))} needs a direction: higher or lower.`);
+    return check.error("bad-direction", path, `${quote(path.at(-1))} needs a direction: higher or lower.`, {
+      at: "key",
+    });
   const direction = checkDirection(check, raw.direction, [...path, "direction"]);
   return direction && { direction, desc, ...(isFiniteNumber(worst) && { worst }) };
 }
@@ -47,6 +49,7 @@ function checkSafetyMetric(check: Checker, raw: Record<string, unknown>, path: P
       "bad-limit",
       path,
       `${quote(path.at(-1))} needs a limit: the value at which the score falls to 0.`,
+      { at: "key" },
     );
   return check.error("bad-limit", [...path, "limit"], `limit must be a finite number, 0 or more, not ${quote(limit)}.`);
 }

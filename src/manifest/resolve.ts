@@ -10,7 +10,7 @@ import { selectableMetrics } from "./metrics.ts";
 import { select } from "./selection.ts";
 import { readManifest } from "./validate.ts";
 
-export type Resolution =
+type Resolution =
   { env_config: EnvConfig; diagnostics?: undefined } | { diagnostics: Finding[]; env_config?: undefined };
 
 function checkMetric(check: Checker, manifest: Manifest, choice: unknown, path: Path): unknown {

@@ -41,6 +41,37 @@ describe("a manifest", () => {
     ]);
   });
 
+  test.each(["a.yaml", "a.json"])(
+    "in %s, with any line cut short, keeps a later error and gains none elsewhere",
+    (file) => {
+      const fields = [
+        '"a": { "values": ["x", "y"], "default": "x", "desc": "d" }',
+        '"b": { "type": "int", "range": [1, 3], "desc": "d" }',
+        '"c": { "type": "flaot", "desc": "d" }',
+      ];
+      const text =
+        file === "a.json"
+          ? `{\n  ${fields.join(",\n  ")}\n}`
+          : `# cut\n${fields.join("\n").replace(/"(\w+)":/g, "$1:")}`;
+      const lines = text.split("\n");
+      for (const index of [1, 2]) {
+        for (let length = 3; length < lines[index].length; length++) {
+          const cut = lines.with(index, lines[index].slice(0, length)).join("\n");
+          const elsewhere = validateManifest(cut, file).filter(
+            ({ severity, line }) => severity === "error" && line !== index + 1,
+          );
+          expect(brief(elsewhere), cut).toEqual(["error bad-type c.type"]);
+        }
+      }
+    },
+  );
+
+  test("with a list that only a decimal comma makes too long, is told so", () => {
+    expect(validateManifest("a: {type: float, range: [0,1,0,5], default: 0, desc: d}")[0].message).toContain(
+      "decimal comma",
+    );
+  });
+
   test("keeps only the fields that are valid, with their ancestors", () => {
     const schema = {
       good: choice(["x"]),

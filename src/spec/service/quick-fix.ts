@@ -6,7 +6,7 @@ import { isRecord, own } from "../../document/values.ts";
 import { valueAt } from "./schema.ts";
 import { spell } from "./spelling.ts";
 
-export interface TextEdit {
+interface TextEdit {
   range: TextRange;
   text: string;
 }

@@ -11,7 +11,7 @@ import { robotNames } from "../../robots/registry.ts";
 import type { EditedFile } from "./context.ts";
 import { childOf, valueAt } from "./schema.ts";
 
-export interface Word {
+interface Word {
   value: Scalar;
   /** A few words of plain text, such as "slide joint, 0 to 0.2 m". */
   detail?: string;
