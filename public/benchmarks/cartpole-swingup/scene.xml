@@ -13,7 +13,7 @@
              markrgb="0.36 0.4 0.46" width="256" height="256"/>
     <material name="floor" texture="tiles" texrepeat="2 2" texuniform="true" specular="0.1"/>
     <material name="frame" rgba="0.18 0.19 0.22 1" specular="0.4" shininess="0.4"/>
-    <material name="shell" rgba="0.93 0.94 0.95 1" specular="0.3" shininess="0.4"/>
+    <material name="shell" rgba="0.84 0.85 0.87 1" specular="0.3" shininess="0.4"/>
     <material name="accent" rgba="1 0.45 0.1 1" specular="0.3" shininess="0.4"/>
     <material name="steel" rgba="0.75 0.77 0.8 1" specular="0.9" shininess="0.8"/>
   </asset>

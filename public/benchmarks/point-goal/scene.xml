@@ -13,7 +13,7 @@
              markrgb="0.36 0.4 0.46" width="256" height="256"/>
     <material name="floor" texture="tiles" texrepeat="2 2" texuniform="true" specular="0.1"/>
     <material name="frame" rgba="0.18 0.19 0.22 1" specular="0.4" shininess="0.4"/>
-    <material name="shell" rgba="0.85 0.86 0.88 1" specular="0.3" shininess="0.4"/>
+    <material name="shell" rgba="0.74 0.76 0.79 1" specular="0.3" shininess="0.4"/>
     <material name="barrier" rgba="0.95 0.72 0.15 1" specular="0.3" shininess="0.4"/>
     <material name="goal" rgba="0.25 0.85 0.45 0.6" emission="0.5"/>
   </asset>

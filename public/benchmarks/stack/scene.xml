@@ -1,7 +1,7 @@
 <mujoco model="stack">
   <compiler angle="radian"/>
   <option timestep="0.004"/>
-  <statistic center="0.35 0 0.2" extent="1.1"/>
+  <statistic center="0.35 0 0.2" extent="1"/>
   <visual>
     <global azimuth="130" elevation="-22"/>
     <headlight ambient="0.35 0.35 0.37" diffuse="0.25 0.25 0.25" specular="0 0 0"/>
@@ -13,7 +13,7 @@
              markrgb="0.36 0.4 0.46" width="256" height="256"/>
     <material name="floor" texture="tiles" texrepeat="2 2" texuniform="true" specular="0.1"/>
     <material name="frame" rgba="0.18 0.19 0.22 1" specular="0.4" shininess="0.4"/>
-    <material name="wood" rgba="0.8 0.66 0.48 1" specular="0.2" shininess="0.3"/>
+    <material name="wood" rgba="0.62 0.49 0.35 1" specular="0.2" shininess="0.3"/>
     <material name="red" rgba="0.88 0.24 0.2 1" specular="0.3" shininess="0.4"/>
     <material name="blue" rgba="0.18 0.44 0.85 1" specular="0.3" shininess="0.4"/>
   </asset>

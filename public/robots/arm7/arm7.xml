@@ -4,7 +4,7 @@
   <option integrator="implicitfast" cone="elliptic" impratio="10"/>
 
   <asset>
-    <material name="shell" rgba="0.93 0.94 0.95 1" specular="0.6" shininess="0.7"/>
+    <material name="shell" rgba="0.84 0.85 0.87 1" specular="0.6" shininess="0.7"/>
     <material name="graphite" rgba="0.16 0.17 0.2 1" specular="0.4" shininess="0.5"/>
     <material name="steel" rgba="0.68 0.71 0.75 1" specular="0.9" shininess="0.8"/>
     <material name="rubber" rgba="0.07 0.07 0.08 1" specular="0.05" shininess="0.1"/>
