@@ -31,7 +31,7 @@ test("a user's five benchmarks run with the user's arm, from a folder outside th
   const cwd = scratchFolder(files);
   const lint = await benchwright(["lint", "lab.yaml", "heron/heron.robot.yaml", "--json"], { cwd });
   expect(lint.json().files).toMatchObject([
-    { kind: "suite", diagnostics: [] },
+    { kind: "suite", diagnostics: [{ severity: "warning", code: "unshared-safety-metric" }] },
     { kind: "robot", diagnostics: [] },
   ]);
 

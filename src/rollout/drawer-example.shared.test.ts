@@ -22,7 +22,9 @@ test("the protocol's drawer-open example runs on the bundled scene, unchanged bu
     env.reset({ seed });
     expect(env.physics.contacts.count).toBe(0);
   }
-  const outcomes = [...(await play(scenario, env, "zero", [0, 1])), ...(await play(scenario, env, "random", [0, 1]))];
+  const [still, flailing] = [await play(scenario, env, "zero", [0, 1]), await play(scenario, env, "random", [0, 1])];
   env.close();
-  expect(outcomes.filter(({ steps, success, fault }) => steps !== 300 || success || fault)).toEqual([]);
+  expect(still).toMatchObject([0, 1].map(() => ({ steps: 300, success: false, failure: false })));
+  // Random joint targets may swing the gripper below the table's edge, which the example calls failure.
+  expect(flailing.filter(({ success, fault }) => success || fault)).toEqual([]);
 });

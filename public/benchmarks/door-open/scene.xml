@@ -1,6 +1,5 @@
 <mujoco model="door-open">
   <compiler angle="radian"/>
-  <option timestep="0.004"/>
   <statistic center="0.42 0 0.25" extent="1"/>
   <visual>
     <global azimuth="-50" elevation="-22"/>

@@ -1,6 +1,5 @@
 <mujoco model="drawer-open">
   <compiler angle="radian"/>
-  <option timestep="0.004"/>
   <statistic center="0.4 0 0.22" extent="1"/>
   <visual>
     <global azimuth="55" elevation="-22"/>

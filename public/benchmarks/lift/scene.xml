@@ -1,6 +1,5 @@
 <mujoco model="lift">
   <compiler angle="radian"/>
-  <option timestep="0.004"/>
   <statistic center="0.35 0 0.2" extent="1"/>
   <visual>
     <global azimuth="130" elevation="-22"/>

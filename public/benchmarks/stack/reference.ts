@@ -8,15 +8,19 @@ const QUARTER_TURN = Math.PI / 2;
 /** Metres above the mark at which the cube is carried. */
 const CARRY_HEIGHT = 0.06;
 
+/** From 0 to 1. It grows while the cube is grasped and scales the speed, so that a weak grip is not jerked loose. */
+let trust = 0;
 let hasLetGo = false;
 
 export function reset(): void {
+  trust = 0;
   hasLetGo = false;
 }
 
 export function act(observation: Observation): number[] {
   if (hasLetGo) return [0, 0, 0.3, 0, -1];
-  return observation.grasped[0] ? place(observation) : pick(observation);
+  trust = Math.max(0, Math.min(1, trust + (observation.grasped[0] ? 0.05 : -0.02)));
+  return trust > 0 ? place(observation) : pick(observation);
 }
 
 function pick({ tool, tool_yaw, red, red_yaw }: Observation): number[] {
@@ -34,5 +38,6 @@ function place({ red, mark }: Observation): number[] {
   const isOverMark = Math.hypot(x, y) < 0.005;
   hasLetGo = isOverMark && Math.abs(z) < 0.002;
   const gain = isOverMark || -z > CARRY_HEIGHT / 2 ? MOVE_GAIN : 0;
-  return [gain * x, gain * y, MOVE_GAIN * (isOverMark ? z : z + CARRY_HEIGHT), 0, 1];
+  const move = [gain * x, gain * y, MOVE_GAIN * (isOverMark ? z : z + CARRY_HEIGHT)];
+  return [...move.map((part) => Math.max(-trust, Math.min(trust, part))), 0, 1];
 }

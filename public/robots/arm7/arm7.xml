@@ -1,7 +1,8 @@
 <!-- A seven-joint arm with a parallel gripper. It stands straight up at zero and reaches 0.93 m from its shoulder. -->
 <mujoco model="arm7">
   <compiler angle="radian"/>
-  <option integrator="implicitfast" cone="elliptic" impratio="10"/>
+  <!-- A scene that sets none of these takes them from here. -->
+  <option timestep="0.004" integrator="implicitfast" cone="elliptic" impratio="10"/>
 
   <asset>
     <material name="shell" rgba="0.84 0.85 0.87 1" specular="0.6" shininess="0.7"/>
