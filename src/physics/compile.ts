@@ -73,7 +73,7 @@ function toCompileError(message: string, { lines }: Mount, source: XmlNode): Ben
   const cause = message
     .replace(/^Element .*$|The visual elements of the spec were discarded.*/gm, "")
     .replace(/(MuJoCo|Loading|XML) [Ee]rror: |Error: |Schema violation: |could not parse model file with error: /g, "")
-    .replace(/\/[\da-f]{64}\//g, "")
+    .replace(/\/?[\da-f]{64}[/-]/g, "")
     .replace(/\s+/g, " ")
     .trim();
   const line = Number(/\bline (\d+)/.exec(message)?.[1]);

@@ -12,11 +12,14 @@ const EXCLUDE = 308;
 
 export class ArenaContacts implements Contacts {
   readonly #data: MjData;
+  readonly #forceOf: (contact: number) => Float64Array;
   #reals: Float64Array = new Float64Array(0);
   #integers: Int32Array = new Int32Array(0);
 
-  constructor(data: MjData) {
+  /** `forceOf` gives a contact's force and torque in its own frame. */
+  constructor(data: MjData, forceOf: (contact: number) => Float64Array) {
     this.#data = data;
+    this.#forceOf = forceOf;
   }
 
   get count(): number {
@@ -41,6 +44,10 @@ export class ArenaContacts implements Contacts {
 
   normal(contact: number): Vec3 {
     return this.#vector(contact, NORMAL);
+  }
+
+  normalForce(contact: number): number {
+    return this.#forceOf(contact)[0];
   }
 
   #vector(contact: number, offset: number): Vec3 {

@@ -34,6 +34,13 @@ describe("trajectories", () => {
     expect(after(headless, 500)).toEqual(after(seen, 500));
   });
 
+  test("replicated geoms keep their names without visuals", async () => {
+    const physics = await load(
+      mjcf(`<replicate count="2" offset="1 0 0"><geom name="g" size=".1" contype="0" conaffinity="0"/></replicate>`),
+    );
+    expect(physics.index.geoms.map(({ name }) => name)).toEqual(["g0", "g1"]);
+  });
+
   test("a rangefinder reads the same without visuals", async () => {
     const scene = mjcf(
       `<body><site name="eye"/></body><geom pos="0 0 2" size=".5" contype="0" conaffinity="0"/>`,
@@ -94,6 +101,15 @@ describe("reading", () => {
     }
     copies.delete();
     expect(activity).toEqual(new Set([true, false]));
+  });
+
+  test.each(["pyramidal", "elliptic"])("normal forces bear the weight (%s cones)", async (cone) => {
+    const block = `<body pos="0 0 .1"><freejoint/><geom type="box" size=".1 .1 .1" mass="2"/></body>`;
+    const physics = await load(mjcf(`<geom type="plane" size="1 1 1"/>${block}`, `<option cone="${cone}"/>`));
+    physics.step(300);
+    expect([0, 1, 2, 3].map((contact) => physics.contacts.normalForce(contact))).toEqual(
+      Array(4).fill(expect.closeTo(9.81 / 2, 3)),
+    );
   });
 
   test("views and contacts outlive the heap's growth", async () => {

@@ -56,7 +56,8 @@ export class EnginePhysics implements Physics {
   readonly #state: DoubleBuffer;
   readonly #translation: DoubleBuffer;
   readonly #rotation: DoubleBuffer;
-  readonly #segment: DoubleBuffer;
+  /** Six numbers. */
+  readonly #scratch: DoubleBuffer;
   readonly #normal: DoubleBuffer;
   readonly #integrationState: number;
 
@@ -70,7 +71,10 @@ export class EnginePhysics implements Physics {
     this.file = file;
     this.index = compiled.index;
     this.handles = { mujoco, model, data, key: compiled.key };
-    this.contacts = new ArenaContacts(data);
+    this.contacts = new ArenaContacts(data, (contact) => {
+      this.#call(() => mujoco.mj_contactForce(model, data, contact, this.#scratch));
+      return this.#scratch.GetView();
+    });
     this.#engine = engine;
     this.#data = heapViews<DataViews>(data, DATA_REALS);
     this.#model = heapViews<ModelViews>(model, MODEL_ARRAYS);
@@ -80,7 +84,7 @@ export class EnginePhysics implements Physics {
     this.#state = new mujoco.DoubleBuffer(mujoco.mj_stateSize(model, this.#integrationState));
     this.#translation = new mujoco.DoubleBuffer(3 * model.nv);
     this.#rotation = new mujoco.DoubleBuffer(3 * model.nv);
-    this.#segment = new mujoco.DoubleBuffer(6);
+    this.#scratch = new mujoco.DoubleBuffer(6);
     this.#normal = new mujoco.DoubleBuffer(3);
   }
 
@@ -162,7 +166,7 @@ export class EnginePhysics implements Physics {
   geomDistance(a: number, b: number, limit: number): number {
     this.#requireId("geoms", a);
     this.#requireId("geoms", b);
-    return this.#call(({ mujoco, model, data }) => mujoco.mj_geomDistance(model, data, a, b, limit, this.#segment));
+    return this.#call(({ mujoco, model, data }) => mujoco.mj_geomDistance(model, data, a, b, limit, this.#scratch));
   }
 
   groundHeight(point: Vec3): number {
@@ -204,7 +208,7 @@ export class EnginePhysics implements Physics {
     if (!this.#data) return;
     this.#data = this.#model = undefined;
     if (this.#engine.trapped) return;
-    const buffers = [this.#state, this.#translation, this.#rotation, this.#segment, this.#normal];
+    const buffers = [this.#state, this.#translation, this.#rotation, this.#scratch, this.#normal];
     const { data, model } = this.handles;
     for (const handle of [...buffers, data, model]) handle.delete();
   }

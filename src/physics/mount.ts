@@ -19,11 +19,11 @@ export function toMount(root: XmlNode): Mount {
   const files = new Map<string, Uint8Array>();
   const lines: XmlNode[] = [];
 
-  function add(bytes: Uint8Array, name: string): string {
+  function add(bytes: Uint8Array, name: string, isUrdfMesh = false): string {
     const digest = digests.get(bytes) ?? digestBytes(bytes);
     digests.set(bytes, digest);
-    // The name stays: it gives an asset its format and its default name.
-    const path = `/${digest}/${name}`;
+    // The name gives an asset its format and its default name. In URDF that is all that tells two meshes apart.
+    const path = `/${digest}/${isUrdfMesh ? `${digest}-` : ""}${name}`;
     files.set(path, bytes);
     return path;
   }
@@ -40,7 +40,7 @@ export function toMount(root: XmlNode): Mount {
     const write = (node: XmlNode): void => {
       const attributes = { ...node.attributes };
       for (const [name, { path, bytes }] of Object.entries(node.files ?? {}))
-        attributes[name] = add(bytes, basename(path));
+        attributes[name] = add(bytes, basename(path), name === "filename");
       if (node.model) attributes.file = nested.get(node) as string;
       const text = Object.entries(attributes).map(([name, value]) => ` ${name}="${escapeValue(value)}"`);
       lines.push(node);

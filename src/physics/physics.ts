@@ -71,6 +71,8 @@ export interface Contacts {
   position(contact: number): Vec3;
   /** Points from side 0 to side 1. */
   normal(contact: number): Vec3;
+  /** Newtons along the normal; 0 for one that is not active. */
+  normalForce(contact: number): number;
 }
 
 /** The integration state with the episode's memory. */

@@ -1,15 +1,16 @@
+import { refuseOversized } from "./size-limits.ts";
 import { childrenNamed, descendants, element, errorAt, settingsOf, type XmlNode } from "./xml.ts";
 
 const LARGEST_ARENA_MIB = 256;
-const MOST_ELEMENTS = 200_000;
 const BYTES_PER_UNIT: Record<string, number> = { "": 1, K: 0x400, M: 0x100000, G: 0x40000000 };
 
 /** A copy of `model` that is safe to compile and, without `visuals`, cheap. */
 export function prepareModel(model: XmlNode, visuals: boolean): XmlNode {
-  countElements(model);
+  refuseOversized(model);
   const root = copyOf(model);
   const nodes = descendants(root, true);
   for (const node of nodes) if (node.name === "size") limitArena(node);
+  for (const option of childrenNamed(root, "option")) requireTimestep(option);
 
   const discards = !visuals && !nodes.some(needsEveryGeom);
   if (discards) for (const node of nodes) if (node.name === "mujoco") keepNamedGeoms(node);
@@ -23,18 +24,14 @@ function copyOf(node: XmlNode): XmlNode {
   return { ...node, attributes: { ...node.attributes }, children: node.children.map(copyOf), model };
 }
 
-/** Counts what `<replicate>`, `<attach>` and grids will make, and refuses too many before the engine makes them. */
-function countElements(node: XmlNode, models = new Map<string, number>()): number {
-  const { name, attributes } = node;
-  let count = 1;
-  for (const child of node.children) count += countElements(child, models);
-  if (node.model) models.set(attributes.name ?? node.model.attributes.model, countElements(node.model));
-  if (name === "attach") count += models.get(attributes.model) ?? 0;
-  if (["replicate", "flexcomp", "composite"].includes(name))
-    for (const factor of attributes.count?.trim().split(/\s+/) ?? []) count *= Math.max(Number(factor) || 1, 1);
-  if (count > MOST_ELEMENTS)
-    throw errorAt("compile-error", node.place, `<${name}> makes more than ${MOST_ELEMENTS} elements.`);
-  return count;
+/** The engine takes any number, and time would then stand still or run backwards. */
+function requireTimestep({ attributes: { timestep }, place }: XmlNode): void {
+  if (timestep !== undefined && !(Number(timestep) > 0 && Number(timestep) < Infinity))
+    throw errorAt(
+      "compile-error",
+      place,
+      `In <option>: timestep must be a number of seconds above 0, not "${timestep}".`,
+    );
 }
 
 /** The old `njmax` reserves its square: 5,000 takes most of the heap. The default arena holds what such scenes need. */
@@ -61,13 +58,13 @@ function needsEveryGeom({ name, attributes }: XmlNode): boolean {
 
 /** A spec may name any geom. The engine discards none that a tuple refers to. */
 function keepNamedGeoms(document: XmlNode): void {
-  const tuples = childrenNamed(document, "worldbody")
+  const named = childrenNamed(document, "worldbody")
     .flatMap((world) => descendants(world))
-    .filter((node) => node.name === "geom" && node.attributes.name)
-    .map(({ place, attributes }) =>
-      element("tuple", place, { name: `keep ${attributes.name}` }, [
-        element("element", place, { objtype: "geom", objname: attributes.name }),
-      ]),
-    );
+    .filter((node) => node.name === "geom" && node.attributes.name);
+  const tuples = named.map(({ place, attributes }, number) =>
+    element("tuple", place, { name: `kept geom ${number}` }, [
+      element("element", place, { objtype: "geom", objname: attributes.name }),
+    ]),
+  );
   document.children.push(element("custom", document.place, {}, tuples));
 }

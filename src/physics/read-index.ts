@@ -1,7 +1,14 @@
 import type { MjModel } from "@mujoco/mujoco";
 import { decodeText } from "../files/file-source.ts";
 import { vec3At } from "../math/vector.ts";
-import type { ActuatorEntry, BodyEntry, JointEntry, SceneIndex, Servo } from "./scene-index.ts";
+import {
+  type ActuatorEntry,
+  ADDED_ROBOT_MARK,
+  type BodyEntry,
+  type JointEntry,
+  type SceneIndex,
+  type Servo,
+} from "./scene-index.ts";
 
 // The engine's enumerations, by value.
 const JOINT_TYPES = ["free", "ball", "slide", "hinge"] as const;
@@ -35,6 +42,7 @@ export function readIndex(model: MjModel): SceneIndex {
     timestep: model.opt.timestep,
     nq: model.nq,
     nv: model.nv,
+    hasAddedRobot: names(model.name_numericadr).includes(ADDED_ROBOT_MARK),
     bodies,
     joints: names(model.name_jntadr).map(
       (name, id): JointEntry => ({

@@ -112,6 +112,18 @@ describe("limits", () => {
       expect((await refusal(load(nested(depth)))).message).toMatch(/more than 200 deep/);
   });
 
+  test.each([
+    `<asset><texture name="t" type="2d" builtin="flat" width="40000" height="40000"/></asset>`,
+    `<asset><hfield name="h" nrow="30000" ncol="30000" size="1 1 1 1"/></asset>`,
+    `<size nkey="3000000"/>`,
+    ...["0", "-0.002", "nan", "0,002"].map((timestep) => `<option timestep="${timestep}"/>`),
+  ])("%s is refused at its line", async (section) => {
+    expect(await refusal(load(mjcf("", `\n${section}`)))).toMatchObject({
+      code: "compile-error",
+      details: { line: 2 },
+    });
+  });
+
   test("includes that double at each level are refused", async () => {
     const level = (n: number) => `<mujoco>${n < 40 ? `<include file="${n + 1}.xml"/>`.repeat(2) : ""}</mujoco>`;
     const texts = Object.fromEntries(Array.from({ length: 41 }, (_, n) => [`${n}.xml`, level(n)]));

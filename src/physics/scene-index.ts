@@ -63,6 +63,8 @@ export interface SceneIndex {
   timestep: number;
   nq: number;
   nv: number;
+  /** Whether a robot was attached. A scene's own names may start with `ROBOT_PREFIX` too. */
+  hasAddedRobot?: boolean;
   bodies: BodyEntry[];
   joints: JointEntry[];
   geoms: GeomEntry[];
@@ -77,6 +79,9 @@ export type NamedKind = "bodies" | "joints" | "geoms" | "sites" | "actuators" | 
 
 /** What the names of a robot that was added to a scene start with, so that they never clash with the scene's. */
 export const ROBOT_PREFIX = "robot/";
+
+/** The name of a custom numeric that a scene gets along with its robot. */
+export const ADDED_ROBOT_MARK = "benchwright added robot";
 
 /** The one resolver of names: as written, then as the added robot's, then as a LIBERO object's root body. */
 export function findId(index: SceneIndex, kind: NamedKind, name: string): number | undefined {
@@ -107,6 +112,7 @@ export function subtreeOf(index: SceneIndex, root: number): boolean[] {
 
 /** Marks the bodies of the robot that was added to the scene, by body id. */
 export function addedRobotBodies(index: SceneIndex): boolean[] {
+  if (!index.hasAddedRobot) return index.bodies.map(() => false);
   const inside: boolean[] = [];
   for (const { name, parent } of index.bodies) inside.push(name.startsWith(ROBOT_PREFIX) || inside[parent] === true);
   return inside;

@@ -14,6 +14,8 @@ const FASTEST_SERVO_SQUARED = 40_000;
 
 /** Keeps every link's name, and drops what the engine cannot read and physics does not need. */
 export function prepareUrdf(robot: XmlNode): void {
+  const macro = descendants(robot).find(({ name }) => name.startsWith("xacro:"));
+  if (macro) throw errorAt("bad-xml", macro.place, "This is a xacro template. Expand it to URDF with xacro first.");
   refuseLongChain(robot);
   robot.children = robot.children.filter((node) => ["link", "joint", "material", "mujoco"].includes(node.name));
   for (const link of childrenNamed(robot, "link"))
@@ -28,8 +30,11 @@ function hasReadableMeshes(visual: XmlNode): boolean {
   return descendants(visual).every((node) => node.name !== "mesh" || /\.(stl|obj)$/i.test(node.attributes.filename));
 }
 
+function linkOf(joint: XmlNode, end: "parent" | "child"): string {
+  return childrenNamed(joint, end)[0]?.attributes.link;
+}
+
 function refuseLongChain(robot: XmlNode): void {
-  const linkOf = (joint: XmlNode, end: string): string => childrenNamed(joint, end)[0]?.attributes.link;
   const joints = childrenNamed(robot, "joint").filter((joint) => linkOf(joint, "child") !== undefined);
   const parents = new Map(joints.map((joint) => [linkOf(joint, "child"), linkOf(joint, "parent")]));
   for (const joint of joints) {
@@ -60,7 +65,31 @@ export function wrapUrdf(robot: XmlNode): XmlNode {
     element("option", place, { integrator: "implicitfast", ...option }),
     element("asset", place, {}, [{ ...element("model", place, { name: "urdf" }), model: robot }]),
     element("worldbody", place, {}, [element("attach", place, { model: "urdf", prefix: "" })]),
+    element("contact", place, {}, baseExclusions(robot)),
   ]);
+}
+
+/** Neighbouring links overlap. The engine lets them, except where one is fixed to the world, and there they jam. */
+function baseExclusions(robot: XmlNode): XmlNode[] {
+  const joints = childrenNamed(robot, "joint");
+  const jointAbove = new Map(joints.map((joint) => [linkOf(joint, "child"), joint]));
+  const movingJointAbove = (link: string): XmlNode | undefined => {
+    const joint = jointAbove.get(link);
+    return joint?.attributes.type === "fixed" ? movingJointAbove(linkOf(joint, "parent")) : joint;
+  };
+  const solids = childrenNamed(robot, "link").filter((link) => childrenNamed(link, "collision").length > 0);
+  const solidNames = new Set(solids.map((link) => link.attributes.name).filter((name) => name !== "world"));
+
+  return [...solidNames].flatMap((link) => {
+    const joint = movingJointAbove(link);
+    if (!joint || joint.attributes.type === "floating" || movingJointAbove(linkOf(joint, "parent"))) return [];
+    const bearers: string[] = [];
+    for (let above: XmlNode | undefined = joint; above; above = jointAbove.get(linkOf(above, "parent")))
+      bearers.push(linkOf(above, "parent"));
+    return bearers
+      .filter((bearer) => solidNames.has(bearer))
+      .map((bearer) => element("exclude", joint.place, { body1: bearer, body2: link }));
+  });
 }
 
 /** The URDF document that `model` wraps, if it does. */

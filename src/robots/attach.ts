@@ -1,7 +1,7 @@
 import { fromAxisAngle } from "../math/quaternion.ts";
 import type { Vec3 } from "../math/vector.ts";
 import { MODEL_ORIGIN } from "../physics/keyframes.ts";
-import { ROBOT_PREFIX } from "../physics/scene-index.ts";
+import { ADDED_ROBOT_MARK, ROBOT_PREFIX } from "../physics/scene-index.ts";
 import { childrenNamed, descendants, element, errorAt, settingsOf, type XmlNode } from "../physics/xml.ts";
 
 const MOUNT_SITE = "robot_mount";
@@ -45,6 +45,16 @@ function chainToMountSite(parent: XmlNode): XmlNode[] | undefined {
 /** Adds `robot` after all else in `scene`, so that the scene's ids and keyframes stay as they are. Edits both. */
 export function attachRobot(scene: XmlNode, robot: XmlNode, frames: MountFrames): void {
   const { place } = scene;
+  const namesake = descendants(scene).find(
+    ({ name, attributes }) =>
+      ["body", "attach"].includes(name) && (attributes.name ?? attributes.prefix)?.startsWith(ROBOT_PREFIX),
+  );
+  if (namesake)
+    throw errorAt(
+      "bad-mount",
+      namesake.place,
+      `Names that start with "${ROBOT_PREFIX}" are kept for the robot that is added.`,
+    );
   const options = Object.entries(settingsOf(robot, "option")).filter(([name]) => SOLVER_OPTIONS.test(name));
   scene.children.unshift(element("option", robot.place, Object.fromEntries(options) as Record<string, string>));
   stripSurroundings(robot);
@@ -54,6 +64,7 @@ export function attachRobot(scene: XmlNode, robot: XmlNode, frames: MountFrames)
   scene.children.push(
     element("asset", place, {}, [{ ...element("model", place, { name: ROBOT_PREFIX }), model: robot }]),
     element("worldbody", place, {}, [placed]),
+    element("custom", place, {}, [element("numeric", place, { name: ADDED_ROBOT_MARK, data: "1" })]),
   );
 }
 

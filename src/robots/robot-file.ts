@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Path, Report } from "../document/diagnostic.ts";
 import { unknownWord } from "../document/suggest.ts";
-import { isRecord } from "../document/values.ts";
+import { isRecord, withoutSchemaKey } from "../document/values.ts";
 
 /** Keys that it does not know are reported with the likely one. */
 function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
@@ -68,7 +68,7 @@ export type RobotFile = z.infer<typeof robotFileSchema>;
 
 /** Checks a robot file's form. `bindRobot` checks its names. */
 export function checkRobotFile(value: unknown, report: Report): RobotFile | undefined {
-  const { data, error } = robotFileSchema.safeParse(value);
+  const { data, error } = robotFileSchema.safeParse(isRecord(value) ? withoutSchemaKey(value) : value);
   for (const issue of error?.issues ?? []) {
     const path = issue.path as Path;
     if (issue.code === "unrecognized_keys") {

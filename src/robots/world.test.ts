@@ -106,6 +106,19 @@ describe("a scene's own robot", () => {
     expect((await worldOf({})).robot).toBeUndefined();
   });
 
+  test("may have names that look like an added robot's", async () => {
+    const scene = levers("robot/a")["scene.xml"].replace(
+      "</mujoco>",
+      `<keyframe><key qpos="0.5"/></keyframe></mujoco>`,
+    );
+    const { physics } = await worldOf({ "scene.xml": scene });
+    physics.applyKeyframe(0);
+    expect(physics.data.qpos[0]).toBe(0.5);
+    expect((await refusal(worldOf({ "scene.xml": scene }, { mount: { pos: [1, 0, 0], yaw: 0 } }))).code).toBe(
+      "bad-mount",
+    );
+  });
+
   test("of several, is only the one that is named", async () => {
     expect((await worldOf(levers("a", "b"))).robot).toBeUndefined();
     expect((await worldOf(levers("a", "b"), { robot: { name: "b" } })).robot).toMatchObject({

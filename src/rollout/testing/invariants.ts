@@ -10,6 +10,8 @@ export interface InvariantOptions extends Choices {
   referenceEpisodes?: number;
   /** How many seeds `zero` and `random` each get. */
   idleEpisodes?: number;
+  /** For a suite whose original has tasks that `zero` or `random` can solve or fail. */
+  idleMayEnd?: boolean;
   /** Metres that geoms may overlap at the start. A suite that keeps its original's starts may need more. */
   deepestOverlap?: number;
 }
@@ -55,7 +57,7 @@ function misfits(env: SimulatedEnv, observation: Observation) {
 
 /** What must hold for any benchmark. A benchmark without a reference policy is driven by `random` in its place. */
 export function describeInvariants(title: string, open: () => Promise<Benchmark>, options: InvariantOptions = {}) {
-  const { referenceEpisodes = 10, idleEpisodes = 2, deepestOverlap = 1e-6, ...choices } = options;
+  const { referenceEpisodes = 10, idleEpisodes = 2, deepestOverlap = 1e-6, idleMayEnd = false, ...choices } = options;
 
   describe(title, () => {
     let scenario: Scenario;
@@ -103,13 +105,15 @@ export function describeInvariants(title: string, open: () => Promise<Benchmark>
         ...(await play(scenario, env, "zero", seeds(idleEpisodes))),
         ...(await play(scenario, env, "random", seeds(idleEpisodes))),
       ];
-      expect(idle.filter(({ success, failure, fault }) => success || failure || fault)).toEqual([]);
+      expect(idle.filter(({ success, failure, fault }) => fault || (!idleMayEnd && (success || failure)))).toEqual([]);
       if (!scenario.referencePolicy) return;
 
       const all = [...idle, ...(await play(scenario, env, "reference", seeds(referenceEpisodes)))];
       const rewards = (success: boolean) =>
         all.filter((one) => one.success === success).map((one) => one.cumulative_reward);
-      expect(rewards(true).length).toBeGreaterThanOrEqual(0.9 * referenceEpisodes);
+      expect(all.slice(idle.length).filter(({ success }) => success).length).toBeGreaterThanOrEqual(
+        0.9 * referenceEpisodes,
+      );
       expect(Math.min(...rewards(true))).toBeGreaterThan(Math.max(...rewards(false)));
     });
   });
