@@ -32,7 +32,7 @@ export async function createPolicy(choice: PolicyChoice, target: PolicyTarget): 
       return (await import("./onnx/onnx-policy.ts")).onnxPolicy(choice, env);
     case "openpi":
       return (await import("./openpi/openpi-policy.ts")).openpiPolicy(choice.url, choice.settings, env);
-    default:
-      throw new BenchwrightError("bad-policy", `This version cannot run a policy of the kind "${choice.kind}".`);
+    case "planner":
+      return (await import("./planner/planner.ts")).plannerPolicy(env);
   }
 }
