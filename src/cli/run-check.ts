@@ -1,0 +1,42 @@
+import { localFiles } from "#local-files";
+import type { Choices } from "../catalog/env-config.ts";
+import { type CheckResult, checkBenchmark } from "../doctor/check.ts";
+import { countFindings, describeProgress, POLICY_TITLES } from "../doctor/describe.ts";
+import { hasErrors } from "../document/diagnostic.ts";
+import { formatDiagnostic, printable } from "../document/format-diagnostic.ts";
+import { formatTable, printResult } from "./output.ts";
+
+export interface CheckFlags extends Choices {
+  quick?: boolean;
+  json?: boolean;
+}
+
+function showStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(text)}`);
+}
+
+function describe({ files, trials }: CheckResult, isQuick: boolean): string {
+  const rows = trials.map(({ benchmark, policy, n_episodes, n_success }) => [
+    printable(benchmark),
+    POLICY_TITLES[policy],
+    `${n_success} of ${n_episodes} succeeded`,
+  ]);
+  const solved = new Set(trials.filter(({ n_success }) => n_success > 0).map(({ benchmark }) => benchmark));
+  const isInDoubt = isQuick && trials.some(({ benchmark }) => !solved.has(benchmark));
+  return [
+    ...(rows.length > 0 ? [formatTable(rows), ""] : []),
+    ...files.flatMap(({ file, diagnostics }) => diagnostics.map((diagnostic) => formatDiagnostic(file, diagnostic))),
+    `${countFindings(files.flatMap(({ diagnostics }) => diagnostics))}.`,
+    ...(isInDoubt ? ["Where nothing succeeded, check without --quick to let the planner try."] : []),
+  ].join("\n");
+}
+
+export async function check(benchmark: string, { quick = false, json, ...choices }: CheckFlags): Promise<void> {
+  const result = await checkBenchmark(benchmark, localFiles(), {
+    ...choices,
+    depth: quick ? "quick" : "full",
+    onProgress: (progress) => showStatus(describeProgress(progress)),
+  }).finally(() => showStatus(""));
+  printResult({ files: result.files }, json, () => describe(result, quick));
+  if (result.files.some(({ diagnostics }) => hasErrors(diagnostics))) process.exitCode = 1;
+}

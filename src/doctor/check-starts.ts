@@ -1,0 +1,44 @@
+import type { SimulatedEnv } from "../benchmark/env.ts";
+import type { Finding } from "../document/diagnostic.ts";
+import { BenchwrightError } from "../document/error.ts";
+import { breaksPhysics } from "../policy/planner/lookahead.ts";
+import { atResetCheck } from "./at-reset.ts";
+import { findingAt, share } from "./finding.ts";
+import type { Pause } from "./pace.ts";
+import { penetrationCheck } from "./penetration.ts";
+import { unreachableCheck } from "./reach/unreachable.ts";
+import { adapterCheck, variationCheck } from "./start-check.ts";
+
+export const SAMPLED_STARTS = 50;
+/** Each further start that cannot be made costs thousands of draws, and tells nothing new. */
+const MOST_FAILED_STARTS = 3;
+
+/** The cheap checks, which play no episode. `canPlay` is false where some seed gives no start at all. */
+export async function checkStarts(env: SimulatedEnv, pause: Pause): Promise<{ findings: Finding[]; canPlay: boolean }> {
+  const checks = [
+    atResetCheck(env, "success"),
+    atResetCheck(env, "failure"),
+    unreachableCheck(env),
+    variationCheck(env),
+    penetrationCheck(env),
+    adapterCheck(env),
+  ];
+  const failed: { seed: number; error: BenchwrightError }[] = [];
+  let tried = 0;
+  for (; tried < SAMPLED_STARTS && failed.length < MOST_FAILED_STARTS; tried++) {
+    await pause({ stage: "starts", done: tried, total: SAMPLED_STARTS });
+    try {
+      const start = env.reset({ seed: tried });
+      for (const check of checks) check.look(start, tried);
+    } catch (error) {
+      if (!(error instanceof BenchwrightError && (error.code === "no-start" || breaksPhysics(error)))) throw error;
+      failed.push({ seed: tried, error });
+    }
+  }
+  if (failed.length === 0) return { findings: checks.flatMap((check) => check.findings(tried)), canPlay: true };
+
+  const [{ seed, error }] = failed;
+  const message = `${share(failed.length, tried)} sampled starts cannot be made, which fails any run that meets one. Seed ${seed}: ${error.message}`;
+  const code = error.code === "no-start" ? error.code : "unstable";
+  return { findings: [findingAt(["init_state"], "error", code, message.replace(/^all/, "All"))], canPlay: false };
+}

@@ -1,0 +1,25 @@
+// Wording that the command line and the studio share. It loads no engine.
+import type { Finding } from "../document/diagnostic.ts";
+import type { Tally } from "./examine.ts";
+import type { Progress } from "./pace.ts";
+
+export const POLICY_TITLES: Record<Tally["policy"], string> = {
+  zero: "Zero actions",
+  random: "Random actions",
+  reference: "Reference policy",
+  planner: "Planner",
+};
+
+export function describeProgress({ scenario, index, scenarios, stage, done, total }: Progress): string {
+  const doing = stage === "starts" ? "Sampling starts" : `${POLICY_TITLES[stage]}, episode ${done + 1} of ${total}`;
+  return scenarios > 1 ? `${scenario} (${index + 1} of ${scenarios}): ${doing}` : doing;
+}
+
+/** Such as "1 error and 2 warnings". */
+export function countFindings(findings: readonly Pick<Finding, "severity">[]): string {
+  const counts = (["error", "warning"] as const).flatMap((kind) => {
+    const count = findings.filter(({ severity }) => severity === kind).length;
+    return count === 0 ? [] : `${count} ${kind}${count === 1 ? "" : "s"}`;
+  });
+  return counts.join(" and ") || "No findings";
+}

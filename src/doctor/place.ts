@@ -1,0 +1,74 @@
+import type { Benchmark, BenchmarkBundle } from "../benchmark/benchmark.ts";
+import type { Diagnostic, Finding } from "../document/diagnostic.ts";
+import { parseDocument } from "../document/parse.ts";
+import type { ParsedDocument } from "../document/parsed-document.ts";
+import { isRecord } from "../document/values.ts";
+import { decodeText, resolveFrom } from "../files/file-source.ts";
+import type { Exam } from "./examine.ts";
+
+/** As `lint` gives a file. A benchmark that has none goes by its name, with the kind `benchmark`. */
+export interface CheckedFile {
+  file: string;
+  kind: string;
+  diagnostics: Diagnostic[];
+}
+
+const NOWHERE = { line: 1, column: 1, endLine: 1, endColumn: 1 };
+
+function hasKey(map: unknown, key: unknown): boolean {
+  return isRecord(map) && Object.hasOwn(map, String(key));
+}
+
+/** The spec or suite file of a bundle. A member's entry is its suite's file, a slash and its key. */
+export function entryFileOf({ entry }: BenchmarkBundle): string {
+  return entry.split("/")[0];
+}
+
+/**
+ * Gives each finding its file and position: a member's goes to the member's file, unless it is on one of the suite's
+ * defaults. `path` is where the user has the bundle's entry file.
+ */
+export function placeExams({ bundle }: Benchmark, exams: readonly Exam[], path: string | undefined): CheckedFile[] {
+  if (bundle?.provider !== "spec") {
+    return exams.map(({ scenario, findings }) => ({
+      file: scenario,
+      kind: "benchmark",
+      diagnostics: findings.map((finding) => ({ ...finding, ...NOWHERE })),
+    }));
+  }
+
+  const entry = entryFileOf(bundle);
+  const files = new Map<string, { document: ParsedDocument; findings: Finding[] }>();
+  function open(name: string): { document: ParsedDocument; findings: Finding[] } {
+    const file = files.get(name) ?? {
+      document: parseDocument(decodeText(bundle?.files.get(name) as Uint8Array), name),
+      findings: [],
+    };
+    files.set(name, file);
+    return file;
+  }
+
+  const main = open(entry);
+  const { benchmarks, defaults } = main.document.value as { benchmarks?: Record<string, string>; defaults?: unknown };
+  for (const { scenario, findings } of exams) {
+    const key = scenario.slice(scenario.lastIndexOf("/") + 1);
+    const own = benchmarks ? open(resolveFrom(entry, benchmarks[key])) : main;
+    for (const finding of findings) {
+      const [top] = finding.path;
+      if (hasKey(own.document.value, top) || !hasKey(defaults, top)) own.findings.push(finding);
+      else
+        main.findings.push({
+          ...finding,
+          path: ["defaults", ...finding.path],
+          message: `For ${key}: ${finding.message}`,
+        });
+    }
+  }
+  return [...files].map(([name, { document, findings }]) => ({
+    file: name === entry ? (path ?? entry) : resolveFrom(path ?? entry, name),
+    kind: name === entry && benchmarks ? "suite" : "spec",
+    diagnostics: findings
+      .map((finding) => ({ ...finding, ...document.rangeOf(finding.path, finding.at) }))
+      .sort((a, b) => a.line - b.line || a.column - b.column),
+  }));
+}
