@@ -12,4 +12,5 @@ export const PANELS: readonly Panel[] = [
   { id: "practice", title: "Practice", Component: lazy(() => import("../practice/PracticePanel.tsx")) },
   { id: "parameters", title: "Parameters", Component: lazy(() => import("../manifest-form/ParametersPanel.tsx")) },
   { id: "submit", title: "Submit", Component: lazy(() => import("../submit/SubmitPanel.tsx")) },
+  { id: "doctor", title: "Doctor", Component: lazy(() => import("../doctor/DoctorPanel.tsx")) },
 ];

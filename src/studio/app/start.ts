@@ -41,4 +41,5 @@ export async function startStudio(): Promise<void> {
     await attempt(async () => (await import("../workspace/import-files.ts")).importLink(fragment));
   await attempt(openSomething);
   keepChecked();
+  await attempt(async () => (await import("../doctor/doctor-store.ts")).keepDoctored());
 }

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { DoctorHost } from "../src/studio/doctor/doctor-host.ts";
+
+expose(new DoctorHost());
