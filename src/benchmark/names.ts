@@ -122,10 +122,15 @@ export function lookUp<Kind extends NameKind>(
   kind: Kind,
   word: string,
   scene: SceneFacts,
+  maySuggest: () => boolean = () => true,
 ): { found: NameBindings[Kind] } | { code: string; message: string; suggestion?: string } {
   const rule: NameRule<NameBindings[Kind]> = RULES[kind];
   const found = rule.find(word, scene);
-  if (found === undefined) return { code: "unknown-name", ...unknownWord(rule.noun, word, knownNames(kind, scene)) };
+  if (found === undefined)
+    return {
+      code: "unknown-name",
+      ...unknownWord(rule.noun, word, maySuggest() ? knownNames(kind, scene) : undefined),
+    };
   const reason = rule.refuse?.(found, scene);
   return reason === undefined ? { found } : { code: "wrong-kind", message: `"${word}" ${reason}.` };
 }

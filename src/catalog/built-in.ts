@@ -23,7 +23,7 @@ export const ADAPTERS: readonly SuiteAdapter[] = Object.values(
 function summarize(name: string, path: string): BenchmarkSummary {
   const value = parseDocument(decodeText(bundledFiles.get(path) as Uint8Array), path).value as Record<string, unknown>;
   const fields = checkFields(value.env_config_schema ?? {}, [], () => {});
-  const header = bindSpec({ value }, { fields, broken: [] }, undefined, () => {}).bound as BoundHeader;
+  const header = bindSpec({ value }, { fields }, undefined, () => {}).bound as BoundHeader;
   const { instruction, supported_robots, default_robot = supported_robots[0] ?? null, max_steps } = header;
   return { name, instruction, supported_robots, default_robot, max_steps };
 }

@@ -32,8 +32,9 @@ export function listSome(items: readonly string[]): string {
 export function unknownWord(
   what: string,
   word: string,
-  known: readonly string[],
+  known: readonly string[] | undefined,
 ): { message: string; suggestion?: string } {
+  if (!known) return { message: `Unknown ${what} "${word}".` };
   const suggestion = closest(word, known);
   if (suggestion !== undefined)
     return { message: `Unknown ${what} ${quote(word)}. Did you mean "${suggestion}"?`, suggestion };

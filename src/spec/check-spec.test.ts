@@ -190,3 +190,11 @@ test("no spec makes the validator throw, and one that it passes runs", async () 
   await fc.assert(property, { seed: 3, numRuns: 500 });
   expect(valid).toBeGreaterThan(10);
 });
+
+test("thousands of unknown words are all reported, but only the first are searched for", async () => {
+  const all = Array.from({ length: 1000 }, () => ({ joint_above: ["slid", "$tl"] }));
+  const env_config_schema = { tol: { type: "float", default: 0, desc: "d" } };
+  const diagnostics = await diagnosticsOf({ env_config_schema, success: { all } });
+  expect(diagnostics).toHaveLength(2000);
+  expect(diagnostics.filter(({ suggestion }) => suggestion)).toHaveLength(100);
+});

@@ -74,7 +74,7 @@ function robotsOf({ default_robot, supported_robots }: PartlyBound, report: Repo
 function readParameters(schema: unknown, robotField: FieldSpec | undefined): Parameters {
   const written = isRecord(schema) ? schema : {};
   const fields = checkFields({ ...(robotField && { robot: robotField }), ...written }, [], ignore);
-  return { fields, broken: Object.keys(written).filter((name) => !Object.hasOwn(fields, name)) };
+  return { fields, broken: new Set(Object.keys(written).filter((name) => !Object.hasOwn(fields, name))) };
 }
 
 function longestEpisode(
@@ -114,9 +114,9 @@ async function readReference(
 export async function checkSpec(spec: WrittenSpec, onFinding: Report): Promise<SpecCheck> {
   const report = withoutRepeats(onFinding);
   const { value } = spec;
-  if (!checkFormat(value.format, report)) return { parameters: { fields: {}, broken: [] } };
+  if (!checkFormat(value.format, report)) return { parameters: { fields: {} } };
 
-  const header = bindSpec(spec, { fields: {}, broken: [] }, undefined, ignore).bound;
+  const header = bindSpec(spec, { fields: {} }, undefined, ignore).bound;
   const robots = robotsOf(header, report);
   const supported = header.supported_robots === INVALID ? [] : header.supported_robots;
   const choiceOfRobot: FieldSpec | undefined =

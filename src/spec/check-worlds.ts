@@ -55,8 +55,8 @@ function checkIn(world: World, spec: WrittenSpec, parameters: Parameters, report
   try {
     const { createEnv } = bindSpec(spec, parameters, scene, report);
     if (physics.index.actuators.length === 0) {
-      const message = `${physics.file} has no actuator, so a policy could do nothing. Name a default_robot, or add actuators.`;
-      throw new BenchwrightError("no-robot", message, { path: ["scene"] });
+      const message = `${physics.file} has no actuator, so no policy can be scored on it. Name a default_robot, or add actuators.`;
+      report({ severity: "warning", code: "no-robot", path: ["scene"], message });
     }
     const env = createEnv?.(world);
     blaming(["init_state"], () => env?.reset({ seed: 0 }));

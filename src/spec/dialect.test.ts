@@ -137,9 +137,10 @@ test("21: nothing is coerced", async () => {
   }
 });
 
-test("22: no steps and no robot are errors, not a score", async () => {
+test("22: no steps and no robot are reported", async () => {
   expect(await errorCodes("max_steps: 0")).toEqual(["out-of-range"]);
-  expect(await errorCodes("", { "lab.xml": LAB.replace(/<actuator>.*<\/actuator>/, "") })).toEqual(["no-robot"]);
+  const passive = { "lab.xml": LAB.replace(/<actuator>.*<\/actuator>/, "") };
+  expect(await diagnosticsOf({ success: "contact_any" }, passive)).toMatchObject([{ code: "no-robot" }]);
 });
 
 test("23: base clauses read the evaluated robot, and never guess between two", async () => {

@@ -9,7 +9,7 @@ import { bindSpec, buildSpecWorld, type WorldChoice } from "./written-spec.ts";
 
 async function createEnv(spec: CheckedSpec, envConfig: EnvConfig, visuals: boolean | undefined): Promise<SimulatedEnv> {
   const fields = spec.manifest.env_config_schema;
-  const parameters: Parameters = { fields, broken: [], chosen: envConfig };
+  const parameters: Parameters = { fields, chosen: envConfig };
   const misfit = (reason: string): BenchwrightError =>
     new BenchwrightError("bad-env-config", `${spec.name} cannot run with this env_config: ${reason}`);
   function refuseErrors({ severity, path, message }: Finding): void {

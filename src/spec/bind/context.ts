@@ -10,7 +10,7 @@ export const INVALID = Symbol("invalid");
 export interface Parameters {
   fields: Readonly<Record<string, FieldSpec>>;
   /** Names that are declared, but wrongly; using one is no further fault. */
-  broken: readonly string[];
+  broken?: ReadonlySet<string>;
   /** A task's choices. Without them, each use is checked against everything that a task could choose. */
   chosen?: EnvConfig;
 }
@@ -25,6 +25,19 @@ export interface BindContext {
   namedFrames?: Map<string, Frame>;
   /** `bindValue`, passed along so that the binders of the kinds that nest need not import it. */
   bind(value: unknown, type: ValueType, path: Path, context: BindContext): unknown;
+}
+
+const MOST_SEARCHES = 50;
+const searches = new WeakMap<object, number>();
+
+/**
+ * Whether to look through `candidates` (a scene, or the parameters) for what an unknown word means. Past a few dozen
+ * faults it says no, or thousands of faults among thousands of names would be quadratic.
+ */
+export function maySearch(candidates: object): boolean {
+  const made = searches.get(candidates) ?? 0;
+  searches.set(candidates, made + 1);
+  return made < MOST_SEARCHES;
 }
 
 export function refuse(context: BindContext, path: Path, fault: Omit<Finding, "severity" | "path">): typeof INVALID {

@@ -3,7 +3,7 @@ import type { Finding, Path } from "../../document/diagnostic.ts";
 import { unknownWord } from "../../document/suggest.ts";
 import { own } from "../../document/values.ts";
 import type { FieldSpec, Scalar } from "../../manifest/manifest.ts";
-import { type BindContext, INVALID, type Parameters, refuse } from "./context.ts";
+import { type BindContext, INVALID, maySearch, type Parameters, refuse } from "./context.ts";
 
 export function isReference(value: unknown): value is string {
   return typeof value === "string" && /^\$\S+$/.test(value);
@@ -73,9 +73,9 @@ export function bindParameter(
 ): unknown {
   const name = reference.slice(1);
   const field = own(parameters.fields, name);
-  if (parameters.broken.includes(name)) return INVALID;
+  if (parameters.broken?.has(name)) return INVALID;
   if (!field) {
-    const known = Object.keys(parameters.fields).map((key) => `$${key}`);
+    const known = maySearch(parameters) ? Object.keys(parameters.fields).map((key) => `$${key}`) : undefined;
     return refuse(context, path, { code: "unknown-parameter", ...unknownWord("parameter", reference, known) });
   }
   if (field.when && field.default === undefined) {

@@ -5,7 +5,7 @@ import { unknownWord } from "../../document/suggest.ts";
 import { isRecord } from "../../document/values.ts";
 import { bindVariant } from "./call.ts";
 import { bindCondition, bindTerm } from "./clause.ts";
-import { type BindContext, INVALID, refuse, wrongType } from "./context.ts";
+import { type BindContext, INVALID, maySearch, refuse, wrongType } from "./context.ts";
 import { bindFields } from "./fields.ts";
 import { bindParameter, isReference } from "./parameter.ts";
 
@@ -45,11 +45,12 @@ function bindNumber(value: unknown, type: Of<"number">, path: Path, context: Bin
 
 function bindName(value: unknown, type: Of<"name">, path: Path, context: BindContext): unknown {
   if (typeof value !== "string" || value === "") return wrongType(context, path, "a name", value);
-  if (!context.scene) return INVALID;
-  const result = lookUp(type.of, value, context.scene);
+  const { scene } = context;
+  if (!scene) return INVALID;
+  const result = lookUp(type.of, value, scene, () => maySearch(scene));
   if (!("found" in result)) return refuse(context, path, result);
   if (context.namedFrames && ["frame", "part", "body"].includes(type.of)) {
-    const frame = lookUp("frame", value, context.scene);
+    const frame = lookUp("frame", value, scene, () => false);
     if ("found" in frame) context.namedFrames.set(value, frame.found);
   }
   return result.found;
