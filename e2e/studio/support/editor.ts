@@ -21,7 +21,7 @@ export function editorShows(page: Page, ending: string) {
 export async function openFile(page: Page, path: string) {
   await page.keyboard.press("ControlOrMeta+p");
   await page.getByRole("combobox", { name: "Go to a file" }).fill(path);
-  await page.getByRole("option", { name: path, exact: true }).click();
+  await page.getByRole("dialog").getByRole("option", { name: path, exact: true }).click();
   await editorShows(page, `/${path}`);
 }
 

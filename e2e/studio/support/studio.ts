@@ -10,7 +10,7 @@ type Server = Awaited<ReturnType<typeof startServer>>;
  * `studio` is one `benchwright studio` for all tests; each test has a new browser profile. A console error or an
  * uncaught exception in any page fails the test, unless it matches a pattern pushed to `expectedErrors`.
  */
-export const test = base.extend<{ expectedErrors: RegExp[] }, { studio: Server }>({
+export const test = base.extend<{ expectedErrors: RegExp[]; webgl: boolean }, { studio: Server }>({
   studio: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
@@ -20,6 +20,18 @@ export const test = base.extend<{ expectedErrors: RegExp[] }, { studio: Server }
     },
     { scope: "worker" },
   ],
+  // Drawing in software is most of a test's time. Without it, the simulation still runs.
+  webgl: [true, { option: true }],
+  async context({ context, webgl }, use) {
+    if (!webgl)
+      await context.addInitScript(() => {
+        const { getContext } = HTMLCanvasElement.prototype;
+        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+          return kind.startsWith("webgl") ? null : getContext.call(this, kind, ...rest);
+        };
+      });
+    await use(context);
+  },
   expectedErrors: [
     async ({ context }, use) => {
       const expected: RegExp[] = [];
