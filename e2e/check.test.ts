@@ -21,9 +21,14 @@ it("passes a benchmark that has only warnings, and shows the episodes that it pl
 });
 
 it("checks the chosen env_config, and answers in lint's shape", async () => {
-  const { status, json } = await benchwright(["check", "rail.yaml", "--quick", "--json", "--env-config", '{"far": 2}'], { cwd });
+  const { status, json } = await benchwright(
+    ["check", "rail.yaml", "--quick", "--json", "--env-config", '{"far": 2}'],
+    { cwd },
+  );
   const unreachable = { severity: "error", code: "unreachable", path: ["success", "joint_above"], line: 6, column: 3 };
-  expect(json()).toMatchObject({ files: [{ file: "rail.yaml", kind: "spec", diagnostics: [{ code: "no-variation" }, unreachable] }] });
+  expect(json()).toMatchObject({
+    files: [{ file: "rail.yaml", kind: "spec", diagnostics: [{ code: "no-variation" }, unreachable] }],
+  });
   expect(status).toBe(1);
 });
 

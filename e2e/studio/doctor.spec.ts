@@ -24,7 +24,9 @@ test("cheap findings follow the typing", async ({ page, studio }) => {
   await expect(verdict(page)).toHaveText(/^No findings in the starts/);
 
   await replace(page, "joint_above: [drawer_slide, $opening]", "joint_above: [drawer_slide, 0.5]");
-  await expect.poll(() => markers(page)).toMatchObject([{ code: "unreachable", severity: "error", text: "joint_above" }]);
+  await expect
+    .poll(() => markers(page))
+    .toMatchObject([{ code: "unreachable", severity: "error", text: "joint_above" }]);
   await expect(problems(page)).toContainText("beyond the joint's range, -0.05 to 0.21 m");
 
   await replace(page, "drawer_slide, 0.5", "drawer_slide, -0.02");
@@ -49,7 +51,9 @@ test("the full check can be cancelled, and finds what the command line does", as
   await button(page, "Check the benchmark").click();
   await expect(verdict(page)).toHaveText("1 warning in the full check.");
   await expect(page.getByRole("table", { name: "Episodes played" })).toContainText("Planner0 of 3");
-  const checked = await benchwright(["check", "high.yaml", "--json"], { cwd: scratchFolder({ "high.yaml": spec(3, 10) }) });
+  const checked = await benchwright(["check", "high.yaml", "--json"], {
+    cwd: scratchFolder({ "high.yaml": spec(3, 10) }),
+  });
   const [{ message, line, column }] = checked.json().files[0].diagnostics;
   expect(await markers(page)).toMatchObject([{ code: "unsolved", message, line, column }]);
 });
@@ -63,7 +67,7 @@ test("the planner plays the same episode as in Node", async ({ page, studio }) =
   const result = page.getByRole("region", { name: "Practice result" });
   await expect(result).toContainText("1/1 succeeded");
   await expect(result).toContainText("Privileged");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: /JSON/ }).click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export JSON").click()]);
   const cwd = scratchFolder({ "low.yaml": spec(0.4, 40) });
   const inNode = await benchwright(["run", "low.yaml", "--policy", "planner", "--episodes", "1", "--json"], { cwd });
   expect(JSON.parse(readFileSync(await download.path(), "utf8")).episodes).toEqual(inNode.json().episodes);

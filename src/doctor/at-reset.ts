@@ -46,8 +46,8 @@ function succeedsByWaiting(env: SimulatedEnv, goal: ClauseNode): boolean {
 }
 
 const CONSEQUENCES = {
-  success: "Those episodes are won whatever the policy does. Tighten the goal, or start farther from it.",
-  failure: "Those episodes are lost whatever the policy does. Loosen the clause, or start farther from it.",
+  success: "Those episodes take no skill. Tighten the goal, or start farther from it.",
+  failure: "A policy has one step to get out of it. Loosen the clause, or start farther from it.",
 };
 
 /** Finds the starts on which the episode is already decided, looking through `hold` and `sequence`. */
@@ -70,6 +70,8 @@ export function atResetCheck(env: SimulatedEnv, role: "success" | "failure"): St
 
   return {
     look({ info }, seed) {
+      // Failure wins a tie.
+      if (role === "success" && info.failure) return;
       if (!info[role] && !(root && isDecidedAfterWait(root))) return;
       const culprit = root && culpritOf(root);
       const entry = found.get(culprit) ?? { seeds: [], isDelayed: root !== undefined && !root.clause.holds() };
@@ -80,7 +82,7 @@ export function atResetCheck(env: SimulatedEnv, role: "success" | "failure"): St
       [...found].map(([culprit, { seeds, isDelayed }]) => {
         const subject = culprit && culprit.members.length === 0 ? culprit.clause.label : `The ${role} condition`;
         const where = `on ${share(seeds.length, starts)} sampled starts, such as seed ${seeds[0]}`;
-        const fact = `${subject} already holds at reset ${where}${isDelayed ? ", and only has to last a little" : ""}.`;
+        const fact = `${subject} already holds at reset ${where}${isDelayed ? ", and only has to last" : ""}.`;
         const isEscapable = isDelayed && role === "failure";
         return findingAt(
           culprit?.clause.path ?? [role],

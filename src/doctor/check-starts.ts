@@ -9,7 +9,7 @@ import { penetrationCheck } from "./penetration.ts";
 import { unreachableCheck } from "./reach/unreachable.ts";
 import { adapterCheck, variationCheck } from "./start-check.ts";
 
-export const SAMPLED_STARTS = 50;
+const SAMPLED_STARTS = 50;
 /** Each further start that cannot be made costs thousands of draws, and tells nothing new. */
 const MOST_FAILED_STARTS = 3;
 

@@ -23,7 +23,7 @@ export function judgeBaselines(trials: readonly Trial[], clauses: readonly Claus
     const played = of(trials, policy);
     const won = played.filter(({ success }) => success);
     if (won.length === 0) return [];
-    const count = `${share(won.length, played.length)} episodes, such as seed ${won[0].seed} with --policy ${policy}`;
+    const count = `${share(won.length, played.length)} episodes, such as seed ${won[0].seed}`;
     if (policy === "zero") {
       const message = `A robot whose actions are all zero succeeds in ${count}. Ask for something that gravity and waiting do not bring about.`;
       return [findingAt(goalPath(clauses), "error", "idle-succeeds", message)];
@@ -40,7 +40,7 @@ export function judgeStability(trials: readonly Trial[]): Finding[] {
   const first = diverged.find(({ isSceneUnstable }) => isSceneUnstable) ?? diverged.at(0);
   if (!first) return [];
   const { policy, seed, fault, isSceneUnstable } = first;
-  const count = `${share(of(diverged, policy).length, of(trials, policy).length)} episodes of --policy ${policy}`;
+  const count = `${share(of(diverged, policy).length, of(trials, policy).length)} episodes of the ${policy} policy`;
   const upshot = isSceneUnstable ? "which fails a run" : "and such episodes count at their worst";
   const message = `The simulation breaks down in ${count}, ${upshot}. Seed ${seed}: ${fault?.message}`;
   return [findingAt(["scene"], isSceneUnstable ? "error" : "warning", "unstable", message)];

@@ -67,8 +67,7 @@ export function placeExams({ bundle }: Benchmark, exams: readonly Exam[], path: 
   return [...files].map(([name, { document, findings }]) => ({
     file: name === entry ? (path ?? entry) : resolveFrom(path ?? entry, name),
     kind: name === entry && benchmarks ? "suite" : "spec",
-    diagnostics: findings
-      .map((finding) => ({ ...finding, ...document.rangeOf(finding.path, finding.at) }))
-      .sort((a, b) => a.line - b.line || a.column - b.column),
+    // The document's own diagnostics come first, and are `lint`'s to report.
+    diagnostics: document.place(findings).slice(document.diagnostics.length),
   }));
 }

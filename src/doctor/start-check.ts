@@ -9,10 +9,8 @@ export interface StartCheck {
   findings(starts: number): Finding[];
 }
 
-/** An adapter's env may judge its own starts. */
-type SelfChecking = SimulatedEnv & { checkStart?(): Finding[] };
-
-export function adapterCheck(env: SelfChecking): StartCheck {
+/** Gathers what an adapter's env says of its own starts. */
+export function adapterCheck(env: SimulatedEnv): StartCheck {
   const found = new Map<string, { first: Finding; seeds: Set<number> }>();
   return {
     look(_, seed) {

@@ -22,8 +22,9 @@ export function clauseTrees(clauses: readonly Clause[], role: Clause["role"]): C
   let open: ClauseNode[] = [];
   for (const clause of clauses) {
     if (clause.kind !== "condition" || clause.role !== role) continue;
-    const word = clause.isLeaf ? undefined : (clause.call?.name ?? clause.path.at(-1));
-    const node: ClauseNode = { clause, connective: CONNECTIVES.find((name) => name === word), members: [] };
+    // An adapter's group has no call, and says what it is in its label or its path.
+    const words = clause.isLeaf ? [] : clause.call ? [clause.call.name] : [clause.label, clause.path.at(-1)];
+    const node: ClauseNode = { clause, connective: CONNECTIVES.find((name) => words.includes(name)), members: [] };
     open = open.filter((group) => isWithin(clause.path, group.clause.path));
     (open.at(-1)?.members ?? roots).push(node);
     if (!clause.isLeaf) open.push(node);

@@ -14,7 +14,7 @@ import { obstacleTo, runCheck, useDoctor } from "./doctor-store.ts";
 import "./doctor.css";
 
 const SCOPES: Record<Depth, string> = {
-  starts: "in the starts and the clauses. Run the check to play episodes too.",
+  starts: "in the starts and the clauses. No episode has been played yet.",
   quick: "in the check without the planner.",
   full: "in the full check.",
 };

@@ -5,7 +5,7 @@ import { Field, Input, Select } from "../ui/inputs.tsx";
 import { useWorkspace } from "../workspace/workspace-store.ts";
 import { choosePolicy, isPolicyFile, usePolicy, watchPolicyFiles } from "./policy-store.ts";
 
-const BUILT_IN = ["reference", "zero", "random"];
+const BUILT_IN = ["reference", "zero", "random", "planner"];
 const SERVER = "ws://";
 
 /** Chooses the policy of both the viewport and the next run. */
