@@ -54,7 +54,7 @@ async function verdictOf(clauses: string, driver, scene = SCENE) {
   const { ending, rows } = await goTo(host, Infinity);
   return explain(
     ending,
-    staging.clauses.map((clause) => ({ ...clause, unit: "m" })),
+    staging.clauses,
     [...start.rows, ...rows],
   );
 }
