@@ -17,6 +17,8 @@ export const DEFAULT_LIMITS = {
   start_seconds: 24 * 3600,
   /** For loading a benchmark, or for one reset or step. */
   simulation_seconds: 60,
+  /** For one episode of a batch. */
+  episode_seconds: 900,
   /** For an adapter's `runBatchEval`. */
   adapter_batch_seconds: 6 * 3600,
 };

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { BenchwrightError } from "../document/error.ts";
-import type { EpisodePool } from "../rollout/episode-job.ts";
 import { createThreadPool } from "../rollout/thread-pool.node.ts";
+import { hostAdapter } from "./adapters/adapter-benchmark.ts";
 import { EnvTable } from "./envs/env-table.ts";
 import { Library } from "./hosting/library.ts";
 import { SimulationThreads } from "./hosting/simulation-threads.ts";
@@ -13,6 +13,7 @@ import { RateLimiter } from "./http/rate-limiter.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { Batches } from "./official/batches.ts";
 import { hasBegun, Ledger } from "./official/ledger.ts";
+import { createLocalPool } from "./official/local-pool.ts";
 import { INTERRUPTED, recover, sweep } from "./official/recovery.ts";
 import type { Services } from "./services.ts";
 import { Database, lockFolder } from "./store/database.ts";
@@ -59,18 +60,6 @@ export interface RunningEvaluator {
 const SWEEP_MS = 1000;
 const DRAIN_MS = 5000;
 
-/** Its threads start with the first batch. */
-function lazyPool(size: number): EpisodePool {
-  let pool: EpisodePool | undefined;
-  return {
-    run(...job) {
-      pool ??= createThreadPool({ size });
-      return pool.run(...job);
-    },
-    close: async () => pool?.close(),
-  };
-}
-
 /** `onClose` collects what must be undone, last first. */
 async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown) => void): Promise<Services> {
   const { data, submissions, harnessToken, acceptsOwnBenchmarks = true, workers = availableParallelism() } = options;
@@ -93,13 +82,19 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
   const telemetry = new Telemetry(options.log);
   const envs = new EnvTable(limits, store.tokens);
   const threads = new SimulationThreads(limits.simulation_seconds);
-  const pool = lazyPool(workers);
-  onClose(() => {
+  const pool = createLocalPool(() => createThreadPool({ size: workers }), workers, limits.episode_seconds);
+  const stopped = new AbortController();
+  onClose(async () => {
     threads.close();
-    return Promise.all([pool.close(), envs.closeAll()]);
+    const closing = Promise.all([pool.close(), envs.closeAll()]);
+    // Adapters get a moment to tidy up.
+    await Promise.race([closing, delay(DRAIN_MS, undefined, { ref: false })]);
+    stopped.abort();
+    await closing;
   });
   const library = new Library(threads, store.bundles);
-  await library.stock(options.benchmarks ?? [], options.adapters ?? [], limits);
+  const adapters = (options.adapters ?? []).map((reference) => hostAdapter(reference, limits, stopped.signal));
+  await library.stock(options.benchmarks ?? [], await Promise.all(adapters));
 
   const ledger = new Ledger(store, limits, telemetry);
   const onError = (error: unknown): void => telemetry.log.error({ err: error }, "a batch could not be ended");

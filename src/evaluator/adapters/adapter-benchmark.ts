@@ -52,10 +52,14 @@ async function inFolderOf<T>(files: FileMap, work: (folder: string) => Promise<T
   }
 }
 
-/** Serves the adapter that `reference` names as `FILE:CLASS`, under the class's name. */
-export async function hostAdapter(reference: string, limits: Limits): Promise<HostedBenchmark> {
+/** Serves the adapter that `reference` names as `FILE:CLASS`, under the class's name, until `stopped`. */
+export async function hostAdapter(reference: string, limits: Limits, stopped: AbortSignal): Promise<HostedBenchmark> {
   const { file, className, runtime } = parseReference(reference);
   const digest = await digestAdapter(file, className);
+  let remotes: Remote<AdapterApi>[] = [];
+  stopped.addEventListener("abort", () => {
+    for (const remote of remotes) remote.close();
+  });
 
   /** Loads the class afresh for `work`, which ends the remote or hands it on. A failure ends it. */
   async function launch<T>(
@@ -65,7 +69,9 @@ export async function hostAdapter(reference: string, limits: Limits): Promise<Ho
     if ((await digestAdapter(file, className)) !== digest) {
       throw new BenchwrightError("benchmark-changed", `The file of ${className} has changed. Restart the evaluator.`);
     }
+    stopped.throwIfAborted();
     const remote = new Remote<AdapterApi>(runtime.connect(quiet), seconds);
+    remotes = [...remotes.filter(({ alive }) => alive), remote];
     try {
       return await work(remote, await remote.call("load", file, className));
     } catch (error) {

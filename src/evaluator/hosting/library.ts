@@ -1,8 +1,6 @@
 import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import { closest } from "../../document/suggest.ts";
-import { hostAdapter } from "../adapters/adapter-benchmark.ts";
-import type { Limits } from "../limits.ts";
 import { createSerial, type Serial } from "../serial.ts";
 import type { Bundles } from "../store/bundles.ts";
 import type { PinnedTask } from "../store/pinned-task.ts";
@@ -36,7 +34,7 @@ export class Library {
   ) {}
 
   /** Opens what the operator named, so that a fault in it stops the start. With nothing named, serves the catalogue. */
-  async stock(names: readonly string[], adapters: readonly string[], limits: Limits): Promise<void> {
+  async stock(names: readonly string[], adapters: readonly HostedBenchmark[]): Promise<void> {
     if (names.length + adapters.length === 0) {
       const { listBenchmarks } = await import("../../catalog/registry.ts");
       for (const { name } of listBenchmarks()) this.entries.set(name, { open: () => hostNamed(this.threads, name) });
@@ -45,7 +43,7 @@ export class Library {
       const benchmark = await hostNamed(this.threads, given, true);
       this.add(benchmark, given !== benchmark.summary.name);
     }
-    for (const reference of adapters) this.add(await hostAdapter(reference, limits), true);
+    for (const adapter of adapters) this.add(adapter, true);
     for (const { name, id } of this.bundles.published()) {
       const open = (): Promise<HostedBenchmark> => hostBundle(this.threads, this.bundles.load(id), { trusted: true });
       if (!this.entries.get(name)?.fixed) this.entries.set(name, { open });

@@ -42,6 +42,7 @@ export function lockFolder(folder: string): () => void {
 export class Database {
   private readonly sqlite: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
+  private closed = false;
 
   constructor(folder?: string) {
     try {
@@ -81,14 +82,22 @@ export class Database {
 
   /** All or nothing. One inside another joins it. */
   transaction<T>(work: () => T): T {
+    this.checkOpen();
     return this.sqlite.inTransaction ? work() : this.sqlite.transaction(work).immediate();
   }
 
   close(): void {
+    this.closed = true;
     this.sqlite.close();
   }
 
+  /** A call that outlasts the shutdown must not reach libsql, which may abort the process. */
+  private checkOpen(): void {
+    if (this.closed) throw new BenchwrightError("shutting-down", "The evaluator is shutting down.");
+  }
+
   private prepare(sql: string): Sqlite.Statement {
+    this.checkOpen();
     const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
     this.statements.set(sql, statement);
     return statement;

@@ -1,0 +1,21 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Remote } from "./remote.ts";
+
+test("a call that hangs ends the simulator, and fails the calls behind it", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const kill = vi.fn();
+  const remote = new Remote(() => ({ send() {}, kill }), 60);
+  const codeOf = (method) => remote.call(method).catch((error) => error.code);
+  const hung = codeOf("inspect");
+  vi.advanceTimersByTime(59_000);
+  const behind = codeOf("step");
+  expect(kill).not.toHaveBeenCalled();
+  vi.advanceTimersByTime(1000);
+  expect([await hung, await behind, await codeOf("reset")]).toEqual([
+    "time-limit",
+    "simulator-stopped",
+    "simulator-stopped",
+  ]);
+  expect([kill.mock.calls.length, remote.alive, vi.getTimerCount()]).toEqual([1, false, 0]);
+});
