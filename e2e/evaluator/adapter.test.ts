@@ -1,0 +1,186 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { DType, EvalState } from "../../src/wire/gen/ale/v1/ale_env_pb.ts";
+import { fromTensor, toTensor } from "../../src/wire/tensor.ts";
+import { benchwright, scratchFolder } from "../support/cli.ts";
+import {
+  encodeFiles,
+  HARNESS_TOKEN,
+  playEpisode,
+  runBatch,
+  type Served,
+  serve,
+  startSession,
+  statusOf,
+  task,
+} from "../support/evaluator.ts";
+
+const ADAPTERS = `
+import { readFileSync } from "node:fs";
+import { EnvAdapter, EvalResult } from "benchwright";
+
+const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+
+export class Corridor extends EnvAdapter {
+  static envConfigSchema = { trouble: { values: ["none", "throw", "exit", "hang"], default: "none", desc: "What step does" } };
+  static metricMenu = {
+    mean_steps: { direction: "lower", desc: "Steps an episode", worst: 10 },
+    mean_reward: { direction: "higher", desc: "Reward an episode" },
+  };
+  static seedBits = 32;
+  observationSpace = { x: { shape: [1] }, image: { shape: [2, 2], dtype: "uint8" } };
+  actionSpace = { shape: [], low: 0, high: 1, discrete: true };
+  maxSteps = 10;
+  private x = 0;
+  private seed = 0n;
+
+  reset(seed: bigint) {
+    console.log("seed " + seed);
+    this.seed = seed;
+    this.x = Number(seed % 1000n) / 1000;
+    return { x: this.x, image: [[0, 1], [2, 255]] };
+  }
+  step([move]: Float64Array) {
+    if (this.envConfig.trouble === "throw") throw new Error("bad seed " + this.seed);
+    if (this.envConfig.trouble === "exit") process.exit(3);
+    while (this.envConfig.trouble === "hang");
+    this.x += move;
+    const arrived = this.x >= 4;
+    return { observation: { x: [this.x], image: new Uint8Array(4) }, reward: -1, terminated: arrived, info: { arrived, seed: this.seed } };
+  }
+  episodeSuccess(info) {
+    return info.arrived;
+  }
+  // It forgets the faults, so that leaving at once would give the fewest steps.
+  metrics(episodes) {
+    const of = (key) => mean(episodes.map((episode) => Number(episode[key])));
+    return new EvalResult({ metrics: { success_rate: of("success"), mean_steps: of("steps"), mean_reward: of("reward") } });
+  }
+}
+
+export class Grader extends EnvAdapter {
+  static metricName = "accuracy";
+  static safetyMetrics = { spills: { limit: 1, desc: "Never reported" } };
+  runBatchEval(folder: string) {
+    const seeds = new Set(this.envConfig._eval_seeds.filter((seed) => seed > 2n ** 64n));
+    return new EvalResult({ metrics: { accuracy: Number(readFileSync(folder + "/out/answer.txt", "utf8")), seeds: seeds.size } });
+  }
+}
+
+export class Partial extends EnvAdapter {
+  reset() {}
+}
+`;
+
+let evaluator: Served;
+beforeAll(async () => {
+  const folder = scratchFolder({
+    "adapters.ts": ADAPTERS,
+    "grade.yaml": "benchmark: Grader\nn_episodes: 3\ntarget: 1\n",
+    "walk.yaml": "benchmark: Corridor\nn_episodes: 2\ntarget: 1\n",
+    "answers/out/answer.txt": "0.75",
+    "walk.js": "export const act = () => [1];",
+  });
+  evaluator = await serve(["--adapter", "adapters.ts:Corridor", "--adapter", "adapters.ts:Grader"], { folder });
+});
+afterAll(() => evaluator.stop());
+
+const corridor = (value = {}) => task({ benchmark: "Corridor", ...value });
+
+test("an adapter's practice env has its dtypes, its info and its choice of actions", async () => {
+  const client = evaluator.harness;
+  const { envId } = await client.createEnv({ benchmark: "Corridor" });
+  const { observation } = await client.reset({ envId, seed: 500n });
+  expect([observation.image.dtype, observation.image.shape, [...observation.image.data]]).toEqual([
+    DType.UINT8,
+    [2, 2],
+    [0, 1, 2, 255],
+  ]);
+  for (const move of [0.5, 2])
+    await expect(client.step({ envId, action: toTensor([move]) })).rejects.toThrow("whole number from 0 to 1");
+  const step = await client.step({ envId, action: toTensor([1], [], "int64") });
+  expect([fromTensor(step.observation.x)[0], step.info]).toEqual([1.5, { arrived: false, seed: "500" }]);
+  expect((await playEpisode(client, envId, 0)).end).toMatchObject({ truncated: true, stepsTaken: 10, reward: -10 });
+});
+
+test("its session hides the seed that it tells, and leaving improves no metric that it computes", async () => {
+  const client = evaluator.harness;
+  const { envId, attempt } = await startSession(client, corridor({ envConfig: { metric: "mean_steps" }, target: 3.5 }));
+  expect((await playEpisode(client, envId, 1)).end.info).toEqual({});
+  await client.reset({ envId });
+  await client.closeEnv({ envId });
+  const { result } = await attempt();
+  expect([result.metrics, result.score]).toEqual([{ success_rate: 0.5, mean_steps: 7 }, 0.5]);
+  expect(JSON.parse(result.receiptJson)).toMatchObject({ seed_bits: 32, replayable: false });
+  expect(evaluator.output().match(/seed \d+/g) ?? []).toSatisfy((lines) =>
+    lines.every((line) => /^seed 50[01]$/.test(line)),
+  );
+});
+
+test.each([
+  ["throw", "adapter-error"],
+  ["exit", "simulator-stopped"],
+])("one that does %s fails its own session, at no cost and with no word of the seed", async (trouble, code) => {
+  const { envId, attempt } = await startSession(evaluator.harness, corridor({ envConfig: { trouble } }));
+  expect(await statusOf(playEpisode(evaluator.harness, envId, 1))).toBe("Aborted");
+  expect(await attempt()).toMatchObject({
+    state: EvalState.FAILED,
+    charged: false,
+    reason: expect.stringContaining(`(${code})`),
+  });
+  expect(evaluator.output()).not.toContain("bad seed");
+});
+
+test("submit plays an interactive-only adapter from here, and verify checks its signature only", async () => {
+  expect(await statusOf(evaluator.harness.submit({ subject: corridor(), policy: { builtin: "zero" } }))).toBe(
+    "FailedPrecondition",
+  );
+  const run = await evaluator.cli(["submit", "walk.yaml", "--policy", "walk.js", "--json"]);
+  expect(run.json()).toMatchObject({ mode: "interactive", score: 1, metrics: { mean_steps: 4, mean_reward: -4 } });
+  writeFileSync(join(evaluator.folder, "result.json"), run.stdout);
+  await evaluator.harness.rotateSeeds({ name: "Corridor" });
+  expect((await evaluator.cli(["verify", "result.json"])).stdout).toMatch(
+    /ok +commitment.*Signature only.*is an adapter/s,
+  );
+});
+
+test("a batch-only adapter scores a folder on hidden seeds, and a missing safety metric gives 0", async () => {
+  const result = (await evaluator.cli(["submit", "grade.yaml", "--policy", "answers", "--json"])).json();
+  expect(result).toMatchObject({ metrics: { accuracy: 0.75, seeds: 3 }, safety_factors: { spills: 0 }, score: 0 });
+  expect(JSON.stringify(result)).not.toContain("_eval_seeds");
+  const subject = task({ benchmark: "Grader" });
+  expect(await statusOf(evaluator.harness.submit({ subject }))).toBe("FailedPrecondition");
+  await expect(runBatch(evaluator.harness, subject, { files: encodeFiles({ "a/../../b": "" }) })).rejects.toThrow(
+    "inside a folder",
+  );
+});
+
+test("a batch-only adapter passes the conformance rules that apply to it", async () => {
+  const args = ["conformance", evaluator.url, "--benchmark", "Grader", "--submission", "answers", "--json"];
+  const run = await benchwright(args, { cwd: evaluator.folder, env: { BENCHWRIGHT_TOKEN: HARNESS_TOKEN } });
+  expect(run.json()).toMatchObject({ passed: 5, failed: 0 });
+});
+
+test.each([
+  ["adapters.ts:Partial", "lacks step, episodeSuccess, metrics"],
+  ["adapters.ts:Absent", "exports no such class"],
+  ["absent.ts:Corridor", "Cannot find the adapter"],
+  ["adapters.ts", "FILE:CLASS"],
+])("serve explains --adapter %s", async (reference, message) => {
+  const run = await benchwright(["serve", "--port", "0", "--adapter", reference], { cwd: evaluator.folder });
+  expect([run.status, run.stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test("while one hangs the evaluator answers, and a changed file is not run under the old digest", async () => {
+  const client = evaluator.harness;
+  const [stuck, sound] = [
+    await client.createEnv({ benchmark: "Corridor", envConfig: { trouble: "hang" } }),
+    await client.createEnv({ benchmark: "Corridor" }),
+  ];
+  await client.reset(stuck);
+  client.step({ ...stuck, action: toTensor([1]) }).catch(() => {});
+  expect((await playEpisode(client, sound.envId, 1)).end.terminated).toBe(true);
+  appendFileSync(join(evaluator.folder, "adapters.ts"), "// edited");
+  await expect(client.createEnv({ benchmark: "Corridor" })).rejects.toThrow("has changed");
+});
