@@ -4,7 +4,7 @@ import { randomPolicy, zeroPolicy } from "./baselines.ts";
 import type { LoadedPolicy, PolicyLog, PolicySpaces } from "./loaded-policy.ts";
 import { fileChoice, type PolicyChoice } from "./policy-choice.ts";
 
-export interface PolicyTarget {
+interface PolicyTarget {
   /** A `SimulatedEnv`, or only the spaces of a remote one. */
   env: PolicySpaces;
   /** Where `reference` comes from. */
@@ -12,9 +12,17 @@ export interface PolicyTarget {
   log?: PolicyLog;
 }
 
+/** A scene without actuators can be watched under a baseline, but it says nothing of anyone's policy. */
+export function requireActions({ env, scenario }: PolicyTarget): void {
+  if (env.actionSpace.low.length > 0) return;
+  const message = `${scenario?.name ?? "The benchmark"} has no actuator, so a policy could do nothing. Give it a robot.`;
+  throw new BenchwrightError("no-robot", message);
+}
+
 /** Throws where the policy cannot load at all. Each runtime is imported only when it is used. */
 export async function createPolicy(choice: PolicyChoice, target: PolicyTarget): Promise<LoadedPolicy> {
   const { env, scenario, log } = target;
+  if (choice.kind !== "zero" && choice.kind !== "random") requireActions(target);
   switch (choice.kind) {
     case "zero":
       return zeroPolicy(env.actionSpace);

@@ -4,7 +4,7 @@ import type { Policy } from "../benchmark/policy.ts";
 import { BenchwrightError } from "../document/error.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { zeroPolicy } from "../policy/baselines.ts";
-import { createPolicy } from "../policy/create-policy.ts";
+import { createPolicy, requireActions } from "../policy/create-policy.ts";
 import type { LoadedPolicy } from "../policy/loaded-policy.ts";
 import { isPrivileged, type PolicyChoice } from "../policy/policy-choice.ts";
 import type { EpisodeJob, EpisodeResult, RunPlan } from "./episode-job.ts";
@@ -64,7 +64,9 @@ export class EpisodeRunner {
   }
 
   private async load(env: SimulatedEnv, scenario: Scenario): Promise<LoadedPolicy> {
-    if (this.choice.kind === "object") return this.choice.policy;
-    return createPolicy(this.choice, { env, scenario, log: (line) => this.logs.push(line) });
+    const target = { env, scenario, log: (line: string) => this.logs.push(line) };
+    if (this.choice.kind !== "object") return createPolicy(this.choice, target);
+    requireActions(target);
+    return this.choice.policy;
   }
 }

@@ -15,7 +15,7 @@ import { DEFAULT_EPISODES } from "./limits.ts";
 import { runInThisThread } from "./practice.ts";
 import { type PracticeResult, requireScore } from "./practice-result.ts";
 
-export interface EvaluateBenchmarkOptions {
+interface EvaluateBenchmarkOptions {
   /** A name, file or address as on the command line; or an object; or its `act` alone. */
   policy?: string | Policy | Policy["act"];
   /** The file of an ONNX model's or a policy server's settings. */

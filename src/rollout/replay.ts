@@ -1,5 +1,6 @@
 import type { Benchmark } from "../benchmark/benchmark.ts";
 import type { SimulatedEnv } from "../benchmark/env.ts";
+import { resolveConfig } from "../catalog/env-config.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { ENGINE } from "../physics/engine-version.ts";
 import { rowsOf } from "../policy/observation-layout.ts";
@@ -8,7 +9,7 @@ import type { PracticeEpisode } from "./practice-result.ts";
 import type { Recording } from "./recording.ts";
 import { Episode } from "./run-episode.ts";
 
-export interface Difference {
+interface Difference {
   /** 0 is the start; k is the state after the k-th action. */
   step: number;
   /** Such as `qpos[3]`, `reward` or `success`. */
@@ -76,7 +77,7 @@ async function replayEpisode(
 
 /** Re-simulates the recorded actions, never the policy. `benchmark` is the recording's bundle, opened. */
 export async function replayRecording(benchmark: Benchmark, { result, traces }: Recording): Promise<ReplayReport> {
-  const { isSuite, scenarios } = benchmark.select(result.env_config);
+  const { isSuite, scenarios } = benchmark.select(resolveConfig(benchmark, { envConfig: result.env_config }));
   const episodes: ReplayReport["episodes"] = [];
   for (const scenario of scenarios) {
     const env = await scenario.createEnv();

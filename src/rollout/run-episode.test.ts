@@ -110,6 +110,13 @@ describe("the episode loop", () => {
     });
   });
 
+  it("gives no one's policy a score in a scene without actuators", async () => {
+    const files = { "slider.xml": SLIDER_SCENE.replace(/<actuator>.*/, "") };
+    for (const policy of [script("export const act = () => [];"), object(() => []), { kind: "planner" }])
+      await expect(run(policy, { files })).rejects.toMatchObject({ code: "no-robot" });
+    expect(await run({ kind: "zero" }, { files })).toMatchObject({ avg_steps: 20, n_faults: 0 });
+  });
+
   it("gives a suite its members and their mean", async () => {
     const result = await run(
       object(() => [10]),

@@ -7,7 +7,7 @@ import { blameStepError } from "./divergence.ts";
 import type { EpisodeJob, EpisodeResult } from "./episode-job.ts";
 import { createTraceWriter, type TraceWriter } from "./trace.ts";
 
-export type EpisodeOptions = Omit<EpisodeJob, "scenario">;
+type EpisodeOptions = Omit<EpisodeJob, "scenario">;
 
 /** The one episode loop, a step at a time. Constructing it resets the env. It throws only where the run must fail. */
 export class Episode {

@@ -4,7 +4,7 @@ import { Piscina } from "piscina";
 import type { WorkerPool } from "./episode-job.ts";
 import { createWatchedPool } from "./watched-pool.ts";
 
-export interface ThreadPoolOptions {
+interface ThreadPoolOptions {
   /** One for each core by default. */
   size?: number;
   /** The built worker, for code that does not itself run from `dist/node/`. */

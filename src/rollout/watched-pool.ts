@@ -4,7 +4,7 @@ import type { EpisodeJob, EpisodeResult, RunPlan, RunSetup, WorkerPool } from ".
 import type { Stage } from "./episode-runner.ts";
 
 /** Carries tasks to workers that expose `createEpisodeHost`, one at a time to each. */
-export interface WorkerTransport {
+interface WorkerTransport {
   readonly size: number;
   /** On `signal` it drops the task from its queue or ends the worker that has it, and rejects. */
   send(task: WorkerTask, signal: AbortSignal): Promise<WorkerReply>;

@@ -13,7 +13,7 @@ type Episode = Pick<EpisodeOutcome, "success" | "cumulative_reward" | "state_has
 };
 
 /** What comparing needs of a run's result. */
-export interface ComparableResult {
+interface ComparableResult {
   benchmark: string;
   engine: string;
   digest: string;

@@ -1,4 +1,4 @@
-export type Cell = string | number | boolean | null | undefined;
+type Cell = string | number | boolean | null | undefined;
 
 function formatCell(cell: Cell): string {
   if (typeof cell !== "string") return String(cell ?? "");

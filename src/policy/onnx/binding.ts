@@ -7,6 +7,7 @@ import { clamp } from "../../math/portable.ts";
 import type { Space } from "../../robots/controller.ts";
 import { LONGEST_CHUNK } from "../actions.ts";
 import { elementCount, flatten, layOutNamed, rowsOf } from "../observation-layout.ts";
+import { PolicyFault } from "../policy-fault.ts";
 import { sidecarNames } from "./files.ts";
 import type { Sidecar } from "./sidecar.ts";
 
@@ -112,6 +113,8 @@ export function bindActions(model: Model, { low, high }: Space): (outputs: Reado
   const name =
     sidecar.output ?? session.outputNames.find((output) => !Object.values(sidecar.state).includes(output)) ?? "";
   requireName(model, "output", name, session.outputNames);
+  if (!session.outputMetadata[session.outputNames.indexOf(name)].isTensor)
+    throw misfit(model.name, `The output "${name}" is not a tensor.`);
   const scale = oneForEach(model, "action_scale", sidecar.action_scale, width);
   const offset = oneForEach(model, "action_offset", sidecar.action_offset, width);
   if (sidecar.rescale && ![...low, ...high].every(Number.isFinite))
@@ -121,11 +124,11 @@ export function bindActions(model: Model, { low, high }: Space): (outputs: Reado
 
   return (outputs) => {
     const { data, dims, size } = outputs[name];
-    if (size !== width && (dims.at(-1) !== width || size > LONGEST_CHUNK * width))
-      throw misfit(
-        model.name,
-        `The output "${name}" has the shape [${dims.join(", ")}], but an action has ${width} numbers.`,
-      );
+    // A shape may depend on the observation, so past loading this must end an episode and never the run.
+    if (size !== width && (dims.at(-1) !== width || size > LONGEST_CHUNK * width)) {
+      const problem = `The output "${name}" has the shape [${dims.join(", ")}], but an action has ${width} numbers.`;
+      throw new PolicyFault({ code: "bad-action", message: `${model.name}: ${problem}` });
+    }
     const rows = rowsOf(Float64Array.from(data as ArrayLike<number>, Number), size / width);
     return rows.map((row) => row.map((value, i) => offset[i] + scale[i] * rescale(value, i)));
   };

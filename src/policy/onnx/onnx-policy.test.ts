@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { encodeText, memorySource, textFiles } from "../../files/file-source.ts";
 import { createPolicy } from "../create-policy.ts";
 import { drivePolicy } from "../policy-driver.ts";
+import { faultOf } from "../policy-fault.ts";
 import { readPolicy } from "../read-policy.ts";
 import { linearModel, onnxModel } from "../testing/onnx-model.ts";
 import { box, observation, spaces } from "../testing/spaces.ts";
@@ -105,6 +106,20 @@ describe("an ONNX policy", () => {
     });
     await expect(load(greedy)).rejects.toThrow("m.onnx: It needs over 1024 MiB of memory.");
     expect(await (await load(pickEnds))()).toEqual([[1, 5]]);
+  });
+
+  it("faults only the episode where its output's shape goes wrong after loading", async () => {
+    const shifty = onnxModel({
+      inputs: { obs: [1, 5] },
+      outputs: { y: ["n"] },
+      nodes: [
+        ["ReduceMax", ["obs"], "most"],
+        ["Squeeze", ["most"], "to"],
+        ["Range", ["from", "to", "by"], "y"],
+      ],
+      weights: { from: { dims: [], values: [-2] }, by: { dims: [], values: [1] } },
+    });
+    expect(await (await load(shifty))().catch(faultOf)).toMatchObject({ code: "bad-action" });
   });
 
   const noisy = onnxModel({

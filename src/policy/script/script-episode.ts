@@ -64,7 +64,6 @@ export class ScriptEpisode {
       const packed = scope.manage(this.call(this.guest.act, buffer, scope.manage(vm.newNumber(step))));
       if (vm.typeof(packed) === "string") throw badAction(vm.getString(packed).slice(0, 200));
       const width = actionSpace.low.length;
-      if (width === 0) return [new Float64Array()];
       const numbers = new Float64Array(scope.manage(vm.getArrayBuffer(packed)).value.slice().buffer);
       return rowsOf(numbers, Math.min(Math.floor(numbers.length / width), LONGEST_CHUNK));
     });
