@@ -1,0 +1,37 @@
+// The same adapter on MuJoCo 3.12.0, which made the recordings. Every gap that is allowed elsewhere closes here.
+import { expect, test, vi } from "vitest";
+import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
+import { engineHandles } from "../../physics/engine-physics.ts";
+import type { TaskName } from "./names.ts";
+import { agreementOf, OBSERVATION_BOUND, REWARD_BOUND, SETTLED_DIFFERENTLY } from "./testing/agreement.ts";
+import { envOf } from "./testing/recordings.ts";
+
+vi.mock("@mujoco/mujoco", () => import("mujoco-3"));
+vi.mock("../../physics/engine-wasm.node.ts", async () => {
+  const { readFile } = await import("node:fs/promises");
+  const { createRequire } = await import("node:module");
+  return { readEngineWasm: () => readFile(createRequire(import.meta.url).resolve("mujoco-3/mujoco.wasm")) };
+});
+// These two read the engine's memory by 4.1.0's layout.
+vi.mock("../../physics/warnings.ts", () => ({
+  Warnings: class {
+    clear() {}
+  },
+}));
+vi.mock("../../physics/contacts.ts", () => ({
+  ArenaContacts: class {
+    count = 0;
+  },
+}));
+
+useSharedPacks({ metaworld: "metaworld/assets" });
+
+test.each(Object.keys(SETTLED_DIFFERENTLY) as TaskName[])("%s agrees in full on the recordings' engine", async (task) => {
+  const env = await envOf(task);
+  expect(engineHandles(env.physics).mujoco.mj_versionString()).toBe("3.12.0");
+  const { observed, captured, reward } = agreementOf(task, env);
+  env.close();
+  console.log(task, observed, captured, reward);
+  expect(Math.max(observed, captured)).toBeLessThan(OBSERVATION_BOUND);
+  expect(reward).toBeLessThan(REWARD_BOUND);
+});

@@ -1,0 +1,49 @@
+import type { SimulatedEnv } from "../../../benchmark/env.ts";
+import type { TaskName } from "../names.ts";
+import { largestGap, recordingOf } from "./recordings.ts";
+
+export const OBSERVATION_BOUND = 1e-6;
+export const REWARD_BOUND = 1e-4;
+
+/**
+ * Tasks whose scene comes out of the hand's settling differently on our engine than on the recordings', with a bound
+ * on what is captured then: the first observation, and the goal. old-engine.shared.test.ts shows the cause.
+ */
+export const SETTLED_DIFFERENTLY: Partial<Record<TaskName, { captured: number; reward?: number }>> = {
+  "coffee-pull": { captured: 2e-4 },
+  "coffee-push": { captured: 2e-4 },
+  disassemble: { captured: 1e-3 },
+  hammer: { captured: 1e-4 },
+  "handle-press": { captured: OBSERVATION_BOUND, reward: 2e-4 },
+  "handle-pull": { captured: 2e-5 },
+  "pick-place": { captured: 1e-4 },
+  "pick-place-wall": { captured: 1e-4 },
+  push: { captured: 1e-4 },
+  "push-wall": { captured: 1e-4 },
+  reach: { captured: 1e-4 },
+  "reach-wall": { captured: 1e-4 },
+  "stick-pull": { captured: 3e-5 },
+  "stick-push": { captured: 3e-5 },
+};
+
+/** The largest gaps over a task's recordings, with each recorded state put through `scoreState`. */
+export function agreementOf(task: TaskName, env: SimulatedEnv) {
+  const gaps = { steps: 0, wrongSuccesses: 0, observed: 0, captured: 0, reward: 0 };
+  const widen = (key: keyof typeof gaps, ours: ArrayLike<number>, theirs: ArrayLike<number>) => {
+    gaps[key] = Math.max(gaps[key], largestGap(ours, theirs));
+  };
+  for (const { rand_vec, initial_obs, steps } of recordingOf(task).episodes) {
+    widen("captured", env.reset({ options: { rand_vec } }).observation.state, initial_obs);
+    for (const [index, { action, qpos, qvel, mocap_pos, obs, reward, success }] of steps.entries()) {
+      const ours = env.scoreState({ qpos, qvel, mocap_pos, ctrl: [action[3], -action[3]] }, action);
+      // The first step's observation still holds the reset's, and the goal is from the reset too.
+      const fresh = index === 0 ? 18 : 36;
+      widen("observed", ours.observation.state.slice(0, fresh), obs.slice(0, fresh));
+      widen("captured", ours.observation.state.slice(fresh), obs.slice(fresh));
+      widen("reward", [ours.reward], [reward]);
+      gaps.wrongSuccesses += Number(ours.info.success !== Boolean(success));
+      gaps.steps++;
+    }
+  }
+  return gaps;
+}
