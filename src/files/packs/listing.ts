@@ -50,9 +50,9 @@ export function zipListing(name: string, zip: Uint8Array): Listing {
   };
 }
 
-/** The folder, empty or ending in `/`, under which most of the index's files are. */
-function findRoot(paths: readonly string[], index: PackIndex): string | undefined {
-  const votes = new Map<string, number>();
+/** The folder, empty or ending in `/`, under which most of the index's files are, with their count. */
+function findRoot(paths: readonly string[], index: PackIndex): [root: string, count: number] {
+  const votes = new Map([["", 0]]);
   for (const path of paths.filter(({ length }) => length <= LONGEST_PATH)) {
     let start = 0;
     do {
@@ -61,13 +61,21 @@ function findRoot(paths: readonly string[], index: PackIndex): string | undefine
       start = path.indexOf("/", start) + 1;
     } while (start > 0);
   }
-  return [...votes].sort(([, a], [, b]) => b - a)[0]?.[0];
+  return [...votes].sort(([, a], [, b]) => b - a)[0];
 }
 
-/** Nothing where the listing has no file of the pack. */
-export async function findPack(pack: Pack, listing: Listing): Promise<PackOrigin | undefined> {
-  const root = findRoot(listing.paths, await readPackIndex(pack));
-  if (root === undefined) return undefined;
+/** Whether the listing is meant as the pack, and is not just a scene that borrows a few of its files. */
+export async function holdsPack(pack: Pack, { paths }: Listing): Promise<boolean> {
+  const index = await readPackIndex(pack);
+  return findRoot(paths, index)[1] > index.size / 2;
+}
+
+export async function requirePack(pack: Pack, listing: Listing): Promise<PackOrigin> {
+  const [root, count] = findRoot(listing.paths, await readPackIndex(pack));
+  if (count === 0) {
+    const advice = `Give a checkout of ${pack.repository}, or its folder ${pack.folder}.`;
+    throw new BenchwrightError("bad-pack", `${listing.name} has no file of the ${pack.title} pack. ${advice}`);
+  }
   const listed = new Set(listing.paths);
   // A checkout keeps its licence at the top, and bare assets may have none.
   const licenses = [root + LICENSE, join(root, pack.folder.replace(/[^/]+/g, ".."), LICENSE)];
@@ -79,13 +87,4 @@ export async function findPack(pack: Pack, listing: Listing): Promise<PackOrigin
       return found === undefined ? undefined : listing.read(found);
     },
   };
-}
-
-export async function requirePack(pack: Pack, listing: Listing): Promise<PackOrigin> {
-  const origin = await findPack(pack, listing);
-  if (origin) return origin;
-  throw new BenchwrightError(
-    "bad-pack",
-    `${listing.name} has no file of the ${pack.title} pack. Give a checkout of ${pack.repository}, or its folder ${pack.folder}.`,
-  );
 }

@@ -8,11 +8,10 @@ import { summaryOf } from "./summaries.ts";
 const resolve = (envConfig: object) => resolveConfig({ summary: summaryOf(), manifest: manifestOf() }, { envConfig });
 
 test("the manifests are valid, and the names need no pack", () => {
-  for (const manifest of [manifestOf(), manifestOf("reach")]) {
-    const findings = [];
-    checkManifest(manifest, (finding) => findings.push(finding));
-    expect(findings).toEqual([]);
-  }
+  const findings = [];
+  for (const manifest of [manifestOf(), manifestOf("reach")]) checkManifest(manifest, (each) => findings.push(each));
+  // MT1 has no default task, on purpose.
+  expect(findings).toMatchObject([{ severity: "warning", code: "default-not-in-branch" }]);
   expect(adapter.list()).toHaveLength(51);
 });
 

@@ -12,6 +12,12 @@ vi.mock("../../physics/engine-wasm.node.ts", async () => {
   const { createRequire } = await import("node:module");
   return { readEngineWasm: () => readFile(createRequire(import.meta.url).resolve("mujoco-3/mujoco.wasm")) };
 });
+// Its bindings cannot give arrays of booleans, which here only say what has a range.
+vi.mock("../../physics/read-index.ts", async (original) => {
+  const { readIndex } = await original();
+  const get = (model, key) => (/limited$/.test(key) ? [] : model[key]);
+  return { readIndex: (model) => readIndex(new Proxy(model, { get })) };
+});
 // These two read the engine's memory by 4.1.0's layout.
 vi.mock("../../physics/warnings.ts", () => ({
   Warnings: class {
@@ -31,7 +37,6 @@ test.each(Object.keys(SETTLED_DIFFERENTLY) as TaskName[])("%s agrees in full on 
   expect(engineHandles(env.physics).mujoco.mj_versionString()).toBe("3.12.0");
   const { observed, captured, reward } = agreementOf(task, env);
   env.close();
-  console.log(task, observed, captured, reward);
   expect(Math.max(observed, captured)).toBeLessThan(OBSERVATION_BOUND);
   expect(reward).toBeLessThan(REWARD_BOUND);
 });

@@ -123,7 +123,7 @@ export function presses(pad: string, geom: string): Check {
       function holds(): boolean {
         for (let contact = 0, count = contacts.count; contact < count; contact++) {
           const pair = [contacts.geom(contact, 0), contacts.geom(contact, 1)];
-          if (pair.includes(geom_a) && pair.includes(geom_b) && contacts.isActive(contact)) return true;
+          if (pair.includes(geom_a) && pair.includes(geom_b) && contacts.normalForce(contact) > 0) return true;
         }
         return false;
       }
