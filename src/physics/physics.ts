@@ -51,7 +51,16 @@ export const MODEL_REALS = [
   "key_qvel",
   "key_ctrl",
 ] as const;
-export const MODEL_INTEGERS = ["body_rootid", "body_weldid", "body_mocapid", "geom_bodyid", "geom_type"] as const;
+export const MODEL_INTEGERS = [
+  "eq_type",
+  "eq_obj1id",
+  "eq_obj2id",
+  "body_rootid",
+  "body_weldid",
+  "body_mocapid",
+  "geom_bodyid",
+  "geom_type",
+] as const;
 
 /** Views into the engine's heap. Read the property at each use: a kept array goes dead when the heap grows. */
 export type DataViews = { readonly [Name in (typeof DATA_REALS)[number]]: Float64Array };

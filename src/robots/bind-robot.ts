@@ -7,6 +7,7 @@ import { keyframePose } from "../physics/keyframes.ts";
 import type { Physics } from "../physics/physics.ts";
 import { addedRobotBodies, ROBOT_PREFIX, subtreeOf } from "../physics/scene-index.ts";
 import { moveRobotTo } from "./home.ts";
+import { findMocap } from "./mocap.ts";
 import { actuatedRoots, actuatorsOn, rootOf } from "./own-robot.ts";
 import type { Robot } from "./robot.ts";
 import type { RobotFile } from "./robot-file.ts";
@@ -55,6 +56,13 @@ class Binder {
     });
   }
 
+  /** An actuator without a name goes by its joint's. */
+  actuator(name: string, path: Path): number {
+    const joint = this.lookUp("actuators", name) < 0 ? this.lookUp("joints", name) : -1;
+    const unnamed = this.physics.index.actuators.findIndex((entry) => entry.name === "" && entry.joint === joint);
+    return unnamed >= 0 ? unnamed : this.id("actuators", name, path);
+  }
+
   scalarJoint(name: string, path: Path, at?: "key"): number {
     const id = this.id("joints", name, path, at);
     const type = this.physics.index.joints[id]?.type;
@@ -75,6 +83,7 @@ export function bindRobot(
   const namedBase = file.base === undefined ? undefined : binder.id("bodies", file.base, ["base"]);
   const armJoints = binder.ids("joints", file.arm_joints ?? [], ["arm_joints"]);
   const tool = file.tool && bindTool(binder, file.tool);
+  const mocap = file.mocap === undefined ? undefined : bindMocap(binder, file.mocap, tool);
   const gripper = file.gripper && bindGripper(binder, file.gripper);
   const wheels = file.wheels && {
     ...file.wheels,
@@ -107,6 +116,7 @@ export function bindRobot(
     armJoints,
     armHome: armJoints.map((joint) => home[index.joints[joint].qposAddress]),
     tool,
+    mocap,
     gripper,
     wheels,
   };
@@ -128,11 +138,19 @@ function bindTool(binder: Binder, tool: NonNullable<RobotFile["tool"]>): Robot["
   return { body: site.body, position: add(site.position, rotate(turn, position)), quat: multiply(turn, quat) };
 }
 
+function bindMocap(binder: Binder, name: string, tool: Robot["tool"]): Robot["mocap"] {
+  const body = binder.id("bodies", name, ["mocap"]);
+  if (binder.failed) return undefined;
+  const mocap = tool && findMocap(binder.physics, body, tool.body);
+  if (!mocap) binder.refuse(["mocap"], `"${name}" must be a mocap body that is welded to the body of the tool.`);
+  return mocap;
+}
+
 function bindGripper(binder: Binder, gripper: NonNullable<RobotFile["gripper"]>): Robot["gripper"] {
   const names = [gripper.actuator].flat();
   const drives = names.map((name, position) => {
     const path = ["gripper", "actuator", ...(Array.isArray(gripper.actuator) ? [position] : [])];
-    const actuator = binder.id("actuators", name, path);
+    const actuator = binder.actuator(name, path);
     const [low, high] = binder.physics.index.actuators[actuator]?.range ?? [-Infinity, Infinity];
     const [open, closed] = (["open", "closed"] as const).map((key) => {
       const values = gripper[key];

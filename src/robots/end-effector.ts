@@ -12,6 +12,7 @@ import {
   unitChannel,
 } from "./controller-parts.ts";
 import { dampedInverse, inner } from "./damped-inverse.ts";
+import { dragTool, holdHand } from "./mocap.ts";
 import type { Robot } from "./robot.ts";
 
 const TURNS = { fixed: [], yaw: ["turn z"], full: ["turn x", "turn y", "turn z"] };
@@ -26,19 +27,19 @@ const LEAD = { move: 0.02, turn: 0.2 };
 /** Radians. The Jacobian holds no further. */
 const LARGEST_JOINT_STEP = 0.4;
 
-/** Keeps a target pose that actions move, and steers the arm's position servos to it by damped least squares. */
+/** Keeps a target pose that actions move, and steers the arm's position servos to it by damped least squares, or its mocap body. */
 export function endEffectorController(
   { max_move, max_turn, rotation }: Extract<ControllerConfig, { type: "end_effector" }>,
   physics: Physics,
   robot: Robot,
   substeps: number,
 ): Controller {
-  const { tool } = robot;
+  const { tool, mocap } = robot;
   if (!tool || robot.armJoints.length === 0)
     throw badController(
       `The action type "end_effector" needs a robot file with arm_joints and tool, which "${robot.name}" lacks.`,
     );
-  const joints = robot.armJoints.map((joint) => servoJoint(physics, joint, "position"));
+  const joints = mocap ? [] : robot.armJoints.map((joint) => servoJoint(physics, joint, "position"));
   const period = substeps * physics.index.timestep;
   const targetPosition = physics.allocateMemory(3);
   const targetQuat = physics.allocateMemory(4);
@@ -76,6 +77,7 @@ export function endEffectorController(
       const { position, quat } = toolPose();
       targetPosition.set(position);
       targetQuat.set(quat);
+      if (mocap) holdHand(physics, mocap);
     },
     step(action, afterEach) {
       const { position, quat } = toolPose();
@@ -90,7 +92,8 @@ export function endEffectorController(
       targetQuat.set(multiply(fromRotationVector(turn), leashed(quatAt(targetQuat, 0), quat, rotation)));
       const twist = toRotationVector(multiply(quatAt(targetQuat, 0), conjugate(quat)));
 
-      steer(position, [...lead, ...scale(twist, TURN_WEIGHT)], [...move, ...scale(turn, TURN_WEIGHT)]);
+      if (mocap) dragTool(physics, mocap, tool, { position: vec3At(targetPosition, 0), quat: quatAt(targetQuat, 0) });
+      else steer(position, [...lead, ...scale(twist, TURN_WEIGHT)], [...move, ...scale(turn, TURN_WEIGHT)]);
       driveGripper(physics, robot, action);
       physics.step(substeps, afterEach);
     },

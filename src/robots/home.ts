@@ -1,5 +1,6 @@
 import type { Physics } from "../physics/physics.ts";
 import { type ActuatorEntry, jointWidths } from "../physics/scene-index.ts";
+import { holdHand } from "./mocap.ts";
 import type { Robot } from "./robot.ts";
 
 /** The control with which a position servo holds the pose `qpos`, if that can be told. */
@@ -21,4 +22,5 @@ export function moveRobotTo(physics: Physics, robot: Omit<Robot, "goHome">, qpos
   }
   for (const id of robot.actuators) data.ctrl[id] = holdingControl(physics, index.actuators[id], qpos) ?? 0;
   for (const { actuator, open } of robot.gripper?.drives ?? []) data.ctrl[actuator] = open;
+  if (robot.mocap) holdHand(physics, robot.mocap);
 }

@@ -3,6 +3,7 @@ import { own } from "../document/values.ts";
 const ROBOT_FILES: Record<string, string> = {
   arm7: "@benchwright/robots/arm7/arm7.robot.yaml",
   arm6: "@benchwright/robots/arm6/arm6.robot.yaml",
+  sawyer: "@benchwright/robots/sawyer/sawyer.robot.yaml",
   rover: "@benchwright/robots/rover/rover.robot.yaml",
 };
 

@@ -39,10 +39,15 @@ export const robotFileSchema = mapping({
     )
     .optional()
     .describe("The point between the fingers, which end-effector control moves."),
+  mocap: nameOf("bodies")
+    .optional()
+    .describe("For an arm without motors: a mocap body that is welded to the tool's body, and drags it."),
   gripper: mapping({
     actuator: z
       .union([nameOf("actuators"), z.array(nameOf("actuators")).min(1)], "Expected a name or a list of names.")
-      .describe("The actuator that drives the fingers, or several. A URDF joint's actuator has the joint's name."),
+      .describe(
+        "The actuator that drives the fingers, or several. An unnamed one, or a URDF's, goes by its joint's name.",
+      ),
     open: numbers.describe("The control that opens the gripper, in the actuator's units."),
     closed: numbers.describe("The control that closes it."),
     fingers: z.array(nameOf("bodies")).min(2).describe("One body for each finger."),

@@ -16,6 +16,8 @@ export interface Robot {
   armHome?: readonly number[];
   /** The point between the fingers, in the frame of `body`. Its z axis points out of the hand. */
   tool?: { body: number; position: Vec3; quat: Quat };
+  /** Where a weld to a mocap body moves the tool's body, `hand`: that body's row of `mocap_pos`, and the weld's id. */
+  mocap?: { slot: number; weld: number; hand: number };
   gripper?: {
     /** One body for each finger; a finger includes the bodies below it. */
     fingers: readonly number[];

@@ -18,7 +18,8 @@ const levers = (...names: string[]) => ({
 });
 
 describe("an added robot", () => {
-  test.each(robotNames())("%s stands still at home on a floor", async (name) => {
+  // The Sawyer needs its asset pack, and is tested with Meta-World.
+  test.each(robotNames().filter((name) => name !== "sawyer"))("%s stands still at home on a floor", async (name) => {
     const { physics, robot } = await worldOf({}, { robot: { name } });
     const home = [...physics.data.qpos];
     expect(physics.index.bodies[robot.base].name).toBe("robot/base");

@@ -100,10 +100,11 @@ describe("from a copy", () => {
     await expect(listingAt(join(home, "none"))).rejects.toMatchObject({ code: "missing-file" });
     await expect(fromZip(zipOf(TEXTS).slice(0, 200))).rejects.toMatchObject({ code: "bad-zip" });
     await expect(fromZip(zipOf({ "notes.txt": "" }))).rejects.toThrow("has no file of the Meta-World pack");
-    const huge = Buffer.from(zipOf(TEXTS));
+    // Its directory claims a size that the stored bytes do not have.
+    const huge = Buffer.from(zipSync({ "scenes/a.xml": encodeText("x") }, { level: 0 }));
     const sizeInDirectory = huge.indexOf("PK\x01\x02") + 24;
     huge.writeUInt32LE(LARGEST_FILE_BYTES + 1, sizeInDirectory);
-    await expect(fromZip(huge)).rejects.toMatchObject({ code: "too-large" });
+    await expect(zipListing("huge.zip", huge).read("scenes/a.xml")).rejects.toMatchObject({ code: "too-large" });
     expect(stored()).toEqual([]);
   });
 
@@ -120,7 +121,7 @@ describe("by download", () => {
   test("reports progress, and tries again after a refusal", async () => {
     let refusals = 1;
     const origin = await serve((path, response) =>
-      refusals-- > 0 ? (response.writeHead(429).end() && null) : whole(path),
+      refusals-- > 0 ? response.writeHead(429).end() && null : whole(path),
     );
     const counts: number[] = [];
     await installPack(pack, origin, { onProgress: ({ files }) => counts.push(files) });

@@ -32,11 +32,14 @@ vi.mock("../../physics/contacts.ts", () => ({
 
 useSharedPacks({ metaworld: "metaworld/assets" });
 
-test.each(Object.keys(SETTLED_DIFFERENTLY) as TaskName[])("%s agrees in full on the recordings' engine", async (task) => {
-  const env = await envOf(task);
-  expect(engineHandles(env.physics).mujoco.mj_versionString()).toBe("3.12.0");
-  const { observed, captured, reward } = agreementOf(task, env);
-  env.close();
-  expect(Math.max(observed, captured)).toBeLessThan(OBSERVATION_BOUND);
-  expect(reward).toBeLessThan(REWARD_BOUND);
-});
+test.each(Object.keys(SETTLED_DIFFERENTLY) as TaskName[])(
+  "%s agrees in full on the recordings' engine",
+  async (task) => {
+    const env = await envOf(task);
+    expect(engineHandles(env.physics).mujoco.mj_versionString()).toBe("3.12.0");
+    const { observed, captured, reward } = agreementOf(task, env);
+    env.close();
+    expect(Math.max(observed, captured)).toBeLessThan(OBSERVATION_BOUND);
+    expect(reward).toBeLessThan(REWARD_BOUND);
+  },
+);

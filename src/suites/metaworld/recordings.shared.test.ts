@@ -74,7 +74,9 @@ describe.each(MT50)("%s", (task) => {
     draws.sort((a, b) => size(a) - size(b));
     for (const rand_vec of [draws[0], draws.at(-1)]) {
       const seen = env.reset({ options: { rand_vec } }).observation.state.slice(36);
-      const clipped = seen.map((at, axis) => Math.min(Math.max(at, recording.goal_low[axis]), recording.goal_high[axis]));
+      const clipped = seen.map((at, axis) =>
+        Math.min(Math.max(at, recording.goal_low[axis]), recording.goal_high[axis]),
+      );
       expect(largestGap(seen, clipped)).toBeLessThan(1e-7);
     }
   });
