@@ -20,6 +20,8 @@ import {
   viewport,
 } from "./support/viewport.ts";
 
+test.use({ webgl: false });
+
 const result = (page) => page.getByRole("region", { name: "Practice result" });
 
 test("one seed gives one state_hash in Chromium and in Node, whatever the workers and the order", async ({

@@ -1,16 +1,8 @@
 import { getText, openFile, replace } from "./support/editor.ts";
 import { expect, test } from "./support/studio.ts";
-import {
-  afterEdit,
-  button,
-  canvas,
-  expectStep,
-  goToStep,
-  openPaused,
-  practise,
-  RAIL,
-  viewport,
-} from "./support/viewport.ts";
+import { afterEdit, button, expectStep, goToStep, openPaused, practise, RAIL, viewport } from "./support/viewport.ts";
+
+test.use({ webgl: false });
 
 const workerOf = (page, script: string) => page.workers().findLast((worker) => worker.url().includes(`/${script}-`));
 
@@ -51,7 +43,6 @@ test("restarts a worker that crashes or hangs", async ({ page, studio, expectedE
   await expect(page.getByText(/worker was restarted, because it crashed/)).toBeVisible();
   await button(page, "Step forward").click();
   await expectStep(page, 21);
-  await expect(canvas(page)).toHaveAttribute("data-scenes-built", "1");
 
   // It stops hearing, as one in an endless loop would.
   await workerOf(page, "simulation").evaluate(() => {
@@ -70,12 +61,6 @@ test("restarts a worker that crashes or hangs", async ({ page, studio, expectedE
 });
 
 test("says what to do without WebGL, and still practises", async ({ page, studio }) => {
-  await page.addInitScript(() => {
-    const { getContext } = HTMLCanvasElement.prototype;
-    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-      return kind.startsWith("webgl") ? null : getContext.call(this, kind, ...rest);
-    };
-  });
   await openPaused(page, studio.url, RAIL);
   await expect(viewport(page)).toContainText("Turn on graphics acceleration");
   await practise(page, { policy: "zero", episodes: 1 });

@@ -106,3 +106,22 @@ test("lets a hand pull and drive, and marks what it touched", async ({ page, stu
   await page.evaluate(() => globalThis.pad.axes.fill(0));
   await expectDrivenBy(-0.5);
 });
+
+test.describe(() => {
+  test.use({ webgl: false });
+
+  test("keeps simulated time to the clock, however few frames there are", async ({ page, studio }) => {
+    await page.clock.install({ time: 0 });
+    await openPaused(page, studio.url, {
+      ...RAIL,
+      "rail.yaml": RAIL_SPEC.replace("goal, 0.3", "post, 0.3").replace("max_steps: 50", "max_steps: 5000"),
+    });
+    await page.clock.pauseAt(3_600_000);
+    await button(page, "Play").dispatchEvent("click");
+    const clock = page.getByRole("group", { name: "Playback" });
+    await expect(clock).toContainText("0.02 s");
+    // A jump fires each waiting timer once, so it gives a single frame.
+    await page.clock.fastForward(1000);
+    await expect(clock).toContainText("1.02 s");
+  });
+});

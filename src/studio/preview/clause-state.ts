@@ -9,7 +9,7 @@ function isWithin(path: Path, ancestor: Path): boolean {
 }
 
 export function describeClauses(clauses: readonly Clause[]): ClauseInfo[] {
-  const negations = clauses.filter((clause) => clause.call?.name === "not");
+  const negations = clauses.filter((clause) => (clause.call?.name ?? clause.label) === "not");
   return clauses.map((clause) => {
     const { path, label, role, kind } = clause;
     const isNegated = negations.filter((not) => not !== clause && isWithin(path, not.path)).length % 2 === 1;

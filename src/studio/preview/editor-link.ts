@@ -30,7 +30,7 @@ export function linkToEditor(): () => void {
     }),
     usePreview.subscribe(({ benchmark, envConfig, policy }, before) => {
       if (benchmark?.bundle.entry !== before.benchmark?.bundle.entry)
-        usePlayer.setState({ scenario: 0, seed: 0, seek: undefined, driving: false });
+        usePlayer.setState({ scenario: 0, seed: 0, seek: undefined, driving: false, lacksReference: false });
       const isEdited = benchmark?.digest !== before.benchmark?.digest;
       if (isEdited || envConfig !== before.envConfig || policy !== before.policy) leaveReplay();
     }),

@@ -51,6 +51,8 @@ export class Player {
   private losses = 0;
   /** The time that the step on screen stands for, while playing. */
   private clock?: number;
+  /** How long the last frame kept the player waiting. */
+  private drawingMs = 0;
   private wake = (): void => {};
   private isStopped = false;
   private readonly unsubscribe = [usePlayer, usePreview].map((store) => store.subscribe(() => this.wake()));
@@ -133,7 +135,8 @@ export class Player {
       showing: session.showing(moment, wish),
       seek: seek === target && hasArrived(moment, target) ? undefined : seek,
     }));
-    await this.present(true);
+    // Steps on the way are not drawn: on slow graphics that would be most of the wait.
+    if (hasArrived(moment, target)) await this.present(true);
   }
 
   private async play(session: Session, wish: Wish, { moment: { step }, staging }: Showing): Promise<void> {
@@ -144,11 +147,16 @@ export class Player {
     const steps = Math.floor((now - this.clock) / stepMs + 1e-6);
     if (steps === 0) return void (await new Promise(requestAnimationFrame));
     const hands: Hands = { pull, sticks };
-    const moment = await session.goTo(step + steps, hands);
+    let moment: Moment;
+    // The slower the drawing, the more there is to simulate between frames, and the longer it may take.
+    do moment = await session.goTo(step + steps, hands);
+    while (!hasArrived(moment, step + steps) && performance.now() < now + this.drawingMs);
     // A simulation that cannot keep up runs slow; it builds up no debt.
     this.clock = moment.step === step + steps ? this.clock + steps * stepMs : now;
     usePlayer.setState({ showing: session.showing(moment, wish) });
+    const drawingFrom = performance.now();
     await this.present(true);
+    this.drawingMs = performance.now() - drawingFrom;
   }
 
   /** A policy goes on to the next seed. Anything that the user may want to look into stays on screen. */

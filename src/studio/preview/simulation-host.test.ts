@@ -52,11 +52,7 @@ async function goTo(host, step: number, hands?) {
 async function verdictOf(clauses: string, driver, scene = SCENE) {
   const { host, staging, start } = await begin(clauses, driver, scene);
   const { ending, rows } = await goTo(host, Infinity);
-  return explain(
-    ending,
-    staging.clauses,
-    [...start.rows, ...rows],
-  );
+  return explain(ending, staging.clauses, [...start.rows, ...rows]);
 }
 
 test.each(
