@@ -26,7 +26,7 @@ test("a new visitor sees the robot at work, mends a misspelling, practises and g
 
   await page.keyboard.press("Escape");
   await page.keyboard.press("ControlOrMeta+.");
-  await expect(page.locator(".action-widget")).toContainText("drawer_slide");
+  await expect(page.getByText('Change to "drawer_slide"')).toBeVisible();
   await page.keyboard.press("Enter");
   await expect(validity(page)).toHaveText("Valid spec");
   expect(await getText(page)).toBe(original);

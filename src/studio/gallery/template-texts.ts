@@ -62,8 +62,8 @@ name: ${quoted(name)}
 env_config_schema:
   embodiment: { values: [arm, quadruped], default: arm, desc: Class of robot }
   model:
-    values: { arm: [Panda, UR5], quadruped: [Go1, Spot] }
-    default: Panda
+    values: { arm: [generic, Panda, UR5], quadruped: [generic, Go1, Spot] }
+    default: generic
     when: { embodiment: [arm, quadruped] }
     desc: Robot
   gait: { values: [trot, walk], default: trot, when: { embodiment: quadruped }, desc: Gait }

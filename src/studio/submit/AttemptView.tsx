@@ -40,6 +40,7 @@ export function AttemptView({
   attempt: Attempt;
 }): ReactNode {
   const edited = usePreview((state) => state.benchmark);
+  const policy = useEvaluator(({ policies }) => policies[attempt.id]);
   const { id, state, result, reason, episodesDone, episodesTotal } = attempt;
   const isOutdated = edited?.summary.name === attempt.task?.benchmark && edited?.digest !== attempt.benchmarkDigest;
 
@@ -73,6 +74,12 @@ export function AttemptView({
       {result && (
         <>
           <ResultFigures result={result} task={attempt.task} />
+          <p className="muted terms">
+            {Object.entries({ policy, ...attempt.task?.envConfig })
+              .filter(([, value]) => value !== undefined)
+              .map(([key, value]) => `${key}: ${value}`)
+              .join(" · ")}
+          </p>
           {reason && <Notice tone="warn">{reason}</Notice>}
           {isOutdated && (
             <p className="warn">This is for another version of the benchmark than the one in the editor.</p>

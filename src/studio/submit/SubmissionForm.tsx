@@ -12,6 +12,7 @@ import type { Challenge } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { toBenchmarkFiles, toSubmittedPolicy } from "../../wire/submission.ts";
 import { settled, useAnalysis } from "../language/analysis-store.ts";
 import { ManifestForm } from "../manifest-form/ManifestForm.tsx";
+import { isPolicyFile, usePolicy } from "../practice/policy-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/feedback.tsx";
@@ -73,16 +74,17 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
   const edited = usePreview((state) => state.benchmark);
   const editedConfig = usePreview((state) => state.envConfig);
   const task = useAnalysis((state) => state.checked.get(state.subject ?? "")?.task);
-  const policyFiles = useWorkspace(
-    useShallow(({ files }) => [...files.keys()].filter((path) => /\.([jt]s|onnx)$/i.test(path))),
-  );
-  const [policy, setPolicy] = useState(BUILT_IN[0]);
+  const policyFiles = useWorkspace(useShallow(({ files }) => [...files.keys()].filter(isPolicyFile)));
+  // What was practised is what is offered, so that the reference is not scored in its place by oversight.
+  const practised = usePolicy((state) => state.name);
+  const [policy, setPolicy] = useState(practised);
   const [terms, setTerms] = useState<Terms>({ nEpisodes: 20 });
   const [choices, setChoices] = useState<EnvConfig>({});
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<string>();
   const subjects = listSubjects(connection, edited);
 
+  useEffect(() => setPolicy(practised), [practised]);
   useEffect(
     () => task && setTerms({ nEpisodes: task.n_episodes, target: task.target, baseline: task.baseline }),
     [task],
@@ -98,8 +100,13 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
         subject: await toMessage(subject, terms, choices),
         policy: toSubmittedPolicy(await readPolicy(policy, workspaceSource())),
       });
-      useEvaluator.setState({ shownId: attempt?.id });
-      if (attempt) follow(connection.client, attempt);
+      if (attempt) {
+        useEvaluator.setState(({ policies }) => ({
+          shownId: attempt.id,
+          policies: { ...policies, [attempt.id]: policy },
+        }));
+        follow(connection.client, attempt);
+      }
     } catch (error) {
       setFailure(advise(error));
     }

@@ -26,9 +26,11 @@ interface EvaluatorState {
   /** Newest first. */
   attempts: Attempt[];
   shownId?: string;
+  /** The name of the policy of each attempt that this page made. An evaluator keeps only its digest. */
+  policies: Record<string, string>;
 }
 
-export const useEvaluator = create<EvaluatorState>(() => ({ url: "", connecting: false, attempts: [] }));
+export const useEvaluator = create<EvaluatorState>(() => ({ url: "", connecting: false, attempts: [], policies: {} }));
 
 /** Ends everything that belongs to the current connection. */
 let lifetime = new AbortController();

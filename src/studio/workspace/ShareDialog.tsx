@@ -2,6 +2,7 @@ import { Copy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { messageOf } from "../../document/error.ts";
 import { listSome } from "../../document/suggest.ts";
+import { launch } from "../app/launch.ts";
 import { settled, useAnalysis } from "../language/analysis-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -52,6 +53,12 @@ export default function ShareDialog({ path, onClose }: { path: string; onClose()
       {shared && (
         <>
           <p>The link itself carries {listSome(shared.carried)}. Nothing is uploaded, and it holds no token.</p>
+          {launch.token && (
+            <p className="muted">
+              This studio answers only on your machine. Others can put the part from # onwards after their own studio's
+              address.
+            </p>
+          )}
           {shared.leftOut.length > 0 && (
             <Notice tone="warn">
               It lacks {listSome(shared.leftOut)}: only text fits. Export a zip to share those too.

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../document/error.ts";
 import { sameBytes } from "./contents.ts";
 import { freePath } from "./paths.ts";
 import type { StoredFile, WorkspaceStorage } from "./storage.ts";
@@ -17,6 +17,8 @@ export const useSaving = create<SavingState>(() => ({ unsaved: false, conflicts:
 
 /** What the storage held when we last looked. A file is unsaved while its array is not this one. */
 const stored = new Map<string, StoredFile>();
+/** The stamp that each refused write was based on. */
+const refused = new Map<string, string | undefined>();
 let storage: WorkspaceStorage;
 let mustPull = true;
 let mustRepeat = false;
@@ -64,6 +66,14 @@ async function pull(): Promise<void> {
   if (adopted.size > 0) changeFiles(adopted);
 }
 
+/** Somebody else wrote first, so the next round reads their version. If that showed nothing new, trying again is futile. */
+function noteRefusal(path: string, base: StoredFile | undefined): void {
+  if (refused.has(path) && refused.get(path) === base?.stamp)
+    throw new BenchwrightError("bad-path", `${path} clashes with a file that the studio cannot see. Rename it.`);
+  refused.set(path, base?.stamp);
+  mustPull = mustRepeat = true;
+}
+
 /** Writes what changed here: new content first, then deletions. One file's failure does not hold up the others. */
 async function push(): Promise<void> {
   const failures: unknown[] = [];
@@ -75,10 +85,14 @@ async function push(): Promise<void> {
     if (!bytes && [...files].some(([other, content]) => content === base?.bytes && isUnsaved(other))) continue;
     try {
       const stamp = await storage.write(path, bytes, base?.stamp);
-      if (stamp === undefined) mustPull = mustRepeat = true;
-      else remember(path, bytes && { bytes, stamp });
+      if (stamp === undefined) {
+        noteRefusal(path, base);
+        continue;
+      }
+      refused.delete(path);
+      remember(path, bytes && { bytes, stamp });
       // A deletion may have made room.
-      if (stamp !== undefined && !bytes && failures.length > 0) mustRepeat = true;
+      if (!bytes && failures.length > 0) mustRepeat = true;
     } catch (error) {
       failures.push(error);
     }
