@@ -108,47 +108,45 @@ describe("verify", () => {
 
   async function problems(change, options = {}) {
     const audit = JSON.parse(read("audit.json"));
-    const { checks } = await verifyOfficialFile(
-      readOfficialFile(JSON.stringify((await change(audit)) ?? audit), "audit.json"),
-      options,
-    );
+    await change(audit);
+    const { checks } = await verifyOfficialFile(readOfficialFile(JSON.stringify(audit), "audit.json"), options);
     return checks.flatMap(({ name, problems }) => problems.map((problem) => `${name}: ${problem}`));
   }
 
   test("accepts a bundle that was saved again with its keys in another order", async () => {
     const reversed = (_, value) =>
       value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
-    expect(await problems((audit) => JSON.parse(JSON.stringify(audit, reversed)))).toEqual([]);
+    expect(await problems((audit) => Object.assign(audit, JSON.parse(JSON.stringify(audit, reversed))))).toEqual([]);
   });
 
   const UNSIGNED = "signature: the receipt is not as it was signed";
   test.each([
     [
       "the score",
-      (audit) => void (audit.receipt.score = 0.7666666666666666),
+      (audit) => Object.assign(audit.receipt, { score: 0.7666666666666666 }),
       [UNSIGNED, /^score: score is 0.76+ in the receipt, but works out as 0.6+$/],
     ],
     [
       "a member's metric",
-      (audit) => void (audit.receipt.benchmarks[1].metrics.success_rate = 1),
+      (audit) => Object.assign(audit.receipt.benchmarks[1].metrics, { success_rate: 1 }),
       [UNSIGNED, /^metrics: benchmarks.1.metrics.success_rate is 1/],
     ],
-    ["the submitter", (audit) => void (audit.receipt.submitter = "bob"), [UNSIGNED]],
-    ["an unknown key", (audit) => void (audit.receipt.prize = "gold"), [UNSIGNED]],
+    ["the submitter", (audit) => Object.assign(audit.receipt, { submitter: "bob" }), [UNSIGNED]],
+    ["an unknown key", (audit) => Object.assign(audit.receipt, { prize: "gold" }), [UNSIGNED]],
     [
       "the seed key",
-      (audit) => void (audit.seed_key = audit.seed_key.replace(/.$/, "x")),
+      (audit) => Object.assign(audit, { seed_key: audit.seed_key.replace(/.$/, "x") }),
       [/^commitment:/, /^episodes: episode 0 of rails\/near/],
     ],
-    ["the episodes", (audit) => void audit.episodes.pop(), [/^actions: the bundle has 5 of 6/]],
+    ["the episodes", (audit) => audit.episodes.pop(), [/^actions: the bundle has 5 of 6/]],
     [
       "a fault",
-      (audit) => void delete audit.episodes[2].fault,
+      (audit) => delete audit.episodes[2].fault,
       [/^actions: the log/, /episode 2 of rails\/near has not ended/],
     ],
     [
       "the benchmark",
-      (audit) => void (audit.benchmark.files["far.yaml"] = btoa(FILES["far.yaml"].replace("0.9", "0.8"))),
+      (audit) => Object.assign(audit.benchmark.files, { "far.yaml": btoa(FILES["far.yaml"].replace("0.9", "0.8")) }),
       [/^benchmark: benchmark_digest/],
     ],
     [
