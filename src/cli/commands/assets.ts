@@ -23,8 +23,9 @@ async function originOf(pack: Pack, from: string | undefined): Promise<PackOrigi
     const { requirePack } = await import("../../files/packs/listing.ts");
     return requirePack(pack, await listingAt(from));
   }
-  const { DEFAULT_ASSETS_URL, downloadOrigin } = await import("../../files/packs/download.ts");
-  const origin = downloadOrigin(pack, process.env.BENCHWRIGHT_ASSETS_URL || DEFAULT_ASSETS_URL);
+  const { assetsUrl } = await import("../../files/home.node.ts");
+  const { downloadOrigin } = await import("../../files/packs/download.ts");
+  const origin = downloadOrigin(pack, assetsUrl());
   console.error(`Downloading ${pack.title} (about ${pack.megabytes} MB, ${pack.license} licence) from ${origin.name}`);
   return origin;
 }

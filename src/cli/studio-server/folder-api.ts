@@ -1,27 +1,10 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { BenchwrightError, toErrorReport } from "../../document/error.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import { sendJson, tokenHandler } from "./api.ts";
 import { type Folder, LARGEST_FILE } from "./folder.ts";
 
 export const FOLDER_ROUTE = "/api/folder";
-
-const STATUSES: Record<string, number> = {
-  "bad-path": 400,
-  "refused-token": 401,
-  "missing-file": 404,
-  "bad-method": 405,
-  "changed-outside": 412,
-  "too-large": 413,
-};
-
-function isSameSecret(a: string, b: string): boolean {
-  return timingSafeEqual(createHash("sha256").update(a).digest(), createHash("sha256").update(b).digest());
-}
-
-function sendJson(response: ServerResponse, status: number, value: unknown): void {
-  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
-}
 
 async function answer(folder: Folder, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const path = new URL(request.url ?? "", "http://studio").searchParams.get("path");
@@ -42,18 +25,5 @@ async function answer(folder: Folder, request: IncomingMessage, response: Server
 
 /** Lists, reads and writes `folder` for the one caller who holds `token`. */
 export function folderHandler(folder: Folder, token: string): RequestListener {
-  return async (request, response) => {
-    response.setHeader("cache-control", "no-store");
-    try {
-      if (!isSameSecret(request.headers.authorization ?? "", `Bearer ${token}`))
-        throw new BenchwrightError(
-          "refused-token",
-          'The folder refused this page\'s token. Open the address that "benchwright studio" printed.',
-        );
-      await answer(folder, request, response);
-    } catch (error) {
-      const report = toErrorReport(error);
-      sendJson(response, STATUSES[report.code] ?? 500, report);
-    }
-  };
+  return tokenHandler(token, (request, response) => answer(folder, request, response));
 }

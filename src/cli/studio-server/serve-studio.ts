@@ -7,6 +7,7 @@ import { benchwrightHome } from "../../files/home.node.ts";
 import { printResult } from "../output.ts";
 import { Folder } from "./folder.ts";
 import { FOLDER_ROUTE, folderHandler } from "./folder-api.ts";
+import { PACKS_ROUTE, packsHandler } from "./packs-api.ts";
 import { siteHandler } from "./site.ts";
 
 /** A browser keeps its workspace by address, so the port should be the same from one start to the next. */
@@ -39,6 +40,7 @@ export async function serveStudio(dir: string | undefined, flags: StudioFlags): 
   const folder = dir === undefined ? undefined : new Folder(dir);
   await folder?.list();
   let files: RequestListener | undefined;
+  let packs: RequestListener | undefined;
   const harnessToken = process.env.BENCHWRIGHT_HARNESS_TOKEN?.trim();
   delete process.env.BENCHWRIGHT_HARNESS_TOKEN;
 
@@ -47,12 +49,15 @@ export async function serveStudio(dir: string | undefined, flags: StudioFlags): 
       port: flags.port ?? USUAL_PORT,
       data: flags.data ?? join(benchwrightHome(), "studio"),
       harnessToken,
-      fallback: (request, response) =>
-        ((request.url?.split("?")[0] === FOLDER_ROUTE && files) || site)(request, response),
+      fallback: (request, response) => {
+        const path = request.url?.split("?")[0];
+        ((path === FOLDER_ROUTE && files) || (path?.startsWith(PACKS_ROUTE) && packs) || site)(request, response);
+      },
     },
     flags,
   );
   const token = evaluator.mintSubmitterToken(SUBMITTER);
+  packs = packsHandler(token);
   files = folder && folderHandler(folder, token);
   if (!folder && flags.port === undefined && new URL(evaluator.url).port !== String(USUAL_PORT))
     console.error(`warning: port ${USUAL_PORT} is taken. Work saved in the browser at that address shows only there.`);

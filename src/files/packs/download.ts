@@ -2,8 +2,6 @@ import { BenchwrightError, messageOf } from "../../document/error.ts";
 import { LARGEST_FILE_BYTES, LICENSE, type PackOrigin, tooLarge } from "./install.ts";
 import { installCommand, type Pack } from "./packs.ts";
 
-/** Unlike GitHub's archives, its single files may be read by a page of any origin. */
-export const DEFAULT_ASSETS_URL = "https://raw.githubusercontent.com";
 const LONGEST_SILENCE_SECONDS = 60;
 const RETRY_PAUSES_MS = [300, 2000];
 

@@ -3,6 +3,11 @@ import { packStore } from "#pack-store";
 import type { FileSource } from "../file-source.ts";
 import { missingPack, PACKS, readPackIndex } from "./packs.ts";
 
+export async function installedPackNames(): Promise<string[]> {
+  const kept = await Promise.all(PACKS.map((pack) => packStore.has(pack)));
+  return PACKS.filter((_, place) => kept[place]).map(({ name }) => name);
+}
+
 /** The installed packs, under `@NAME/…`. Throws `missing-pack` for a file that installing a pack would bring. */
 export const installedPacks: FileSource = {
   async read(fullPath) {

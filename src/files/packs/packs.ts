@@ -21,6 +21,9 @@ export interface Pack {
 /** Each file of a pack with its checksum, or `null` where it is only seen and any content will do. */
 export type PackIndex = ReadonlyMap<string, string | null>;
 
+/** Unlike GitHub's archives, its single files may be read by a page of any origin. */
+export const DEFAULT_ASSETS_URL = "https://raw.githubusercontent.com";
+
 export const PACKS: readonly Pack[] = [
   {
     name: "metaworld",

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Panel, Separator } from "react-resizable-panels";
 import { useCommands } from "../commands/commands.ts";
 import { EditorPane } from "../editor/EditorPane.tsx";
+import { Packs } from "../packs/Packs.tsx";
 import { DropZone } from "../workspace/DropZone.tsx";
 import { Explorer } from "../workspace/Explorer.tsx";
 import { SavingNotices } from "../workspace/SavingNotices.tsx";
@@ -20,6 +21,7 @@ export function App(): ReactNode {
     <div className="app">
       <TitleBar />
       <SavingNotices />
+      <Packs />
       <main>
         <Split id="columns" panelIds={showFiles ? ["files", "editor", "preview"] : ["editor", "preview"]}>
           {showFiles && (

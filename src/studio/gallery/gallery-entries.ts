@@ -1,3 +1,4 @@
+import { METAWORLD_ENTRIES } from "../packs/metaworld-entries.ts";
 import { copyBundled, hasCopyOf, listBundled, openBundled } from "./bundled-benchmarks.ts";
 
 /** Drawn by the studio's own viewport: `npm run pictures`. */
@@ -20,5 +21,8 @@ export function gallerySections(): { title: string; entries: GalleryEntry[] }[] 
     open: () => openBundled(name),
     copyAgain: hasCopyOf(name) ? () => copyBundled(name) : undefined,
   }));
-  return [{ title: "Bundled benchmarks", entries: bundled }];
+  return [
+    { title: "Bundled benchmarks", entries: bundled },
+    { title: "Meta-World", entries: METAWORLD_ENTRIES },
+  ];
 }

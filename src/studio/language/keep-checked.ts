@@ -2,6 +2,7 @@ import { dirname } from "pathe";
 import { hasErrors } from "../../document/diagnostic.ts";
 import { messageOf } from "../../document/error.ts";
 import { taskForm } from "../../manifest/form.ts";
+import { usePacks } from "../packs/packs-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { ancestorsOf } from "../workspace/paths.ts";
 import { useWorkspace } from "../workspace/workspace-store.ts";
@@ -117,6 +118,13 @@ export function keepChecked(): void {
     // A manifest is cheap, and its form follows each keystroke.
     const isCostly = files !== before.files && useAnalysis.getState().checked.get(active ?? "")?.kind !== "manifest";
     timer = setTimeout(run, isCostly ? PAUSE_MS : 0);
+  });
+  usePacks.subscribe(({ installed }, before) => {
+    if (installed === before.installed) return;
+    cache.clear();
+    edits++;
+    useAnalysis.setState({ busy: true });
+    run();
   });
   run();
 }

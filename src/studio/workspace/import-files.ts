@@ -5,6 +5,7 @@ import type { FileMap } from "../../files/file-source.ts";
 import { launch } from "../app/launch.ts";
 import { isOfficialFile, verifyFile } from "../audit/audit-store.ts";
 import { useAnalysis } from "../language/analysis-store.ts";
+import { installIfPack } from "../packs/installer.ts";
 import { toast } from "../ui/toasts.ts";
 import { sameBytes } from "./contents.ts";
 import { type ChosenFile, readChosenFiles } from "./dropped-files.ts";
@@ -66,6 +67,7 @@ export async function importFiles(chosen: readonly ChosenFile[], folder?: string
   const isAlone = chosen.length === 1;
   if (isAlone && /\.bwr$/i.test(name)) return (await import("../practice/run-files.ts")).openRecording(first);
   if (isAlone && (await isOfficialFile(first))) return verifyFile(first);
+  if (folder === undefined && (await installIfPack(chosen))) return;
 
   const read = await readChosenFiles(chosen);
   const zip = isAlone && /\.zip$/i.test(name) ? read.get(name) : undefined;

@@ -26,13 +26,12 @@ describe.each(MT50)("%s", (task) => {
   test("scores the recorded states as the original does", () => {
     const gaps = agreementOf(task, env);
     agreements.push(gaps);
-    const { captured = OBSERVATION_BOUND, reward = REWARD_BOUND } = SETTLED_DIFFERENTLY[task] ?? {};
     expect(gaps.wrongSuccesses).toBe(0);
     expect(gaps.observed).toBeLessThan(OBSERVATION_BOUND);
-    expect(gaps.captured).toBeLessThan(captured);
-    expect(gaps.reward).toBeLessThan(reward);
-    // No task has a wider bound than it needs.
-    expect(gaps.captured > OBSERVATION_BOUND || gaps.reward > REWARD_BOUND).toBe(task in SETTLED_DIFFERENTLY);
+    expect(gaps.captured).toBeLessThan(SETTLED_DIFFERENTLY[task] ?? OBSERVATION_BOUND);
+    expect(gaps.reward).toBeLessThan(REWARD_BOUND);
+    // No task is listed without need.
+    expect(gaps.captured > OBSERVATION_BOUND).toBe(task in SETTLED_DIFFERENTLY);
   });
 
   test("puts the fixtures where the original does, and moves the hand's target as it does", () => {

@@ -1,5 +1,5 @@
 import { cos, sin } from "../../../math/portable.ts";
-import type { Quat } from "../../../math/quaternion.ts";
+import { multiply, type Quat } from "../../../math/quaternion.ts";
 import { add, type Vec3 } from "../../../math/vector.ts";
 import { carrying, grasp, isAtHand, isCarried } from "../caging.ts";
 import type { LayoutRule } from "../layout.ts";
@@ -54,8 +54,8 @@ function dialMark(scene: Scene): Vec3 {
  * This is MuJoCo 3's pick: a quarter turn about the hinge, as (x, y, z, w).
  */
 function leverTurn(scene: Scene): Quat {
-  const half = (Math.PI / 2 + scene.joint("LeverAxis")) / 2;
-  return [sin(half), 0, 0, cos(half)];
+  const [w, x, y, z] = multiply(scene.bodyQuat("lever_link1"), [Math.SQRT1_2, Math.SQRT1_2, 0, 0]);
+  return [x, y, z, w];
 }
 
 const FAUCET = {

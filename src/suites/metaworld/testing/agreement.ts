@@ -9,21 +9,20 @@ export const REWARD_BOUND = 1e-4;
  * Tasks whose scene comes out of the hand's settling differently on our engine than on the recordings', with a bound
  * on what is captured then: the first observation, and the goal. old-engine.shared.test.ts shows the cause.
  */
-export const SETTLED_DIFFERENTLY: Partial<Record<TaskName, { captured: number; reward?: number }>> = {
-  "coffee-pull": { captured: 2e-4 },
-  "coffee-push": { captured: 2e-4 },
-  disassemble: { captured: 1e-3 },
-  hammer: { captured: 1e-4 },
-  "handle-press": { captured: OBSERVATION_BOUND, reward: 2e-4 },
-  "handle-pull": { captured: 2e-5 },
-  "pick-place": { captured: 1e-4 },
-  "pick-place-wall": { captured: 1e-4 },
-  push: { captured: 1e-4 },
-  "push-wall": { captured: 1e-4 },
-  reach: { captured: 1e-4 },
-  "reach-wall": { captured: 1e-4 },
-  "stick-pull": { captured: 3e-5 },
-  "stick-push": { captured: 3e-5 },
+export const SETTLED_DIFFERENTLY: Partial<Record<TaskName, number>> = {
+  "coffee-pull": 2e-4,
+  "coffee-push": 2e-4,
+  disassemble: 1e-3,
+  hammer: 1e-4,
+  "handle-pull": 2e-5,
+  "pick-place": 1e-4,
+  "pick-place-wall": 1e-4,
+  push: 1e-4,
+  "push-wall": 1e-4,
+  reach: 1e-4,
+  "reach-wall": 1e-4,
+  "stick-pull": 3e-5,
+  "stick-push": 3e-5,
 };
 
 /** The largest gaps over a task's recordings, with each recorded state put through `scoreState`. */

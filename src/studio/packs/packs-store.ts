@@ -1,0 +1,36 @@
+import { create } from "zustand";
+import { packStore } from "#pack-store";
+import type { InstallProgress } from "../../files/packs/install.ts";
+import { installedPackNames } from "../../files/packs/installed.ts";
+import type { Pack } from "../../files/packs/packs.ts";
+import { attempt } from "../ui/toasts.ts";
+
+interface PacksState {
+  /** The names of the packs that this browser keeps. */
+  installed: readonly string[];
+  /** One at a time. */
+  installing?: { pack: Pack; progress?: InstallProgress; cancel(): void };
+  isDialogOpen: boolean;
+}
+
+export const usePacks = create<PacksState>(() => ({ installed: [], isDialogOpen: false }));
+
+/** Another tab may have installed or removed one. */
+export async function refreshPacks(): Promise<void> {
+  const installed = await installedPackNames();
+  if (installed.join() !== usePacks.getState().installed.join()) usePacks.setState({ installed });
+}
+
+export function showPacks(isDialogOpen: boolean): void {
+  usePacks.setState({ isDialogOpen });
+}
+
+/** The code that installs loads on first use. */
+export function withInstaller(action: (installer: typeof import("./installer.ts")) => unknown): Promise<void> {
+  return attempt(async () => action(await import("./installer.ts")));
+}
+
+export async function removePack(pack: Pack): Promise<void> {
+  await packStore.remove(pack);
+  await refreshPacks();
+}
