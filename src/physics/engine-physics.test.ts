@@ -3,9 +3,8 @@ import { compileCount } from "./compile.ts";
 import { loadEngine } from "./engine.ts";
 import { engineHandles } from "./engine-physics.ts";
 import { ENGINE } from "./engine-version.ts";
-import { loadPhysics } from "./load-physics.ts";
 import type { Physics } from "./physics.ts";
-import { load, mjcf, refusal, sourceOf, TETRAHEDRON } from "./testing/scenes.ts";
+import { load, loadPhysics, mjcf, refusal, sourceOf, TETRAHEDRON } from "./testing/scenes.ts";
 
 const box = (z: number) =>
   `<body pos="${z / 10} 0 ${z}" euler="10 20 ${90 * z}"><freejoint/>

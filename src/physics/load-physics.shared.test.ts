@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { folderSource } from "../files/folder-source.node.ts";
-import { loadPhysics } from "./load-physics.ts";
+import { loadPhysics } from "./testing/scenes.ts";
 
 const files = folderSource("../shared");
 const xmlIn = (folder: string) =>

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { recordingSource } from "../files/file-source.ts";
-import { loadPhysics } from "./load-physics.ts";
-import { load, mjcf, refusal, sourceOf, TETRAHEDRON } from "./testing/scenes.ts";
+import { load, loadPhysics, mjcf, refusal, sourceOf, TETRAHEDRON } from "./testing/scenes.ts";
 
 const BALL = `<body name="ball"><freejoint/><geom size=".1"/></body>`;
 const names = (entries: { name: string }[]) => entries.map(({ name }) => name);

@@ -1,7 +1,8 @@
 import { onTestFinished } from "vitest";
 import type { BenchwrightError } from "../../document/error.ts";
-import { encodeText, memorySource } from "../../files/file-source.ts";
-import { type LoadOptions, loadPhysics } from "../load-physics.ts";
+import { encodeText, type FileSource, memorySource } from "../../files/file-source.ts";
+import { createPhysics, type LoadOptions } from "../load-physics.ts";
+import { readModel } from "../read-model.ts";
 
 export type Texts = Record<string, string | Uint8Array>;
 
@@ -17,6 +18,10 @@ export function sourceOf(texts: Texts) {
     typeof text === "string" ? encodeText(text) : text,
   ]);
   return memorySource(new Map(entries as [string, Uint8Array][]));
+}
+
+export async function loadPhysics(files: FileSource, scene: string, options?: LoadOptions) {
+  return createPhysics(await readModel(files, scene), options);
 }
 
 /** Loads the first file, or a lone text as `scene.xml`. It closes with the test. */
