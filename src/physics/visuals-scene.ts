@@ -82,7 +82,11 @@ export function describeScene(physics: Physics): SceneVisuals {
       orthographic: model.cam_projection[id] === ORTHOGRAPHIC,
       fovy: model.cam_fovy[id],
     })),
-    bodies: index.bodies.map(({ name, movable }) => ({ name: shortName(name, bodyNames), movable })),
+    bodies: index.bodies.map(({ name, movable }, id) => ({
+      name: shortName(name, bodyNames),
+      movable,
+      root: model.body_rootid[id],
+    })),
     view: {
       center: vec3At(stat.center, 0),
       extent: stat.extent,

@@ -87,7 +87,7 @@ export interface LightVisual {
   exponent: number;
 }
 
-export interface CameraVisual {
+interface CameraVisual {
   name: string;
   orthographic: boolean;
   /** Degrees; for an orthographic camera, the height of its view in metres. */
@@ -106,7 +106,8 @@ export interface SceneVisuals {
   lights: LightVisual[];
   headlight: { ambient: Vec3; diffuse: Vec3 };
   cameras: CameraVisual[];
-  bodies: { name: string; movable: boolean }[];
+  /** `root` is a body's ancestor just below the world. */
+  bodies: { name: string; movable: boolean; root: number }[];
   /** Where the model asks to be seen from. Angles are in degrees. */
   view: { center: Vec3; extent: number; azimuth: number; elevation: number; fovy: number };
   /** The size of a typical body, in metres. */

@@ -2,7 +2,7 @@ import type { Clause } from "../../benchmark/clause.ts";
 import type { Path } from "../../document/diagnostic.ts";
 import type { ClauseInfo } from "./simulation.ts";
 
-export type ClauseTone = "met" | "unmet" | "violated" | "clear" | "reward" | "start";
+type ClauseTone = "met" | "unmet" | "violated" | "clear" | "reward" | "start";
 
 function isWithin(path: Path, ancestor: Path): boolean {
   return ancestor.length <= path.length && ancestor.every((key, depth) => key === path[depth]);

@@ -26,7 +26,7 @@ export interface Showing {
 }
 
 /** The user's wishes, which `player.ts` brings about, and the result. */
-export interface PlayerState {
+interface PlayerState {
   scenario: number;
   seed: number;
   /** Whether the user's hands stand in for the policy. */

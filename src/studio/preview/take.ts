@@ -20,7 +20,7 @@ export interface Input {
   byHand?: boolean;
 }
 
-export interface TakePlan {
+interface TakePlan {
   seed: Seed;
   /** The inputs of the first steps, whatever the policy says. */
   prelude: readonly Input[];

@@ -1,7 +1,7 @@
 import type { ClauseInfo, Ending, Row } from "./simulation.ts";
 
 /** A clause's part in how an episode ended. */
-export interface Reason {
+interface Reason {
   /** Its place among the clauses. */
   clause: number;
   /** The step to look at. */

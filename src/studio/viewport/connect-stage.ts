@@ -9,6 +9,9 @@ import { Stage } from "./scene/stage.ts";
 import type { Picture } from "./scene/world.ts";
 import { defaultGroups, useView } from "./view-store.ts";
 
+/** Of the scene's extent. */
+const CLOSE_SHARE = 0.2;
+
 function litClauses(showing: Showing): boolean[] {
   return clausesAt(showing.staging.clauses, showsEditedText(showing) ? usePreview.getState().cursorPath : undefined);
 }
@@ -32,12 +35,24 @@ function currentPicture(backdrop: string): Picture | undefined {
   };
 }
 
+/** A model that frames its robot closely would soon lose it. One that frames a whole arena is seen best from there. */
+function isFramedClosely({ scene, moment: { visuals } }: Showing, root: number): boolean {
+  const origin = positionAt(visuals.bodies, root);
+  return scene.solids.some(
+    ({ body, size }, place) =>
+      scene.bodies[body].root === root &&
+      positionAt(visuals.solids, place).distanceTo(origin) + Math.max(...size) > CLOSE_SHARE * scene.view.extent,
+  );
+}
+
 export function resetView(stage: Stage): void {
   const { showing } = usePlayer.getState();
   if (!showing) return;
   const body = showing.staging.traveller;
   stage.rig.goHome(showing.scene, showing.moment.visuals, stage.canvas.clientWidth / stage.canvas.clientHeight || 1);
-  useView.setState({ viewpoint: body === undefined ? { kind: "orbit" } : { kind: "follow", body } });
+  useView.setState({
+    viewpoint: body !== undefined && isFramedClosely(showing, body) ? { kind: "follow", body } : { kind: "orbit" },
+  });
 }
 
 function placeOf({ subject, staging }: Showing): string {

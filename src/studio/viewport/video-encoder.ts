@@ -8,7 +8,7 @@ import {
 } from "mediabunny";
 import { BenchwrightError } from "../../document/error.ts";
 
-export interface FrameEncoder {
+interface FrameEncoder {
   /** Copies the picture before it returns. */
   add(picture: HTMLCanvasElement): Promise<void>;
   /** An MP4 file. */

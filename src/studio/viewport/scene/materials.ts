@@ -18,7 +18,7 @@ const SPECULAR_SHARE = 0.035;
 const LARGEST_SHININESS = 128;
 
 /** How a texture lies on one element. */
-export interface Mapping {
+interface Mapping {
   repeat: [number, number];
   offset: number;
   /** Takes a point of the element to a direction in a cube texture. */

@@ -10,7 +10,7 @@ const SHARPEN_AFTER_MS = 400;
 const LARGEST_PIXEL_RATIO = 2;
 const POLL_MS = 3;
 
-export const NO_WEBGL =
+const NO_WEBGL =
   "This browser gives no WebGL 2, so the scene cannot be drawn. Turn on graphics acceleration in its settings and " +
   "reload, or use another browser. Editing, plots, practice runs and submitting still work.";
 

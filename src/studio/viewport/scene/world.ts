@@ -25,7 +25,7 @@ export interface Picture {
   tether?: Tether;
 }
 
-export interface Hit {
+interface Hit {
   body: number;
   point: Vector3;
 }
