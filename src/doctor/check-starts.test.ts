@@ -93,3 +93,10 @@ it("merges and counts what an adapter's env finds, in a benchmark with no file",
   const [{ findings }] = await examine(adapted, {}, { depth: "starts" });
   expect(findings).toEqual([{ ...finding, message: "It slips. (on 5 of 50 sampled starts)" }]);
 });
+
+it("reports seeds that give no start, and plays nothing", async () => {
+  const wild = { randomize: { type: "choice", joint: "rail", values: [0, 0, 0, 0, 1e11] } };
+  const found = await findingsOf({ init_state: [wild] }, "full");
+  expect(brief(found)).toContain("error unstable init_state");
+  expect(found.find(({ code }) => code === "unstable").message).toMatch(/^3 of \d+ sampled starts cannot be made/);
+});

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, it } from "vitest";
 import { findingsOf, HEALTHY } from "../testing/rig.ts";
 
@@ -117,4 +118,31 @@ it.each([
 it("gives up on a goal with too many cases, and claims nothing", async () => {
   const options = Array.from({ length: 40 }, (_, step) => any(high(step / 100), high(1 + step / 100)));
   expect(await unreachable({ success: all(...options, above(0.5)) })).toEqual([]);
+});
+
+it("rules out a goal on one joint exactly where no position meets it without failing", async () => {
+  const threshold = fc.constantFrom(-1.5, -0.5, 0.25, 0.5, 1.5);
+  const { condition } = fc.letrec((tie) => {
+    const members = fc.array(tie("condition"), { minLength: 2, maxLength: 3 });
+    const groups = [
+      members.map((list) => all(...list)),
+      members.map((list) => any(...list)),
+      tie("condition").map(not),
+    ];
+    return { condition: fc.oneof({ maxDepth: 3 }, threshold.map(above), threshold.map(below), ...groups) };
+  });
+  function holds(clause, x) {
+    const [[word, args]] = Object.entries(clause);
+    if (word === "not") return !holds(args, x);
+    if (word === "all" || word === "any") return args[word === "all" ? "every" : "some"]((each) => holds(each, x));
+    return word === "joint_above" ? x > args[1] : x < args[1];
+  }
+  const positions = Array.from({ length: 17 }, (_, step) => step / 8 - 1);
+  const property = fc.asyncProperty(condition, condition, async (success, failure) => {
+    const safe = positions.filter((x) => !holds(failure, x));
+    fc.pre(safe.length > 0);
+    const errors = (await unreachable({ success, failure })).filter(({ severity }) => severity === "error");
+    expect(errors.length === 0).toBe(safe.some((x) => holds(success, x)));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
