@@ -75,7 +75,9 @@ export async function installChosen(pack: Pack, chosen: readonly ChosenFile[]): 
 
 /** Installs what was dropped if it is a pack, and says whether it was. */
 export async function installIfPack(chosen: readonly ChosenFile[]): Promise<boolean> {
-  const listing = await listingOf(chosen);
+  // What cannot be listed is no pack, and the ordinary import says what is wrong with it.
+  const listing = await listingOf(chosen).catch(() => undefined);
+  if (!listing) return false;
   let found = false;
   for (const pack of PACKS) {
     if (!(await holdsPack(pack, listing))) continue;

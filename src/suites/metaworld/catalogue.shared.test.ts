@@ -4,7 +4,7 @@ import { openBenchmark, openBundle } from "../../catalog/open.ts";
 import { encodeText, memorySource } from "../../files/file-source.ts";
 import { packNamed, readPackIndex } from "../../files/packs/packs.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
-import { describeInvariants } from "../../rollout/testing/invariants.ts";
+import { describeInvariants, play } from "../../rollout/testing/invariants.ts";
 import { benchmarkName, MT10, MT50 } from "./names.ts";
 import { envOf, scenarioOf } from "./testing/recordings.ts";
 
@@ -12,8 +12,8 @@ useSharedPacks({ metaworld: "metaworld/assets" });
 
 const open = (name: string) => openBenchmark(name, memorySource(new Map()));
 
-/** Where `random` can stumble into success, as it can in the original. */
-const STUMBLED_INTO = ["drawer-close", "handle-press"];
+/** Where `random` stumbles into success on the seed that is tried. No task is known to let `zero` succeed. */
+const STUMBLED_INTO = ["coffee-button"];
 /** The original starts these with a loose object sunk into what it lies on, or a fixture against the hand or itself. */
 const OVERLAPPING = [
   ...["bin-picking", "box-close", "disassemble", "hammer", "hand-insert", "peg-unplug-side", "pick-place-wall"],
@@ -29,6 +29,14 @@ for (const task of MT50) {
     deepestOverlap: OVERLAPPING.includes(task) ? 0.03 : 1e-4,
   });
 }
+
+test.each(STUMBLED_INTO)("random solves %s, and zero does not", async (task) => {
+  const scenario = await scenarioOf(task);
+  const env = await scenario.createEnv();
+  expect(await play(scenario, env, "random", [0])).toMatchObject([{ success: true }]);
+  expect(await play(scenario, env, "zero", [0, 1])).toMatchObject([{ success: false }, { success: false }]);
+  env.close();
+});
 
 test("exactly the MT10 tasks have a reference policy", async () => {
   const benchmark = await open("metaworld");

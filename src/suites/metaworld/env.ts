@@ -16,6 +16,7 @@ import { observedHand, type StateTerm, stateTerm } from "./state.ts";
 import type { Sight } from "./success.ts";
 import { scenePath, type Task } from "./task.ts";
 import { TASKS } from "./tasks/index.ts";
+import { withView } from "./view.ts";
 
 /** The rows of the points that an episode remembers. */
 const GOAL = 0;
@@ -145,7 +146,8 @@ export async function createMetaWorldEnv(
   name: TaskName,
   { files, showsGoal, visuals }: MetaWorldSetting,
 ): Promise<SimulatedEnv> {
-  const world = await buildWorld({ files, scene: scenePath(TASKS[name]), robot: { name: ROBOT }, visuals });
+  const scene = scenePath(TASKS[name]);
+  const world = await buildWorld({ files: withView(files, scene), scene, robot: { name: ROBOT }, visuals });
   try {
     const controller = handController(world.physics, TASKS[name]);
     const stage = createStage(world, controller, SUBSTEPS);
