@@ -36,7 +36,7 @@ export function frameKey(physics: Physics, frame: Frame): string {
 /** What no action can change: joints' ranges, and bodies without a joint. It learns their values from the starts. */
 export class SceneLimits {
   readonly #physics: Physics;
-  /** By body id: the nearest body at or above it that has a joint, or 0. */
+  /** By body id: the nearest body at or above it that can move by itself, or 0. */
   readonly #carriers: number[] = [];
   readonly #ranges: (Interval | undefined)[];
   /** The verdicts seen of each condition that cannot change during an episode. */
@@ -44,11 +44,13 @@ export class SceneLimits {
   /** The poses of the fixed bodies that have been the same on every start. */
   #landmarks: Map<number, string> | undefined;
 
-  constructor({ physics, clauses }: SimulatedEnv) {
+  constructor({ physics, robot, clauses }: SimulatedEnv) {
     const { bodies, joints } = physics.index;
-    const jointed = new Set(joints.map(({ body }) => body));
+    const mobile = new Set(joints.map(({ body }) => body));
+    // Of the mocap bodies, actions move only the one that drags the robot's hand.
+    if (robot?.mocap) mobile.add(physics.model.body_mocapid.indexOf(robot.mocap.slot));
     for (const [id, { parent }] of bodies.entries())
-      this.#carriers.push(id === 0 || jointed.has(id) ? id : this.#carriers[parent]);
+      this.#carriers.push(id === 0 || mobile.has(id) ? id : this.#carriers[parent]);
     this.#physics = physics;
     this.#ranges = joints.map(({ range }) => range);
     for (const clause of clauses)

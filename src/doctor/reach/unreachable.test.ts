@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { findingsOf, HEALTHY } from "../testing/rig.ts";
+import { findingsOf, HEALTHY, SCENE } from "../testing/rig.ts";
 
 const above = (value) => ({ joint_above: ["rail", value] });
 const below = (value) => ({ joint_below: ["rail", value] });
@@ -145,4 +145,13 @@ it("rules out a goal on one joint exactly where no position meets it without fai
     expect(errors.length === 0).toBe(safe.some((x) => holds(success, x)));
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+it("knows that the mocap body which drags a hand can move", async () => {
+  const files = {
+    "scene.xml": SCENE.replace("<actuator>", '<equality><weld body1="marker" body2="cart"/></equality><actuator>'),
+    "cart.robot.yaml": { model: "scene.xml", arm_joints: ["rail"], tool: { site: "cart_centre" }, mocap: "marker" },
+  };
+  const spec = { robots: { cart: "cart.robot.yaml" }, default_robot: "cart", action: { type: "end_effector" } };
+  expect(await findingsOf({ ...spec, success: { body_above_z: ["marker", 0.51] } }, "starts", files)).toEqual([]);
 });
