@@ -227,6 +227,18 @@ describe("a task's own benchmark", () => {
     expect(own.seedSet).not.toBe(served.seedSet);
   });
 
+  test("cannot pass one reference script off as another, though its digest is the same", async () => {
+    const receipts = [];
+    for (const source of [PUSH, "export const act = () => [0];"]) {
+      const files = { "mine.yaml": `${SLIDER_SPEC}reference_policy: push.js\n`, "push.js": source };
+      const { result } = await runBatch(client, task({ benchmarkFiles: ownFiles(files) }), { builtin: "reference" });
+      receipts.push(JSON.parse(result.receiptJson));
+    }
+    expect(receipts.map(({ metrics }) => metrics.success_rate)).toEqual([1, 0]);
+    expect(receipts[0].benchmark_digest).toBe(receipts[1].benchmark_digest);
+    expect(receipts[0].policy_digest).not.toBe(receipts[1].policy_digest);
+  });
+
   test("gets lint's diagnostics, and reads nothing from the evaluator's disk", async () => {
     const submit = (spec) =>
       client.submit({ subject: task({ benchmarkFiles: { entry: "mine.yaml", files: encodeFiles(spec) } }) });

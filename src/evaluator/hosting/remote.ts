@@ -22,7 +22,7 @@ type Methods<Api> = Record<keyof Api, (...args: never[]) => unknown>;
 /** Calls into a thread or process that may hang or die. Either fails every call in flight, and ends it. */
 export class Remote<Api extends Methods<Api>> {
   private readonly link: Link;
-  private readonly pending = new Map<number, (reply: ReplyMessage) => void>();
+  private readonly pending = new Map<number, { timer: NodeJS.Timeout; settle(reply: ReplyMessage): void }>();
   private nextId = 0;
   private ending: ErrorReport | undefined;
 
@@ -31,7 +31,11 @@ export class Remote<Api extends Methods<Api>> {
     private readonly limitSeconds: number,
   ) {
     this.link = connect(
-      (reply) => this.pending.get(reply.id)?.(reply),
+      (reply) => {
+        this.pending.get(reply.id)?.settle(reply);
+        // The calls behind it were only waiting their turn.
+        for (const { timer } of this.pending.values()) timer.refresh();
+      },
       (why) => this.close(`The simulator stopped: ${why}.`),
     );
   }
@@ -52,12 +56,13 @@ export class Remote<Api extends Methods<Api>> {
         reject(new BenchwrightError("time-limit", `The simulator took over ${this.limitSeconds} s and was stopped.`));
         this.close("The simulator was stopped, since one of its calls took too long.");
       }, this.limitSeconds * 1000);
-      this.pending.set(id, (reply) => {
+      const settle = (reply: ReplyMessage): void => {
         clearTimeout(timer);
         this.pending.delete(id);
         if ("error" in reply) reject(fromErrorReport(reply.error));
         else resolve(reply.value as Awaited<ReturnType<Api[Name]>>);
-      });
+      };
+      this.pending.set(id, { timer, settle });
     });
   }
 
@@ -66,6 +71,6 @@ export class Remote<Api extends Methods<Api>> {
     const error = toErrorReport(new BenchwrightError("simulator-stopped", message));
     this.ending = error;
     this.link.kill();
-    for (const [id, settle] of this.pending) settle({ id, error });
+    for (const [id, { settle }] of this.pending) settle({ id, error });
   }
 }

@@ -24,7 +24,7 @@ export class Batches {
     const attempt = store.database.transaction(() => {
       const begun = ledger.begin(open(), "batch");
       (begun.pinned.bundleId ? policyOf : checkFolderFiles)(submission);
-      store.attempts.keepSubmission(begun.id, submission, digestSubmission(submission));
+      store.attempts.keepSubmission(begun.id, submission, digestSubmission(submission, begun.pinned.bundleId));
       return begun;
     });
     this.enqueue(attempt);

@@ -21,7 +21,7 @@ export function hasBegun(attempt: StoredAttempt): attempt is BegunAttempt {
   return attempt.seedSet !== undefined;
 }
 
-export function checkMode({ pinned }: Subject, mode: EvalMode): void {
+function checkMode({ pinned }: Subject, mode: EvalMode): void {
   if (pinned.modes.includes(mode)) return;
   throw new BenchwrightError("unsupported-mode", `${pinned.task.benchmark} has no ${mode} mode.`);
 }

@@ -46,6 +46,8 @@ export function checkFolderFiles({ builtin, files }: Submission): void {
     throw new BenchwrightError("bad-path", `${JSON.stringify(stray)} is not a path inside a folder.`);
 }
 
-export function digestSubmission({ builtin, files }: Submission): string {
+/** A benchmark's digest leaves its scripts out, so `reference` is named with the id of all its files. */
+export function digestSubmission({ builtin, files }: Submission, bundleId: string | undefined): string {
+  if (builtin === "reference") return `builtin:reference:${bundleId}`;
   return builtin ? `builtin:${builtin}` : digestFiles(files);
 }

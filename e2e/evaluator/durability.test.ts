@@ -1,0 +1,112 @@
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { createRng } from "../../src/math/rng.ts";
+import { EvalState } from "../../src/wire/gen/ale/v1/ale_env_pb.ts";
+import { watchAttempt } from "../../src/wire/submission.ts";
+import { benchwright, scratchFolder } from "../support/cli.ts";
+import {
+  encodeFiles,
+  FILES,
+  PUSH,
+  playEpisode,
+  runBatch,
+  type Served,
+  script,
+  serve,
+  startSession,
+  statusOf,
+  task,
+  until,
+} from "../support/evaluator.ts";
+
+/** One data folder, served again and again. */
+function lives() {
+  const folder = scratchFolder(FILES);
+  let latest: Served | undefined;
+  onTestFinished(() => latest?.stop("SIGKILL"));
+  return async () => (latest = await serve(["slider.yaml", "--workers", "1"], { folder }));
+}
+
+test("a batch killed at 20 random moments ends as an uninterrupted one does", async () => {
+  const start = lives();
+  const subject = task({ nEpisodes: 150 });
+  const policy = script("export function act(_, c) { for (let i = 0; i < 5000; i++); return [7 * c.random()]; }");
+  const rng = createRng(20);
+  let evaluator = await start();
+  const read = (attemptId) => evaluator.harness.getAttempt({ attemptId, withEpisodes: true });
+  const whole = await read((await runBatch(evaluator.harness, subject, policy)).id);
+
+  const ids = [(await evaluator.harness.submit({ subject, policy })).attempt.id];
+  const progress = async () => (await evaluator.harness.getAttempt({ attemptId: ids.at(-1) })).attempt;
+  const doneAtKill = new Set();
+  for (let kills = 0; kills < 20; kills++) {
+    // Some fall while it loads or practises, the others among its hidden episodes.
+    const before = await progress();
+    if (kills > 0 && rng.random() < 0.6)
+      await until(async () => (await progress()).episodesDone > Math.min(before.episodesDone, 149), 2);
+    await delay(rng.uniform(0, 30));
+    if ((await progress()).finishedAt) ids.push((await evaluator.harness.submit({ subject, policy })).attempt.id);
+    const { episodesDone } = await progress();
+    doneAtKill.add(episodesDone);
+    await evaluator.stop("SIGKILL");
+    evaluator = await start();
+    expect((await progress()).episodesDone).toBeGreaterThanOrEqual(episodesDone);
+  }
+
+  expect(doneAtKill.size).toBeGreaterThan(1);
+  expect(whole.attempt.result.metrics.success_rate).toSatisfy((rate) => rate > 0 && rate < 1);
+  expect(new Set(whole.episodes.map(({ stateHash }) => stateHash)).size).toBe(150);
+  const digest = ({ result }) => JSON.parse(result.receiptJson).actions_digest;
+  for (const id of ids) {
+    const resumed = await watchAttempt(evaluator.harness, id);
+    expect(resumed.result.metrics).toEqual(whole.attempt.result.metrics);
+    expect((await read(id)).episodes).toEqual(whole.episodes);
+    expect(digest(resumed)).toBe(digest(whole.attempt));
+  }
+}, 900_000);
+
+test.each([
+  ["SIGKILL", null],
+  ["SIGTERM", 0],
+])("after %s a session has ended with a reason at no cost, and all else is as it was", async (signal, status) => {
+  const start = lives();
+  const first = await start();
+  const { token } = await first.harness.createToken({ name: "ada" });
+  const files = encodeFiles(FILES);
+  await first.harness.publishBenchmark({ benchmark: { entry: "far.yaml", files } });
+  await first.harness.createChallenge({ challenge: { name: "once", quota: 1, task: task({}).value } });
+  const subject = { case: "challenge", value: "once" };
+  const session = await startSession(first.as(token), subject);
+  await playEpisode(first.as(token), session.envId, 10);
+  const unused = await first.harness.createEnv({ benchmark: "far", official: true, nEpisodes: 1 });
+  const key = await first.as().getSigningKey({});
+  const batch = await first.harness.submit({ subject: task({ nEpisodes: 50 }), policy: script(PUSH) });
+  expect(await first.stop(signal)).toBe(status);
+  for (const line of first.output().trim().split("\n"))
+    expect(line).toMatch(/^(\{"level".*\}|The evaluator is ready.*)$/);
+
+  const second = await start();
+  const ada = second.as(token);
+  const { attempt } = await ada.getAttempt({ attemptId: session.sessionId });
+  expect(attempt).toMatchObject({
+    state: EvalState.FAILED,
+    charged: false,
+    episodesDone: 1,
+    reason: expect.stringContaining("stopped"),
+  });
+  await expect(ada.reset({ envId: session.envId })).rejects.toThrow("costs no quota");
+  expect(await statusOf(startSession(ada, subject))).toBe("OK");
+  expect(await statusOf(second.as(unused.agentToken).startEvalSession({ envId: unused.envId }))).toBe("OK");
+  expect(await second.as().getSigningKey({})).toEqual(key);
+  expect((await watchAttempt(second.harness, batch.attempt.id)).result.nEpisodes).toBe(50);
+  expect((await ada.listBenchmarks({})).benchmarks.map(({ name }) => name)).toEqual(["slider", "far"]);
+});
+
+test("a second evaluator is kept out of a data folder and off a port", async () => {
+  const { folder, url } = await lives()();
+  const refusal = async (...flags) =>
+    (await benchwright(["serve", "--json", "--log-level", "silent", ...flags])).json().code;
+  expect(await refusal("--port", "0", "--data", join(folder, "data"))).toBe("data-in-use");
+  expect(await refusal("--port", new URL(url).port)).toBe("port-in-use");
+});
