@@ -1,5 +1,7 @@
+import { ChevronsUpDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Command, useCommands } from "../commands/commands.ts";
+import { IconButton } from "../ui/Button.tsx";
 import { Lazy } from "../ui/Lazy.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { showPanel, useLayout } from "./layout-store.ts";
@@ -11,7 +13,7 @@ const COMMANDS: Command[] = PANELS.map(({ id, title }, place) => ({
   run: () => showPanel(id),
 }));
 
-export function Dock(): ReactNode {
+export function Dock({ onToggleHeight }: { onToggleHeight(): void }): ReactNode {
   const selected = useLayout((state) => state.panel);
   const [mounted, setMounted] = useState([PANELS[0].id]);
   if (!mounted.includes(selected)) setMounted([...mounted, selected]);
@@ -20,6 +22,8 @@ export function Dock(): ReactNode {
     <div className="pane dock">
       <div className="toolbar">
         <Tabs label="Panels" tabs={PANELS} selected={selected} onSelect={showPanel} />
+        <span className="grow" />
+        <IconButton icon={ChevronsUpDown} label="Make the panel tall or short" onClick={onToggleHeight} />
       </div>
       {PANELS.filter(({ id }) => mounted.includes(id)).map(({ id, title, Component }) => (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it

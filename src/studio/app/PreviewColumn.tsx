@@ -1,5 +1,5 @@
 import { lazy, type ReactNode } from "react";
-import { Panel, Separator } from "react-resizable-panels";
+import { Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { useAnalysis } from "../language/analysis-store.ts";
 import { languageOf } from "../language/languages.ts";
 import { usePreview } from "../preview/preview-store.ts";
@@ -13,6 +13,8 @@ import { Split } from "./Split.tsx";
 
 const Viewport = lazy(() => import("../viewport/Viewport.tsx"));
 const ManifestPreview = lazy(() => import("../manifest-form/ManifestPreview.tsx"));
+
+const DOCK_PERCENT = { short: 40, tall: 74 };
 
 /** Says so where the picture is not that of a spec as it stands. */
 function PreviewNotice(): ReactNode {
@@ -43,6 +45,13 @@ export function PreviewColumn(): ReactNode {
   // An empty text reads as a manifest, but a spec that has just been cleared keeps its picture.
   const hasFields = Object.keys(checked?.manifest?.env_config_schema ?? {}).length > 0;
   const isManifest = checked?.kind === "manifest" && (active !== subject || hasFields);
+  const dock = usePanelRef();
+
+  function toggleHeight(): void {
+    const { short, tall } = DOCK_PERCENT;
+    dock.current?.resize(`${dock.current.getSize().asPercentage > (short + tall) / 2 ? short : tall}%`);
+  }
+
   return (
     <>
       {isManifest && (
@@ -64,8 +73,8 @@ export function PreviewColumn(): ReactNode {
             </section>
           </Panel>
           <Separator className="separator" aria-label="Height of the preview" />
-          <Panel id="dock" defaultSize="40%" minSize={34}>
-            <Dock />
+          <Panel id="dock" panelRef={dock} defaultSize={`${DOCK_PERCENT.short}%`} minSize={34}>
+            <Dock onToggleHeight={toggleHeight} />
           </Panel>
         </Split>
       </div>

@@ -9,35 +9,50 @@ import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
 
 const MOST_LISTED = 200;
 
-function count(problems: readonly Problem[], severity: Problem["severity"]): string[] {
-  const total = problems.filter((problem) => problem.severity === severity).length;
-  return total === 0 ? [] : [`${total} ${severity}${total === 1 ? "" : "s"}`];
+function count(problems: readonly Problem[]): string[] {
+  return (["error", "warning"] as const).flatMap((severity) => {
+    const total = problems.filter((problem) => problem.severity === severity).length;
+    return total === 0 ? [] : [`${total} ${severity}${total === 1 ? "" : "s"}`];
+  });
 }
 
 /** Green only while the text on screen is exactly what was checked, and `lint` would accept it. */
-function Verdict({ path, problems }: { path: string; problems: readonly Problem[] }): ReactNode {
+function Verdict({ path }: { path: string }): ReactNode {
   const files = useWorkspace((state) => state.files);
+  const sources = useProblems((state) => state.sources);
   const { checked, subject = "", busy, failure } = useAnalysis();
   const { role } = languageOf(path);
   const isPart = role === "model" && checked.get(subject)?.inputs.has(path);
   const check = checked.get(isPart ? subject : path);
-  const own = problems.filter(({ file, origin }) => file === path || origin?.file === path);
-  const counts = [...count(own, "error"), ...count(own, "warning")];
+  const isHere = ({ file, origin }: Problem): boolean => file === path || origin?.file === path;
+  const { lint = [], ...others } = sources;
+  const own = lint.filter(isHere);
+  // What other checks find does not make a file invalid, so it is counted apart.
+  const asides = Object.entries(others)
+    .filter(([, problems]) => problems.some(isHere))
+    .map(([source, problems]) => `${source}: ${count(problems.filter(isHere)).join(", ")}`);
 
-  let [tone, Icon, words] = ["muted", CircleDashed, counts];
+  let [tone, Icon, words] = ["muted", CircleDashed, [role === "script" ? "Script policy" : "Not checked"]];
   if (failure) [tone, Icon, words] = ["bad", CircleAlert, [`Not checked. ${failure} Edit or reload to try again.`]];
   else if (check ? !isCurrent(check, files) : busy && role !== "script") words = ["Checking…"];
   else if (check && !hasErrors(check.diagnostics))
-    [tone, Icon, words] = ["good", CircleCheck, [`Valid ${role === "model" ? "model" : check.kind}`, ...counts]];
-  else if (own.some(({ severity }) => severity === "error")) [tone, Icon] = ["bad", CircleAlert];
+    [tone, Icon, words] = ["good", CircleCheck, [`Valid ${role === "model" ? "model" : check.kind}`, ...count(own)]];
+  else if (own.some(({ severity }) => severity === "error")) [tone, Icon, words] = ["bad", CircleAlert, count(own)];
   else if (check) words = [`${basename(subject)} has errors`];
-  else if (counts.length === 0) words = [role === "script" ? "Script policy" : "Not checked"];
 
   return (
-    <p className={`row verdict ${tone}`} role="status" aria-label="Validity">
-      <Icon />
-      <span className="grow">{words.join(" · ")}</span>
-    </p>
+    <div className="verdict-bar">
+      <p className={`row grow verdict ${tone}`} role="status" aria-label="Validity">
+        <Icon />
+        <span className="grow">{words.join(" · ")}</span>
+      </p>
+      {asides.length > 0 && (
+        <p className="row verdict warn">
+          <TriangleAlert />
+          {asides.join(" · ")}
+        </p>
+      )}
+    </div>
   );
 }
 
@@ -54,7 +69,7 @@ function ProblemRow({ problem }: { problem: Problem }): ReactNode {
         )}
         <span className="grow">
           {problem.message}{" "}
-          <span className="muted">
+          <span className="muted place">
             {basename(place.file)}:{place.line}:{place.column}
           </span>
         </span>
@@ -78,7 +93,7 @@ export function Problems({ path }: { path: string }): ReactNode {
           {problems.length > MOST_LISTED && <li className="muted padded">and {problems.length - MOST_LISTED} more</li>}
         </ul>
       )}
-      <Verdict path={path} problems={problems} />
+      <Verdict path={path} />
     </div>
   );
 }

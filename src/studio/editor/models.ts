@@ -45,6 +45,8 @@ function showMarkers(): void {
 export function modelOf(path: string, bytes: Uint8Array): monaco.editor.ITextModel {
   const known = opened.get(path);
   if (known) return known.model;
+  // TypeScript may have made one for a script that another imports.
+  monaco.editor.getModel(uriOf(path))?.dispose();
   const model = monaco.editor.createModel(decodeText(bytes), languageOf(path).id, uriOf(path));
   model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
   const entry = { model, bytes };

@@ -66,6 +66,7 @@ const SURFACE_COLORS: Record<string, `--${string}`> = {
   "editor.lineHighlightBackground": "--bg-panel",
   "editor.lineHighlightBorder": "--bg-panel",
   "editorLineNumber.foreground": "--text-muted",
+  "editorLineNumber.dimmedForeground": "--text-muted",
   "editorLineNumber.activeForeground": "--text",
   "editorIndentGuide.background1": "--border",
   "editorError.foreground": "--bad",

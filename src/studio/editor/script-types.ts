@@ -31,6 +31,11 @@ function offerLibraries(declarations: string): void {
     { filePath: "file:///types/benchwright.d.ts", content: declarations },
     ...importable.map(([path, bytes]) => ({ filePath: uriOf(path).toString(), content: decodeText(bytes) })),
   ];
+  // Monaco makes a model of any library that a diagnostic points into, and from then on reads that instead.
+  for (const { filePath, content } of libraries) {
+    const model = monaco.editor.getModel(monaco.Uri.parse(filePath));
+    if (model && model.getValue() !== content) model.setValue(content);
+  }
   typescriptDefaults.setExtraLibs(libraries);
   javascriptDefaults.setExtraLibs(libraries);
 }
@@ -52,6 +57,7 @@ function listProblems(): void {
   const problems = monaco.editor
     .getModelMarkers({})
     .filter(({ owner, severity }) => /^(type|java)script$/.test(owner) && severity >= monaco.MarkerSeverity.Warning)
+    .filter(({ resource }) => useWorkspace.getState().tabs.includes(pathOf(resource)))
     .map(
       (marker): Problem => ({
         file: pathOf(marker.resource),

@@ -1,5 +1,5 @@
 import { Download, ShieldCheck } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { EvalState } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { Attempt } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { fetchAuditBundle, isFinal } from "../../wire/submission.ts";
@@ -13,6 +13,8 @@ import { toast } from "../ui/toasts.ts";
 import { advise, type Connection, useEvaluator } from "./evaluator-store.ts";
 import { formatTime } from "./format.ts";
 import { ResultFigures } from "./ResultFigures.tsx";
+
+const FIRST_ROW_PIXELS = 80;
 
 function History({ shown }: { shown: Attempt }): ReactNode {
   const attempts = useEvaluator((state) => state.attempts);
@@ -44,12 +46,20 @@ export function AttemptView({
   const { id, state, result, reason, episodesDone, episodesTotal } = attempt;
   const isOutdated = edited?.summary.name === attempt.task?.benchmark && edited?.digest !== attempt.benchmarkDigest;
 
+  // In a narrow panel the card is under the form, and may be out of sight.
+  const card = useRef<HTMLElement>(null);
+  const hasEnded = isFinal(state);
+  useEffect(() => {
+    const isUnderForm = card.current && card.current.offsetTop > FIRST_ROW_PIXELS;
+    if (isUnderForm) card.current?.scrollIntoView({ block: hasEnded ? "start" : "nearest" });
+  }, [hasEnded]);
+
   function call(action: () => Promise<unknown>): () => void {
     return () => action().catch((error) => toast("bad", advise(error)));
   }
 
   return (
-    <section className="official stack" aria-label="Official result">
+    <section ref={card} className="official stack" aria-label="Official result">
       <div className="row">
         <Badge tone="official">
           <ShieldCheck />
@@ -57,7 +67,7 @@ export function AttemptView({
         </Badge>
         <History shown={attempt} />
       </div>
-      {!isFinal(state) && (
+      {!hasEnded && (
         <>
           <Progress label="Official episodes" done={episodesDone} total={episodesTotal} />
           <div className="row">
