@@ -14,7 +14,7 @@ const COMMANDS: Command[] = PANELS.map(({ id, title }, place) => ({
 }));
 
 export function Dock({ onToggleHeight }: { onToggleHeight(): void }): ReactNode {
-  const selected = useLayout((state) => state.panel);
+  const selected = useLayout(({ panel }) => (PANELS.find(({ id }) => id === panel) ?? PANELS[0]).id);
   const [mounted, setMounted] = useState([PANELS[0].id]);
   if (!mounted.includes(selected)) setMounted([...mounted, selected]);
   useCommands(COMMANDS);

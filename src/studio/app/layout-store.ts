@@ -1,19 +1,18 @@
 import { create } from "zustand";
 import { readPreference, writePreference } from "../ui/preferences.ts";
-import { PANELS } from "./panels.ts";
 
 /** Below this width, in pixels, the editor needs the room of the file tree. */
 const ROOMY = 1200;
 
 interface LayoutState {
-  /** The id of the tab under the viewport. */
+  /** The id of the tab under the viewport. One that no panel has means the first. */
   panel: string;
   showFiles: boolean;
   dialog?: "gallery" | "commands" | "files" | "new-file" | "share";
 }
 
 export const useLayout = create<LayoutState>(() => ({
-  panel: (PANELS.find(({ id }) => id === readPreference("panel")) ?? PANELS[0]).id,
+  panel: String(readPreference("panel")),
   showFiles: Boolean(readPreference("show-files") ?? innerWidth >= ROOMY),
 }));
 

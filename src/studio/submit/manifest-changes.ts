@@ -1,7 +1,7 @@
 import { isRecord, own } from "../../document/values.ts";
 
 /** A value that is only `before` was removed; one that is only `after` was added. */
-export interface ManifestChange {
+interface ManifestChange {
   path: string;
   before?: string;
   after?: string;
