@@ -32,6 +32,12 @@ export function fromAxisAngle(axis: Vec3, angle: number): Quat {
   return [cos(angle / 2), ...scale(axis, sin(angle / 2))];
 }
 
+/** The turn about `vector` by its length, in radians. */
+export function fromRotationVector(vector: Vec3): Quat {
+  const angle = norm(vector);
+  return angle === 0 ? [1, 0, 0, 0] : fromAxisAngle(scale(vector, 1 / angle), angle);
+}
+
 /** The axis times the angle of the shorter turn, in radians. */
 export function toRotationVector([w, x, y, z]: Quat): Vec3 {
   const sine = norm([x, y, z]);

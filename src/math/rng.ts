@@ -6,6 +6,8 @@ import { cos, ln } from "./portable.ts";
 export type Seed = number | bigint;
 
 export interface Rng {
+  /** What it was made from, for a benchmark that numbers its starts. */
+  readonly seed: bigint;
   /** Uniform in [0, 1). */
   random(): number;
   uniform(low: number, high: number): number;
@@ -37,6 +39,7 @@ export function createRng(seed: Seed, stream = "episode"): Rng {
   }
 
   return {
+    seed: BigInt(seed),
     random,
     uniform: (low, high) => low + (high - low) * random(),
     normal: (mean = 0, deviation = 1) =>

@@ -137,6 +137,10 @@ export class EnginePhysics implements Physics {
     this.#checkArena();
   }
 
+  updatePoses(): void {
+    this.#call(({ mujoco, model, data }) => mujoco.mj_kinematics(model, data));
+  }
+
   step(count: number, afterEach?: () => void): void {
     this.#requireEngine();
     const { mujoco, model, data } = this.handles;
@@ -147,6 +151,21 @@ export class EnginePhysics implements Physics {
       } catch (error) {
         this.#failInEngine(error);
       }
+      this.#checkBounded(this.data.qacc, "acceleration");
+      afterEach?.();
+    }
+    this.#checkState();
+    this.#checkArena();
+  }
+
+  stepWithControl(count: number, control: () => void, afterEach?: () => void): void {
+    this.#requireEngine();
+    this.#checkState();
+    for (let taken = 0; taken < count; taken++) {
+      this.#call(beginStep);
+      control();
+      this.#checkBounded(this.data.ctrl, "control");
+      this.#call(finishStep);
       this.#checkBounded(this.data.qacc, "acceleration");
       afterEach?.();
     }
@@ -269,6 +288,14 @@ export class EnginePhysics implements Physics {
   #fail(code: string, cause: string): never {
     throw new BenchwrightError(code, `${this.file}: ${cause}`, { file: this.file });
   }
+}
+
+function beginStep({ mujoco, model, data }: EngineHandles): void {
+  mujoco.mj_step1(model, data);
+}
+
+function finishStep({ mujoco, model, data }: EngineHandles): void {
+  mujoco.mj_step2(model, data);
 }
 
 function saveConstants(model: MjModel): () => void {

@@ -13,6 +13,7 @@ export const DATA_REALS = [
   "xfrc_applied",
   "qfrc_bias",
   "qfrc_gravcomp",
+  "M",
   "mocap_pos",
   "mocap_quat",
   "xpos",
@@ -40,6 +41,7 @@ export const MODEL_REALS = [
   "body_inertia",
   "site_pos",
   "site_quat",
+  "site_size",
   "geom_pos",
   "geom_size",
   "geom_aabb",
@@ -60,6 +62,9 @@ export const MODEL_INTEGERS = [
   "body_mocapid",
   "geom_bodyid",
   "geom_type",
+  "M_rowadr",
+  "M_rownnz",
+  "M_colind",
 ] as const;
 
 /** Views into the engine's heap. Read the property at each use: a kept array goes dead when the heap grows. */
@@ -109,8 +114,15 @@ export interface Physics {
   updateConstants(): void;
   /** Makes poses, velocities, contacts and sensors current. It never alters the trajectory. */
   forward(): void;
+  /** Makes poses alone current, which costs far less. */
+  updatePoses(): void;
   /** Takes `count` physics steps. Poses lag by one until `forward`. `afterEach` sees the contacts of each step. */
   step(count: number, afterEach?: () => void): void;
+  /**
+   * As `step`, but calls `control` within each step, once poses, `M` and `qfrc_bias` are current and before `ctrl`
+   * is read. The engine cannot split an RK4 step, and takes an Euler step in its place.
+   */
+  stepWithControl(count: number, control: () => void, afterEach?: () => void): void;
 
   /** The Jacobian of a world point fixed to `body`: three rows of translation, then three of rotation, `nv` wide. */
   jacobian(body: number, point: Vec3): Float64Array;

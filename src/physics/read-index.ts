@@ -86,6 +86,7 @@ function controlsOf(model: MjModel, name: string, id: number): ActuatorEntry[] {
   const drivesJoint = type === TRANSMISSION.joint || type === TRANSMISSION.jointInParent;
   const count = model.actuator_ctrlnum[id];
   const servo = count === 1 ? servoOf(model, id) : undefined;
+  const motorGain = count === 1 ? motorGainOf(model, id) : undefined;
   return Array.from({ length: count }, (_, input) => ({
     name: input === 0 || name === "" ? name : `${name}[${input}]`,
     body: drivesJoint ? model.jnt_bodyid[target] : bodyOf(model, type, target),
@@ -93,6 +94,7 @@ function controlsOf(model: MjModel, name: string, id: number): ActuatorEntry[] {
     ...(type === TRANSMISSION.tendon && { tendonJoints: tendonJoints(model, target) }),
     ...rangeOf(model.actuator_ctrllimited, model.actuator_ctrlrange, model.actuator_ctrladr[id] + input),
     ...(servo && { servo }),
+    ...(motorGain && { motorGain }),
   }));
 }
 
@@ -108,6 +110,13 @@ function tendonJoints(model: MjModel, tendon: number): { joint: number; coeffici
   return Array.from({ length: model.tendon_num[tendon] }, (_, offset) => model.tendon_adr[tendon] + offset)
     .filter((wrap) => model.wrap_type[wrap] === WRAP.joint)
     .map((wrap) => ({ joint: model.wrap_objid[wrap], coefficient: model.wrap_prm[wrap] }));
+}
+
+function motorGainOf(model: MjModel, id: number): number | undefined {
+  if (model.actuator_gaintype[id] !== FIXED_GAIN || model.actuator_biastype[id] || model.actuator_dyntype[id])
+    return undefined;
+  const gain = model.actuator_gainprm[(model.actuator_gainprm.length / model.nactuator) * id];
+  return gain * model.actuator_gear[6 * model.actuator_outadr[id]] || undefined;
 }
 
 function servoOf(model: MjModel, id: number): Servo | undefined {

@@ -49,6 +49,8 @@ export interface ActuatorEntry {
   range?: [low: number, high: number];
   /** Absent for a motor, a muscle and the like. */
   servo?: Servo;
+  /** Of a plain motor: N·m or N for a control of 1. */
+  motorGain?: number;
 }
 
 export interface SensorEntry {

@@ -19,6 +19,8 @@ export type ControllerConfig =
   | { type: "joint_targets"; max_delta?: number }
   /** Motion of the tool in the world's axes, in [−1, 1]: x, y, z, then 0, 1 or 3 turns, then the gripper. */
   | { type: "end_effector"; max_move: number; max_turn: number; rotation: "fixed" | "yaw" | "full" }
+  /** The same motion with three turns, made with joint torques. `stiffness` is in 1/s². */
+  | { type: "osc_pose"; max_move: number; max_turn: number; stiffness: number }
   /** Forward speed and rate of turn of a wheeled base, in [−1, 1]. */
   | { type: "base_velocity"; max_speed: number; max_turn_rate: number };
 

@@ -13,6 +13,7 @@ import {
 } from "./controller-parts.ts";
 import { endEffectorController } from "./end-effector.ts";
 import { holdingControl } from "./home.ts";
+import { oscController } from "./osc.ts";
 import type { Robot } from "./robot.ts";
 
 type Config<Type> = Extract<ControllerConfig, { type: Type }>;
@@ -28,6 +29,7 @@ export function createController(
   if (!robot) throw badController(`The action type "${config.type}" needs a robot, and the scene has no single one.`);
   if (config.type === "joint_targets") return jointController(config, physics, robot, substeps);
   if (config.type === "end_effector") return endEffectorController(config, physics, robot, substeps);
+  if (config.type === "osc_pose") return oscController(config, physics, robot, substeps);
   return baseController(config, physics, robot, substeps);
 }
 

@@ -1,5 +1,13 @@
 import { clamp } from "../math/portable.ts";
-import { conjugate, fromAxisAngle, multiply, type Quat, quatAt, rotate, toRotationVector } from "../math/quaternion.ts";
+import {
+  conjugate,
+  fromRotationVector,
+  multiply,
+  type Quat,
+  quatAt,
+  rotate,
+  toRotationVector,
+} from "../math/quaternion.ts";
 import { add, norm, scale, subtract, type Vec3, vec3At } from "../math/vector.ts";
 import type { Physics } from "../physics/physics.ts";
 import type { Controller, ControllerConfig } from "./controller.ts";
@@ -111,9 +119,4 @@ function leashed(target: Quat, tool: Quat, rotation: keyof typeof TURNS): Quat {
 function limit(vector: Vec3, longest: number): Vec3 {
   const length = norm(vector);
   return length > longest ? scale(vector, longest / length) : vector;
-}
-
-function fromRotationVector(vector: Vec3): Quat {
-  const angle = norm(vector);
-  return angle === 0 ? [1, 0, 0, 0] : fromAxisAngle(scale(vector, 1 / angle), angle);
 }

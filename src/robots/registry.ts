@@ -1,4 +1,5 @@
 import { own } from "../document/values.ts";
+import { ARM_NAMES } from "./robosuite/arms.ts";
 
 const ROBOT_FILES: Record<string, string> = {
   arm7: "@benchwright/robots/arm7/arm7.robot.yaml",
@@ -12,7 +13,7 @@ export const DEFAULT_ROBOT = "arm7";
 
 /** The robots that a spec may name without bringing a file. */
 export function robotNames(): string[] {
-  return Object.keys(ROBOT_FILES);
+  return [...Object.keys(ROBOT_FILES), ...ARM_NAMES];
 }
 
 export function registeredRobotFile(name: string): string | undefined {

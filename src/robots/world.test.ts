@@ -4,7 +4,7 @@ import { compileCount } from "../physics/compile.ts";
 import { engineHandles } from "../physics/engine-physics.ts";
 import { findId } from "../physics/scene-index.ts";
 import { mjcf, refusal } from "../physics/testing/scenes.ts";
-import { robotNames } from "./registry.ts";
+import { registeredRobotFile, robotNames } from "./registry.ts";
 import { EGRET, HERON } from "./testing/user-arms.ts";
 import { about, worldOf } from "./testing/worlds.ts";
 
@@ -18,8 +18,9 @@ const levers = (...names: string[]) => ({
 });
 
 describe("an added robot", () => {
-  // The Sawyer needs its asset pack, and is tested with Meta-World.
-  test.each(robotNames().filter((name) => name !== "sawyer"))("%s stands still at home on a floor", async (name) => {
+  // The others need asset packs, and are tested with their suites.
+  const bundled = robotNames().filter((name) => name !== "sawyer" && registeredRobotFile(name));
+  test.each(bundled)("%s stands still at home on a floor", async (name) => {
     const { physics, robot } = await worldOf({}, { robot: { name } });
     const home = [...physics.data.qpos];
     expect(physics.index.bodies[robot.base].name).toBe("robot/base");

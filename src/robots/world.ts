@@ -12,6 +12,8 @@ import { attachRobot, framesAt, framesOfMountSite, type MountFrames } from "./at
 import { labelRobot } from "./own-robot.ts";
 import { type RobotSource, readRobot } from "./read-robot.ts";
 import { DEFAULT_ROBOT, registeredRobotFile, robotNames } from "./registry.ts";
+import { isArmName } from "./robosuite/arms.ts";
+import { armSource } from "./robosuite/assemble.ts";
 import type { Robot } from "./robot.ts";
 
 export interface WorldOptions {
@@ -36,8 +38,7 @@ export async function buildWorld({ files, scene, robot, mount, visuals }: WorldO
   const model = await readModel(files, scene);
   const explicitFrames = mount ? framesAt(mount.pos, mount.yaw) : framesOfMountSite(model);
   const name = robot?.name ?? (explicitFrames && DEFAULT_ROBOT);
-  const path = robot?.file ?? (name === undefined ? undefined : registeredRobotFile(name));
-  const source = name === undefined || path === undefined ? undefined : await readRobot(files, name, path);
+  const source = name === undefined ? undefined : await sourceOf(files, name, robot?.file);
   const frames = explicitFrames ?? (name === undefined ? undefined : framesWithoutMount(model, source));
 
   if (!frames) addUrdfServos(model);
@@ -53,6 +54,12 @@ export async function buildWorld({ files, scene, robot, mount, visuals }: WorldO
     physics.close();
     throw frames || source?.modelPath === physics.file ? error : notInScene(error, name ?? "", physics.file);
   }
+}
+
+async function sourceOf(files: FileSource, name: string, file?: string): Promise<RobotSource | undefined> {
+  const path = file ?? registeredRobotFile(name);
+  if (path !== undefined) return readRobot(files, name, path);
+  return isArmName(name) ? armSource(files, name) : undefined;
 }
 
 /** A named robot stands at the origin of a scene that has none of its own. */

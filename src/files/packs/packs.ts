@@ -35,6 +35,26 @@ export const PACKS: readonly Pack[] = [
     commit: "7ea2b501c4a698c8533cdc55a396fe2734e2649d",
     folder: "metaworld/assets",
   },
+  {
+    name: "robosuite",
+    title: "robosuite",
+    version: "1.4.0",
+    license: "MIT",
+    megabytes: 86,
+    repository: "ARISE-Initiative/robosuite",
+    commit: "fbee5844ff5632f5b5698e204ec5357ca50be0df",
+    folder: "robosuite",
+  },
+  {
+    name: "libero",
+    title: "LIBERO",
+    version: "8f1084e",
+    license: "MIT",
+    megabytes: 100,
+    repository: "Lifelong-Robot-Learning/LIBERO",
+    commit: "8f1084e3132a39270c3a13ebe37270a43ece2a01",
+    folder: "libero/libero",
+  },
 ];
 
 const INDEXES = import.meta.glob<Record<string, string | null>>("./indexes/*.json", { import: "default" });

@@ -1,6 +1,7 @@
 import { type Declaration, declarer } from "../../benchmark/declaration.ts";
 import { choice, type Fields, name, number, optional, withDefault } from "../../benchmark/value-type.ts";
 import type { ControllerConfig } from "../../robots/controller.ts";
+import { OSC_POSE } from "../../robots/osc.ts";
 
 /** A controller exists before the stage that the other words are built on, so its config is its call's own data. */
 function declare(name: ControllerConfig["type"], desc: string, args: Fields): Declaration<ControllerConfig> {
@@ -23,6 +24,17 @@ export const CONTROLLERS: readonly Declaration<ControllerConfig>[] = [
     max_move: withDefault(0.01, number("m", "The motion in one step for an action of 1.", { above: 0, max: 1 })),
     max_turn: withDefault(0.05, number("rad", "The turn in one step for an action of 1.", { above: 0, max: Math.PI })),
     rotation: withDefault("fixed", choice(["fixed", "yaw", "full"], "How many turns the action has: 0, 1 or 3.")),
+  }),
+  declare("osc_pose", "robosuite's OSC_POSE, for an arm with motors: x, y, z, three turns, the gripper; in [−1, 1].", {
+    max_move: withDefault(
+      OSC_POSE.max_move,
+      number("m", "How far ahead of the tool an action of 1 sets its goal.", { above: 0, max: 1 }),
+    ),
+    max_turn: withDefault(OSC_POSE.max_turn, number("rad", "The same for a turn.", { above: 0, max: Math.PI })),
+    stiffness: withDefault(
+      OSC_POSE.stiffness,
+      number("1/s²", "Of the critically damped spring that draws the tool to its goal.", { above: 0 }),
+    ),
   }),
   declare("base_velocity", "A wheeled base's forward speed and rate of turn, in [−1, 1].", {
     max_speed: withDefault(0.5, number("m/s", "The speed for an action of 1.", { above: 0 })),
