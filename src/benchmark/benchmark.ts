@@ -4,7 +4,7 @@ import type { SimulatedEnv } from "./env.ts";
 
 /** Everything that defines a benchmark, as data that crosses threads and the wire and is kept in recordings. */
 export interface BenchmarkBundle {
-  /** Who reads it: `spec` for spec and suite files, or the name of an adapter such as `metaworld`. */
+  /** Who reads it: `spec` for spec, suite and BDDL files, or the name of an adapter such as `metaworld`. */
   provider: string;
   /** The spec's path among `files`, or the adapter's name for the benchmark. */
   entry: string;

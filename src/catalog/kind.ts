@@ -4,10 +4,12 @@ import { FIELD_TYPES, MANIFEST_KEYS, TASK_KEYS } from "../manifest/keys.ts";
 import { robotFileSchema } from "../robots/robot-file.ts";
 import { SPEC_FIELDS, SUITE_FIELDS } from "../spec/grammar.ts";
 
-export const FILE_KINDS = ["spec", "suite", "task", "robot", "manifest"] as const;
+export const FILE_KINDS = ["spec", "suite", "task", "robot", "manifest", "bddl"] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
+/** The kinds that are written in YAML or JSON. */
+export type DataKind = Exclude<FileKind, "bddl">;
 
-const KEYS: Record<FileKind, string[]> = {
+const KEYS: Record<DataKind, string[]> = {
   spec: Object.keys(SPEC_FIELDS),
   suite: Object.keys(SUITE_FIELDS),
   task: Object.keys(TASK_KEYS),
@@ -25,13 +27,13 @@ function resemblesField(value: unknown): boolean {
 }
 
 /** The kind whose keys the file has most of; a manifest on a tie with it. A misspelt key counts a little. */
-export function detectKind(value: unknown): FileKind {
+export function detectKind(value: unknown): DataKind {
   const keys = isRecord(value)
     ? Object.keys(value)
         .filter((key) => !resemblesField(value[key]))
         .slice(0, 100)
     : [];
-  const fit = (kind: FileKind): number =>
+  const fit = (kind: DataKind): number =>
     keys.reduce((total, key) => total + (KEYS[kind].includes(key) ? 1 : closest(key, KEYS[kind]) ? 0.25 : 0), 0);
-  return FILE_KINDS.reduce((best, kind) => (fit(kind) > fit(best) ? kind : best), "manifest");
+  return (Object.keys(KEYS) as DataKind[]).reduce((best, kind) => (fit(kind) > fit(best) ? kind : best), "manifest");
 }

@@ -14,7 +14,10 @@ import { FILE_SCHEMAS } from "../spec/service/file-schemas.ts";
 import { type Hover, hover } from "../spec/service/hover.ts";
 import { type QuickFix, quickFixes } from "../spec/service/quick-fix.ts";
 import { childOf } from "../spec/service/schema.ts";
+import type { BddlDocument } from "../suites/libero/bddl/document.ts";
+import { completeBddl, fixBddl, hoverBddl } from "../suites/libero/bddl/service.ts";
 import { noSuchFile } from "./authored-file.ts";
+import { readBddlFile } from "./bddl-file.ts";
 import { freshCache } from "./fresh-cache.ts";
 import { detectKind } from "./kind.ts";
 import { type LintResult, lintFile } from "./lint.ts";
@@ -102,11 +105,24 @@ export function createLanguageService(files: FileSource): LanguageService {
   }
 
   const lint = (path: string): Promise<LintResult> => keptLint(path, "", (source) => lintFile(source, path));
+  const bddlAt = async (path: string): Promise<BddlDocument | undefined> => (await readBddlFile(files, path))?.document;
   return {
     lint,
-    complete: async (path, position) => complete(await editedFile(path), position),
-    hover: async (path, position) => hover(await editedFile(path), position),
-    quickFixes: async (path, range) => quickFixes(await textOf(path), path, (await lint(path)).diagnostics, range),
-    pathAt: async (path, position) => parseDocument(await textOf(path), path).placeAt(position)?.path,
+    async complete(path, position) {
+      const bddl = await bddlAt(path);
+      return bddl ? completeBddl(bddl, position) : complete(await editedFile(path), position);
+    },
+    async hover(path, position) {
+      const bddl = await bddlAt(path);
+      return bddl ? hoverBddl(bddl, position) : hover(await editedFile(path), position);
+    },
+    async quickFixes(path, range) {
+      const bddl = await bddlAt(path);
+      return bddl ? fixBddl(bddl, range) : quickFixes(await textOf(path), path, (await lint(path)).diagnostics, range);
+    },
+    async pathAt(path, position) {
+      const bddl = await bddlAt(path);
+      return bddl ? bddl.pathAt(position) : parseDocument(await textOf(path), path).placeAt(position)?.path;
+    },
   };
 }

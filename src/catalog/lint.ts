@@ -7,6 +7,7 @@ import { checkManifest } from "../manifest/validate.ts";
 import { lintRobotFile } from "../robots/read-robot.ts";
 import { findingOf } from "../spec/check-worlds.ts";
 import { type AuthoredFile, noSuchFile, placeFindings, readAuthoredFile } from "./authored-file.ts";
+import { inspectBddlFile, readBddlFile } from "./bddl-file.ts";
 import { detectKind, type FileKind } from "./kind.ts";
 import { openBenchmark } from "./open.ts";
 import { checkBenchmarkFile } from "./spec-benchmark.ts";
@@ -35,14 +36,16 @@ async function lintTask({ document, value, files }: AuthoredFile, report: Report
   }
 }
 
-/** Every diagnostic of a file, with its benchmark where it is a valid spec or suite. Throws only if it cannot be read. */
+/** Every diagnostic of a file, with its benchmark where it is a valid spec, suite or BDDL task. Throws only if it cannot be read. */
 export async function inspectFile(
   source: FileSource,
   path: string,
   givenKind?: FileKind,
 ): Promise<LintResult & { benchmark?: Benchmark }> {
+  const bddl = (givenKind ?? "bddl") === "bddl" && (await readBddlFile(source, path, givenKind === "bddl"));
+  if (bddl) return { file: path, kind: "bddl", ...(await inspectBddlFile(bddl)) };
   const file = await readAuthoredFile(source, path);
-  if (!file) throw noSuchFile(path);
+  if (!file || givenKind === "bddl") throw noSuchFile(path);
   const { value } = file.document;
   const kind = givenKind ?? detectKind(value);
   const findings: Finding[] = [];

@@ -3,6 +3,7 @@ import { BenchwrightError } from "../document/error.ts";
 import { closest, unknownWord } from "../document/suggest.ts";
 import { type FileSource, memorySource } from "../files/file-source.ts";
 import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
+import { openBddlFile, readBddlFile } from "./bddl-file.ts";
 import { ADAPTERS, BUNDLED_SPECS } from "./built-in.ts";
 import { listBenchmarks, registeredBenchmark } from "./registry.ts";
 import { withInstalledFiles } from "./sources.ts";
@@ -13,6 +14,8 @@ const NO_FILES = memorySource(new Map());
 const SUITE_ENDINGS = ["", ".suite.yaml", ".yaml", ".yml", ".json", "/suite.yaml"];
 
 async function openFile(path: string, files: FileSource): Promise<Benchmark | undefined> {
+  const bddl = await readBddlFile(files, path);
+  if (bddl) return openBddlFile(bddl);
   const file = await readAuthoredFile(files, path);
   return file && openBenchmarkFile(file);
 }
@@ -48,7 +51,7 @@ async function openByName(name: string, files: FileSource): Promise<Benchmark | 
   );
 }
 
-/** Loads a registered benchmark, a spec or suite file among `files`, or `suite/member`. */
+/** Loads a registered benchmark, a spec, suite or BDDL file among `files`, or `suite/member`. */
 export async function openBenchmark(nameOrPath: string, files: FileSource): Promise<Benchmark> {
   const isFileName = /\.[a-z]+$/i.test(nameOrPath);
   const benchmark =

@@ -2,6 +2,7 @@ import { localFiles } from "#local-files";
 import type { Benchmark, BenchmarkSummary } from "../benchmark/benchmark.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
+import { openBddlFile, readBddlFile } from "./bddl-file.ts";
 import { builtInSummaries } from "./built-in.ts";
 import { type ProtocolSource, protocolBenchmark } from "./protocol-benchmark.ts";
 import { openBenchmarkFile } from "./spec-benchmark.ts";
@@ -20,14 +21,15 @@ export function registerBenchmark(name: string, benchmark: ProtocolSource): void
 }
 
 /**
- * Loads a spec or a suite as it is now, under `name`, which replaces the file's own and any benchmark of that name.
+ * Loads a spec, a suite or a BDDL task as it is now, under `name`, which replaces the file's own and any benchmark of that name.
  * Throws `invalid-benchmark` with the `diagnostics` of `lint`.
  */
 export async function registerBenchmarkFromFile(name: string, path: string): Promise<BenchmarkSummary> {
   requireName(name);
-  const file = await readAuthoredFile(localFiles(), path, name);
+  const bddl = await readBddlFile(localFiles(), path);
+  const file = bddl ?? (await readAuthoredFile(localFiles(), path, name));
   if (!file) throw noSuchFile(path);
-  const benchmark = await openBenchmarkFile(file);
+  const benchmark = await ("bytes" in file ? openBddlFile(file, name) : openBenchmarkFile(file));
   registered.set(name, benchmark);
   return benchmark.summary;
 }

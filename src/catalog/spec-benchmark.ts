@@ -1,5 +1,5 @@
 import type { Benchmark } from "../benchmark/benchmark.ts";
-import { type Finding, hasErrors } from "../document/diagnostic.ts";
+import { type Diagnostic, type Finding, hasErrors } from "../document/diagnostic.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { formatDiagnostic } from "../document/format-diagnostic.ts";
 import { bundledFiles } from "../files/bundled.ts";
@@ -91,10 +91,11 @@ export async function openBenchmarkFile(file: AuthoredFile): Promise<Benchmark> 
   const findings: Finding[] = [];
   const benchmark = kind === "spec" || kind === "suite" ? await checkBenchmarkFile(file, kind, findings) : undefined;
   if (benchmark) return benchmark;
-  const diagnostics = placeFindings(file, findings);
+  throw invalidBenchmark(file.path, placeFindings(file, findings));
+}
+
+export function invalidBenchmark(path: string, diagnostics: readonly Diagnostic[]): BenchwrightError {
   const errors = diagnostics.filter(({ severity }) => severity === "error").slice(0, 20);
-  const message = [`${file.path} is not valid:`, ...errors.map((error) => formatDiagnostic(file.path, error))].join(
-    "\n",
-  );
-  throw new BenchwrightError("invalid-benchmark", message, { file: file.path, diagnostics });
+  const message = [`${path} is not valid:`, ...errors.map((error) => formatDiagnostic(path, error))].join("\n");
+  return new BenchwrightError("invalid-benchmark", message, { file: path, diagnostics });
 }

@@ -4,6 +4,8 @@ import { parseDocument } from "../document/parse.ts";
 import type { ParsedDocument } from "../document/parsed-document.ts";
 import { isRecord } from "../document/values.ts";
 import { decodeText, resolveFrom } from "../files/file-source.ts";
+import { BddlDocument } from "../suites/libero/bddl/document.ts";
+import { isBddl } from "../suites/libero/names.ts";
 import type { Exam } from "./examine.ts";
 
 /** As `lint` gives a file. A benchmark that has none goes by its name, with the kind `benchmark`. */
@@ -38,6 +40,15 @@ export function placeExams({ bundle }: Benchmark, exams: readonly Exam[], path: 
   }
 
   const entry = entryFileOf(bundle);
+  const text = decodeText(bundle.files.get(entry) as Uint8Array);
+  if (isBddl(entry, text)) {
+    const bddl = new BddlDocument(text);
+    const diagnostics = exams.flatMap(({ findings }) =>
+      findings.map((each) => ({ ...each, ...bddl.rangeOf(each.path) })),
+    );
+    return [{ file: path ?? entry, kind: "bddl", diagnostics }];
+  }
+
   const files = new Map<string, { document: ParsedDocument; findings: Finding[] }>();
   function open(name: string): { document: ParsedDocument; findings: Finding[] } {
     const file = files.get(name) ?? {

@@ -1,0 +1,8 @@
+import type { SuiteAdapter } from "../../benchmark/suite-adapter.ts";
+import { OFFICIAL_TASKS, SUITE, summaryOf, WHOLE } from "./names.ts";
+
+export const adapter: SuiteAdapter = {
+  name: SUITE,
+  list: () => [WHOLE, ...OFFICIAL_TASKS].map(summaryOf),
+  open: async (entry) => (await import("./open.ts")).openLibero(entry),
+};

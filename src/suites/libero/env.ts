@@ -1,0 +1,190 @@
+import { z } from "zod";
+import type { Condition } from "../../benchmark/clause.ts";
+import type { SimulatedEnv } from "../../benchmark/env.ts";
+import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../benchmark/protocol.ts";
+import { ProtocolEnv } from "../../benchmark/protocol-env.ts";
+import type { Finding } from "../../document/diagnostic.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import type { FileSource } from "../../files/file-source.ts";
+import { installedPacks } from "../../files/packs/installed.ts";
+import type { Rng } from "../../math/rng.ts";
+import { add } from "../../math/vector.ts";
+import { showSite } from "../../robots/robosuite/compose.ts";
+import { named, readAsset } from "../../robots/robosuite/piece.ts";
+import { type ControlLoop, controlLoop, SUBSTEPS, withStartNoise } from "../robosuite/control-loop.ts";
+import { stageGoal } from "../robosuite/goal.ts";
+import { type Furnishing, type Rig, readOption, withRig } from "../robosuite/rig.ts";
+import { robotSensors, thingSensors } from "../robosuite/sensors.ts";
+import { readThing } from "../robosuite/things.ts";
+import { readArena } from "./arenas.ts";
+import { arrange } from "./arrange.ts";
+import { ROBOT } from "./names.ts";
+import { OFFICIAL_STARTS, readOfficialStarts } from "./official-starts.ts";
+import { requirementOf } from "./predicates.ts";
+import { regionClauses } from "./region-clauses.ts";
+import { unheldFacts } from "./start-check.ts";
+import type { Instance, Task } from "./task.ts";
+
+const HOME = [0, -0.161037389, 0, -2.44459747, 0, 2.2267522, Math.PI / 4];
+const NO_ACTION = new Float64Array(7);
+/** Control steps that the doctor waits, beyond the settling steps, before it judges a start. */
+const PATIENCE = 10;
+const INIT_INDEX = z
+  .int()
+  .min(0)
+  .max(OFFICIAL_STARTS - 1);
+
+export interface Setting {
+  /** For messages. */
+  name: string;
+  instruction: string;
+  maxSteps: number;
+  settleSteps: number;
+  /** Absent for a user's own task. */
+  startsFile?: string;
+  /** Whether a practice seed takes an official start. */
+  practisesOfficially: boolean;
+}
+
+type Starts = ReturnType<typeof readOfficialStarts>;
+
+function stovesOf({ instances }: Task): Instance[] {
+  return instances.filter(({ type }) => "turnon" in type.states);
+}
+
+/** A stove's glow is a site, which sinks into the stove while that is off. */
+function glowKeeper(rig: Rig, task: Task): () => void {
+  const glows = stovesOf(task).map((subject) => {
+    const address = 3 * rig.id("sites", `${subject.name}_burner`) + 2;
+    const isOn = requirementOf(rig, task.arena, { predicate: "turnon", subject }).holds;
+    return { address, isOn, height: rig.physics.model.site_pos[address] };
+  });
+  return () => {
+    for (const { address, isOn, height } of glows) rig.physics.model.site_pos[address] = isOn() ? height : 0;
+  };
+}
+
+class LiberoProtocol extends BenchmarkProtocol {
+  readonly maxSteps: number;
+  readonly supportedRobots = [ROBOT];
+  readonly defaultRobot = ROBOT;
+  override readonly instruction: string;
+  readonly loop: ControlLoop;
+
+  readonly #rig: Rig;
+  readonly #task: Task;
+  readonly #setting: Setting;
+  readonly #starts: Starts | undefined;
+  readonly #goal: Condition;
+  readonly #keepGlows: () => void;
+  /** Each body's position before the scene settled. */
+  readonly #put: Float64Array;
+
+  constructor(rig: Rig, task: Task, setting: Setting, starts: Starts | undefined) {
+    super();
+    this.maxSteps = setting.maxSteps;
+    this.instruction = setting.instruction;
+    this.#rig = rig;
+    this.#task = task;
+    this.#setting = setting;
+    this.#starts = starts;
+    this.#keepGlows = glowKeeper(rig, task);
+    this.#put = rig.physics.allocateMemory(rig.physics.data.xpos.length);
+    const movables = task.instances.filter(({ isFixture }) => !isFixture);
+    const objects = Object.assign({}, ...movables.map(({ name }) => thingSensors(rig, name)));
+    // Loading a state puts the original's sensor clock one physics step ahead, and its evaluation always loads one.
+    this.loop = controlLoop(rig, { robot: robotSensors(rig), objects, afterSubstep: SUBSTEPS - 1 });
+    const goal = task.goal.map((fact) => requirementOf(rig, task.arena, fact));
+    this.#goal = stageGoal(this.loop.stage, goal);
+    this.loop.stage.clauses.push(...regionClauses(rig, task));
+  }
+
+  override onEpisodeStart(_sim: SimEngine, rng: Rng, options: Readonly<Record<string, unknown>> = {}): void {
+    const { physics } = this.#rig;
+    const settles = readOption("settle", options.settle, z.boolean(), "true or false") ?? true;
+    const official = this.#officialStart(rng.seed, options.init_index);
+    // An official state does not say where fixtures stand, so they are drawn for it too.
+    arrange(this.#rig, this.#task, rng);
+    this.#rig.putAll(options.body_poses);
+    this.loop.engage(HOME);
+    // The official states have robosuite's noise on the arm, so fresh ones get it too.
+    physics.data.qpos.set(official?.qpos ?? withStartNoise(HOME, rng));
+    physics.data.qvel.set(official?.qvel ?? []);
+    physics.updatePoses();
+    this.#put.set(physics.data.xpos);
+    this.#wait(settles ? this.#setting.settleSteps : 0);
+    this.#keepGlows();
+  }
+
+  onStep(): Partial<StepInfo> {
+    this.#keepGlows();
+    return { reward: Number(this.isSuccess()) };
+  }
+
+  isSuccess(): boolean {
+    return this.#goal.holds();
+  }
+
+  checkStart(): Finding[] {
+    const { physics } = this.#rig;
+    const start = physics.save();
+    try {
+      this.#wait(PATIENCE);
+      physics.forward();
+      return unheldFacts(this.#rig, this.#task, this.#put);
+    } finally {
+      physics.restore(start);
+    }
+  }
+
+  #wait(steps: number): void {
+    for (let step = 0; step < steps; step++) this.loop.controller.step(NO_ACTION);
+  }
+
+  /**
+   * Official starts are public, so a hidden seed never gets one. The seed itself tells: no practice run takes one
+   * from 2^53, and a hidden one has 128 bits. So a replay, which has only the seed, starts as its episode did.
+   */
+  #officialStart(seed: bigint, option: unknown): Starts[number] | undefined {
+    const index = readOption("init_index", option, INIT_INDEX, `a whole number from 0 to ${OFFICIAL_STARTS - 1}`);
+    if (index !== undefined && !this.#starts)
+      throw new BenchwrightError(
+        "bad-options",
+        `${this.#setting.name} has no official starts for init_index to choose from.`,
+      );
+    if (index !== undefined) return this.#starts?.[index];
+    const isPractice = this.#setting.practisesOfficially && seed <= Number.MAX_SAFE_INTEGER;
+    return isPractice ? this.#starts?.[Number(seed) % OFFICIAL_STARTS] : undefined;
+  }
+}
+
+async function furnish(files: FileSource, task: Task): Promise<Furnishing> {
+  const things = await Promise.all(
+    task.instances.map(({ name, type, isFixture }) =>
+      readThing(files, type.file, name, { isMovable: !isFixture, needsLooks: false }),
+    ),
+  );
+  const stoves = new Set(stovesOf(task).map(({ name }) => name));
+  for (const { name, piece } of things) if (stoves.has(name)) showSite(named(piece, "site", `${name}_burner`));
+  return { arena: await readArena(files, task.arena), things };
+}
+
+export async function createLiberoEnv(task: Task, setting: Setting, visuals: boolean): Promise<SimulatedEnv> {
+  const { name, startsFile } = setting;
+  const { stand, origin } = task.arena;
+  const archive = startsFile === undefined ? undefined : await readAsset(installedPacks, startsFile);
+  const focus = add(origin, [-0.05, 0, 0.15]);
+  return withRig({ name, arm: ROBOT, stand, focus, furnish: (files) => furnish(files, task) }, visuals, (rig) => {
+    const { nq, nv } = rig.physics.index;
+    const benchmark = new LiberoProtocol(rig, task, setting, archive && readOfficialStarts(name, archive, nq, nv));
+    const { stage, controller, observation } = benchmark.loop;
+    const env = new ProtocolEnv({
+      stage,
+      controller,
+      observation,
+      benchmark,
+      resetOptions: ["init_index", "body_poses", "settle"],
+    });
+    return Object.assign(env, { checkStart: () => benchmark.checkStart() });
+  });
+}

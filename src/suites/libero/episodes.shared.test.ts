@@ -1,0 +1,135 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { resolveConfig } from "../../catalog/env-config.ts";
+import { lintFile } from "../../catalog/lint.ts";
+import { openBenchmark, openBundle } from "../../catalog/open.ts";
+import { checkBenchmark } from "../../doctor/check.ts";
+import { memorySource, textFiles } from "../../files/file-source.ts";
+import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
+import { play } from "../../rollout/testing/invariants.ts";
+import { hiddenSeed } from "../../scoring/seeds.ts";
+import { largestGap, observationGap, open, RECORDINGS, recorded } from "../robosuite/testing/recordings.ts";
+import { STARTER_PROBLEM } from "./bddl/starter.ts";
+
+useSharedPacks({ libero: "libero/libero.zip", robosuite: "libero/robosuite.zip" });
+
+const CREAM_CHEESE = "libero/libero_object/pick_up_the_cream_cheese_and_place_it_in_the_basket";
+const RAMEKIN = "libero/libero_spatial/pick_up_the_black_bowl_on_the_ramekin_and_place_it_on_the_plate";
+const NO_FILES = memorySource(new Map());
+const ROLLOUTS = readdirSync(join(RECORDINGS, "libero/rollouts"), { recursive: true, encoding: "utf8" }).flatMap(
+  (path) => /^(.+)\.json\.gz$/.exec(path)?.[1] ?? [],
+);
+
+test.each(ROLLOUTS)("%s follows its recording until the robot touches something", async (task) => {
+  const { body_poses, init_index, obs0, steps } = recorded(`libero/rollouts/${task}`);
+  const { env } = await open(`libero/${task}`);
+  const { observation } = env.reset({ options: { init_index, body_poses, settle: false } });
+  expect(Object.keys(observation)).toEqual([...Object.keys(obs0), "robot0_proprio-state", "object-state"]);
+  expect(observationGap(observation, obs0).gap).toBeLessThan(1e-5);
+  const untouched = steps.findIndex(({ robot_contact }: { robot_contact: boolean }) => robot_contact);
+  expect(untouched).toBeGreaterThan(10);
+  for (const [step, { action, qpos, obs }] of steps.slice(0, untouched).entries()) {
+    const { key, gap } = observationGap(env.step(action).observation, obs);
+    expect(largestGap(env.physics.data.qpos, qpos), `qpos at step ${step}`).toBeLessThan(1e-6);
+    expect(gap, `${key} at step ${step}`).toBeLessThan(1e-5);
+  }
+  // A reset that settles takes the first five steps by itself.
+  expect(observationGap(env.reset({ options: { init_index, body_poses } }).observation, steps[4].obs).gap).toBeLessThan(
+    1e-5,
+  );
+});
+
+test("practice seeds go through the official starts, and hidden seeds never meet one", async () => {
+  const { env } = await open(CREAM_CHEESE, { envConfig: { settle_steps: 0 } });
+  const startOf = (choice: object) => env.reset(choice).observation["object-state"].join();
+  const official = Array.from({ length: 50 }, (_, init_index) => startOf({ options: { init_index } }));
+  expect([0, 7, 57].map((seed) => startOf({ seed }))).toEqual([official[0], official[7], official[7]]);
+  const hidden = [0, 1, 2, 0].map((episode) => startOf({ seed: hiddenSeed("key", 0, episode) }));
+  expect(new Set([...official, ...hidden]).size).toBe(53);
+  expect(hidden[3]).toBe(hidden[0]);
+  expect(() => env.reset({ options: { init_index: 50 } })).toThrow("init_index must be a whole number from 0 to 49");
+});
+
+test("the manifest selects a task, or a whole suite", async () => {
+  const benchmark = await openBenchmark("libero", NO_FILES);
+  const select = (task_id: unknown) =>
+    benchmark.select(resolveConfig(benchmark, { envConfig: { suite: "libero_object", task_id } }));
+  expect(select(1).scenarios.map(({ name }) => name)).toEqual([CREAM_CHEESE]);
+  expect(select("all").scenarios).toHaveLength(10);
+  expect(() => select(10)).toThrow("task_id");
+  expect(resolveConfig(benchmark)).toMatchObject({ settle_steps: 5, max_steps: 600 });
+});
+
+test("the reference puts the cream cheese in the basket on at least 18 of 20 seeds", async () => {
+  const { scenario, env } = await open(CREAM_CHEESE, { envConfig: { max_steps: 200 } });
+  const outcomes = await play(scenario, env, "reference", [...Array(20).keys()]);
+  console.log(outcomes.map(({ steps }) => steps).join());
+  expect(outcomes.filter(({ success }) => success).length).toBeGreaterThanOrEqual(18);
+});
+
+test("a seed gives one episode: again, from a checkpoint and with visuals", async () => {
+  const { scenario, env } = await open("libero/libero_goal/turn_on_the_stove");
+  const [first, other, again] = await play(scenario, env, "random", [3, 4, 3], { steps: 15 });
+  const seen = await scenario.createEnv({ visuals: true });
+  const [withVisuals] = await play(scenario, seen, "random", [3], { steps: 15 });
+  seen.close();
+  expect([again, withVisuals]).toEqual([first, first]);
+  expect(other.state_hash).not.toBe(first.state_hash);
+
+  const action = [0.5, 0, -1, 0, 0.2, 0, 1];
+  const goBack = env.checkpoint();
+  const next = env.step(action);
+  goBack();
+  env.checkStart?.();
+  expect(env.step(action)).toEqual(next);
+});
+
+describe("init-not-held", () => {
+  test("names the bowl on the ramekin, and nothing else in that task", async () => {
+    const { files } = await checkBenchmark(RAMEKIN, NO_FILES, { depth: "starts" });
+    const found = files[0].diagnostics.filter(({ code }) => code === "init-not-held");
+    console.log(files[0].diagnostics);
+    expect(found.map(({ message }) => message)).toEqual([
+      expect.stringContaining("on(akita_black_bowl_1, glazed_rim_porcelain_ramekin_1)"),
+    ]);
+  });
+
+  test("is silent where the bowl stands on the cookie box", async () => {
+    const { env } = await open(RAMEKIN.replace("ramekin", "cookie_box"));
+    env.reset({ seed: 0 });
+    expect(env.checkStart?.()).toEqual([]);
+  });
+});
+
+describe("a user's own task", () => {
+  const text = STARTER_PROBLEM;
+  const filesOf = (bddl: string) => memorySource(textFiles({ "tasks/own.bddl": bddl }));
+
+  test("lints clean, runs, and opens again from its bundle", async () => {
+    expect(await lintFile(filesOf(text), "tasks/own.bddl")).toMatchObject({ kind: "bddl", diagnostics: [] });
+    const { scenario, env } = await open("own.bddl", { envConfig: { max_steps: 5 } }, { "own.bddl": text });
+    expect(await play(scenario, env, "zero", [0])).toMatchObject([{ steps: 5, success: false }]);
+    expect(env.instruction).toBe("put the bowl on the plate");
+    const { bundle, digest } = await openBenchmark("tasks/own.bddl", filesOf(text));
+    expect(bundle && (await openBundle(bundle)).digest).toBe(digest);
+    const digestOf = async (bddl: string) => (await openBenchmark("tasks/own.bddl", filesOf(bddl))).digest;
+    expect(await digestOf(`\uFEFF; a remark\r\n${text.replaceAll("\n", "\r\n")}`)).toBe(digest);
+    expect(await digestOf(text.replace("0.25", "0.26"))).not.toBe(digest);
+  });
+
+  test("lint finds two objects that cannot both be placed", async () => {
+    const crowded = text.replace(/\(:ranges \(\(.*?\)\)\)/g, "(:ranges ((0 0 0 0)))");
+    const { diagnostics } = await lintFile(filesOf(crowded), "tasks/own.bddl");
+    expect(diagnostics).toMatchObject([{ severity: "error", code: "no-start", path: ["init_state", 1] }]);
+  });
+
+  test("check blames the atom that puts the bowl beside the table", async () => {
+    const beside = text.replace("(-0.1 -0.15 0 -0.05)", "(0.7 -0.15 0.8 -0.05)");
+    const { files } = await checkBenchmark("tasks/own.bddl", filesOf(beside), { depth: "starts" });
+    const line = 1 + beside.split("\n").findIndex((each) => each.includes("(On bowl_1 kitchen"));
+    expect(files).toMatchObject([
+      { file: "tasks/own.bddl", kind: "bddl", diagnostics: [{ code: "init-not-held", line }] },
+    ]);
+  });
+});

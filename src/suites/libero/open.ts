@@ -1,0 +1,93 @@
+import { basename } from "pathe";
+import type { Benchmark, PolicyFiles, Scenario } from "../../benchmark/benchmark.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import { decodeText, textFiles } from "../../files/file-source.ts";
+import { installedPacks } from "../../files/packs/installed.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
+import { readAsset } from "../../robots/robosuite/piece.ts";
+import { digestWithPacks } from "../robosuite/pack-digest.ts";
+import { BddlDocument } from "./bddl/document.ts";
+import { createLiberoEnv, type Setting } from "./env.ts";
+import { manifestOf, WHOLE_SUITE } from "./manifest.ts";
+import { OFFICIAL_TASKS, type OfficialTask, SUITE, summaryOf, WHOLE } from "./names.ts";
+import basketPolicy from "./policies/into-basket.ts?raw";
+import type { Task } from "./task.ts";
+
+/** Joins the digest. Raise it with any change to the code that alters an episode. */
+const RULES_REVISION = 1;
+
+const REFERENCE_POLICIES: Record<string, PolicyFiles> = {
+  "libero/libero_object/pick_up_the_cream_cheese_and_place_it_in_the_basket": {
+    entry: "into-basket.ts",
+    files: textFiles({ "into-basket.ts": basketPolicy }),
+  },
+};
+
+function digestOf(subject: string): Promise<string> {
+  return digestWithPacks([SUITE, "robosuite"], `${RULES_REVISION} ${subject}`);
+}
+
+function settingOf(envConfig: EnvConfig): Omit<Setting, "name" | "instruction"> {
+  return {
+    maxSteps: envConfig.max_steps as number,
+    settleSteps: envConfig.settle_steps as number,
+    practisesOfficially: envConfig.practice_starts === "official",
+  };
+}
+
+function officialScenario(
+  { name, instruction, problemFile, startsFile }: OfficialTask,
+  envConfig: EnvConfig,
+): Scenario {
+  return {
+    name,
+    manifest: manifestOf(name, "official"),
+    referencePolicy: REFERENCE_POLICIES[name],
+    async createEnv({ visuals = false } = {}) {
+      const { task } = new BddlDocument(decodeText(await readAsset(installedPacks, problemFile)));
+      if (!task)
+        throw new BenchwrightError("bad-pack", `${problemFile} is damaged. Install the LIBERO asset pack again.`);
+      return createLiberoEnv(task, { name, instruction, startsFile, ...settingOf(envConfig) }, visuals);
+    },
+  };
+}
+
+/** `entry` is `libero` or one task's name. */
+export async function openLibero(entry: string): Promise<Benchmark> {
+  const only = OFFICIAL_TASKS.find(({ name }) => name === entry);
+  if (!only && entry !== SUITE) throw new BenchwrightError("unknown-benchmark", `LIBERO has no task "${entry}".`);
+  const selected = ({ suite, task_id }: EnvConfig): OfficialTask[] =>
+    only
+      ? [only]
+      : OFFICIAL_TASKS.filter((task) => task.suite === suite && (task_id === WHOLE_SUITE || task_id === task.id));
+  return {
+    summary: summaryOf(only ?? WHOLE),
+    manifest: manifestOf(entry, only ? "official" : "all"),
+    bundle: { provider: SUITE, entry, files: new Map() },
+    digest: await digestOf(entry),
+    select: (envConfig) => ({
+      isSuite: envConfig.task_id === WHOLE_SUITE,
+      scenarios: selected(envConfig).map((task) => officialScenario(task, envConfig)),
+    }),
+  };
+}
+
+/** A user's own task. `bytes` are those of the file `entry`, which says `task`. */
+export async function ownBenchmark(task: Task, entry: string, bytes: Uint8Array, name?: string): Promise<Benchmark> {
+  const summary = summaryOf({ name: name ?? basename(entry).replace(/\.bddl$/i, ""), instruction: task.language });
+  const manifest = manifestOf(summary.name, "own");
+  const files = new Map([[entry, bytes]]);
+  const scenarioOf = (envConfig: EnvConfig): Scenario => ({
+    name: summary.name,
+    manifest,
+    createEnv: ({ visuals = false } = {}) => createLiberoEnv(task, { ...summary, ...settingOf(envConfig) }, visuals),
+  });
+  return {
+    summary,
+    manifest,
+    bundle: { provider: "spec", entry, files },
+    // What it says, so that comments, line ends and the file's name do not count.
+    digest: await digestOf(JSON.stringify(task)),
+    select: (envConfig) => ({ isSuite: false, scenarios: [scenarioOf(envConfig)] }),
+  };
+}

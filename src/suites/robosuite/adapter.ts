@@ -1,0 +1,8 @@
+import type { SuiteAdapter } from "../../benchmark/suite-adapter.ts";
+import { SUITE, summaryOf, TASK_NAMES } from "./names.ts";
+
+export const adapter: SuiteAdapter = {
+  name: SUITE,
+  list: () => [summaryOf(), ...TASK_NAMES.map((task) => summaryOf(task))],
+  open: async (entry) => (await import("./open.ts")).openRobosuite(entry),
+};

@@ -1,0 +1,60 @@
+import type { Benchmark, Scenario } from "../../benchmark/benchmark.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import { textFiles } from "../../files/file-source.ts";
+import type { EnvConfig, FieldSpec, Manifest } from "../../manifest/manifest.ts";
+import { ARM_NAMES, type ArmName } from "../../robots/robosuite/arms.ts";
+import { builtInMetrics } from "../../spec/spec-manifest.ts";
+import { createRobosuiteEnv } from "./env.ts";
+import { MAX_STEPS, SUITE, summaryOf, TASK_NAMES, type TaskName } from "./names.ts";
+import { digestWithPacks } from "./pack-digest.ts";
+import liftPolicy from "./policies/lift.ts?raw";
+
+/** Joins the digest. Raise it with any change to the code that alters an episode. */
+const RULES_REVISION = 1;
+
+const TASK_FIELD: FieldSpec = { type: "enum", values: TASK_NAMES, default: "Lift", desc: "The task" };
+
+function manifestOf(task?: TaskName): Manifest {
+  const { success_rate, episode_reward } = builtInMetrics({}, undefined);
+  return {
+    name: summaryOf(task).name,
+    version: "1.4.0",
+    simulator: "MuJoCo",
+    license: "MIT",
+    citation: "Zhu et al., robosuite: A Modular Simulation Framework and Benchmark for Robot Learning, 2020",
+    env_config_schema: {
+      ...(task ? {} : { task: TASK_FIELD }),
+      robot: { type: "enum", values: [...ARM_NAMES], default: ARM_NAMES[0], desc: "The arm, with its usual gripper" },
+      max_steps: { type: "int", range: [1, 10_000], default: MAX_STEPS, desc: "Control steps in an episode" },
+    },
+    metric_name: "success_rate",
+    metric_direction: "higher",
+    // No reward is negative, and every episode has the same length.
+    metric_menu: { success_rate, episode_reward: { ...episode_reward, worst: 0 } },
+  };
+}
+
+function scenarioOf(task: TaskName, { robot, max_steps }: EnvConfig): Scenario {
+  return {
+    name: summaryOf(task).name,
+    manifest: manifestOf(task),
+    referencePolicy: task === "Lift" ? { entry: "lift.ts", files: textFiles({ "lift.ts": liftPolicy }) } : undefined,
+    createEnv: ({ visuals = false } = {}) => createRobosuiteEnv(task, robot as ArmName, max_steps as number, visuals),
+  };
+}
+
+/** `entry` is `robosuite` or one task's name. */
+export async function openRobosuite(entry: string): Promise<Benchmark> {
+  const only = TASK_NAMES.find((task) => summaryOf(task).name === entry);
+  if (!only && entry !== SUITE) throw new BenchwrightError("unknown-benchmark", `robosuite has no task "${entry}".`);
+  return {
+    summary: summaryOf(only),
+    manifest: manifestOf(only),
+    bundle: { provider: SUITE, entry, files: new Map() },
+    digest: await digestWithPacks([SUITE], `${RULES_REVISION} ${entry}`),
+    select: (envConfig) => ({
+      isSuite: false,
+      scenarios: [scenarioOf(only ?? (envConfig.task as TaskName), envConfig)],
+    }),
+  };
+}

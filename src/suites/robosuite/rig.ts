@@ -1,0 +1,172 @@
+import { z } from "zod";
+import { type Part, partWhere } from "../../benchmark/part.ts";
+import { poseOf } from "../../benchmark/placement.ts";
+import { BenchwrightError } from "../../document/error.ts";
+import { unknownWord } from "../../document/suggest.ts";
+import {
+  type FileMap,
+  type FileSource,
+  layeredSource,
+  memorySource,
+  recordingSource,
+} from "../../files/file-source.ts";
+import { installedPacks } from "../../files/packs/installed.ts";
+import { type Quat, quatAt } from "../../math/quaternion.ts";
+import { type Vec3, vec3At } from "../../math/vector.ts";
+import { createPhysics } from "../../physics/load-physics.ts";
+import type { Physics } from "../../physics/physics.ts";
+import { findId, namesOf } from "../../physics/scene-index.ts";
+import { element, type XmlNode } from "../../physics/xml.ts";
+import type { ArmName } from "../../robots/robosuite/arms.ts";
+import { assembleArm, bindArm, type Stand } from "../../robots/robosuite/assemble.ts";
+import { compose } from "../../robots/robosuite/compose.ts";
+import { toAttributes } from "../../robots/robosuite/piece.ts";
+import type { Robot } from "../../robots/robot.ts";
+import type { Thing } from "./things.ts";
+
+const SINGULAR = { bodies: "body", sites: "site", geoms: "geom", joints: "joint" };
+type Kind = keyof typeof SINGULAR;
+
+const BODY_POSES = z.record(
+  z.string(),
+  z.object({
+    pos: z.array(z.number()).length(3),
+    quat: z
+      .array(z.number())
+      .length(4)
+      .refine((parts) => parts.some(Boolean)),
+  }),
+);
+
+/** What stands around the arm. */
+export interface Furnishing {
+  arena: XmlNode;
+  /** In the order of `qpos`. */
+  things: Thing[];
+}
+
+export interface RigPlan {
+  /** For messages. */
+  name: string;
+  arm: ArmName;
+  stand: Stand;
+  /** Where a viewer first looks. */
+  focus: Vec3;
+  furnish(files: FileSource): Promise<Furnishing>;
+}
+
+/** A composed scene, by the names in its files. Poses are in the world frame. */
+export class Rig {
+  readonly physics: Physics;
+  readonly robot: Robot;
+  readonly arm: ArmName;
+  readonly #things: readonly Thing[];
+  readonly #ids = { bodies: new Map(), sites: new Map(), geoms: new Map(), joints: new Map() } satisfies Record<
+    Kind,
+    Map<string, number>
+  >;
+
+  constructor(physics: Physics, arm: ArmName, things: readonly Thing[]) {
+    this.physics = physics;
+    this.robot = bindArm(physics, arm, false);
+    this.arm = arm;
+    this.#things = things;
+  }
+
+  /** A thing's name finds its root body. */
+  id(kind: Kind, name: string): number {
+    const id = this.#ids[kind].get(name) ?? findId(this.physics.index, kind, name);
+    if (id === undefined) {
+      const { message } = unknownWord(SINGULAR[kind], name, namesOf(this.physics.index, kind));
+      throw new BenchwrightError("unknown-name", `${this.physics.file}: ${message}`);
+    }
+    this.#ids[kind].set(name, id);
+    return id;
+  }
+
+  thing(name: string): Thing {
+    return this.#things.find((thing) => thing.name === name) as Thing;
+  }
+
+  position(body: string): Vec3 {
+    return vec3At(this.physics.data.xpos, this.id("bodies", body));
+  }
+
+  quat(body: string): Quat {
+    return quatAt(this.physics.data.xquat, this.id("bodies", body));
+  }
+
+  site(name: string): Vec3 {
+    return vec3At(this.physics.data.site_xpos, this.id("sites", name));
+  }
+
+  joint(name: string): number {
+    return this.physics.data.qpos[this.physics.index.joints[this.id("joints", name)].qposAddress];
+  }
+
+  /** Between the fingers. */
+  grip(): Vec3 {
+    return this.site("gripper0_grip_site");
+  }
+
+  partOfGeoms(geoms: readonly string[]): Part {
+    return partWhere(this.physics.index, ({ name }) => geoms.includes(name));
+  }
+
+  partOf(...things: string[]): Part {
+    return this.partOfGeoms(things.flatMap((name) => this.thing(name).collisionGeoms));
+  }
+
+  put(body: string, position: ArrayLike<number>, quat: ArrayLike<number>): void {
+    const pose = poseOf(this.physics, this.id("bodies", body));
+    pose.position.set(position);
+    pose.quat.set(quat);
+  }
+
+  /** Applies the reset option `body_poses`. */
+  putAll(option: unknown): void {
+    const poses = readOption(
+      "body_poses",
+      option,
+      BODY_POSES,
+      "a map from bodies to {pos: [x, y, z], quat: [w, x, y, z]}",
+    );
+    for (const [body, { pos, quat }] of Object.entries(poses ?? {})) this.put(body, pos, quat);
+  }
+}
+
+/** A reset option, where it is given. `form` says in words what `schema` accepts. */
+export function readOption<Value>(
+  name: string,
+  given: unknown,
+  schema: z.ZodType<Value>,
+  form: string,
+): Value | undefined {
+  const { success, data } = schema.optional().safeParse(given instanceof Float64Array ? [...given] : given);
+  if (!success) throw new BenchwrightError("bad-options", `The reset option ${name} must be ${form}.`);
+  return data;
+}
+
+/** The next scene mostly has the same files, and the engine knows bytes that it has seen without hashing them again. */
+let lastFiles: FileMap = new Map();
+
+/** Builds a scene from the installed packs alone, so that no file of a user's can stand in for theirs. */
+export async function withRig<Result>(plan: RigPlan, visuals: boolean, use: (rig: Rig) => Result): Promise<Result> {
+  const files = recordingSource(layeredSource(memorySource(lastFiles), installedPacks));
+  const { arena, things } = await plan.furnish(files);
+  const arm = await assembleArm(files, plan.arm, plan.stand);
+  const scene = await compose(files, [arena, arm, ...things.map(({ piece }) => piece)], visuals);
+  lastFiles = files.files;
+  const place = { ...scene.place, file: plan.name };
+  const view = [
+    element("statistic", place, toAttributes({ center: plan.focus, extent: 1 })),
+    element("visual", place, {}, [element("global", place, { azimuth: "170", elevation: "-30" })]),
+  ];
+  const physics = await createPhysics({ ...scene, place, children: [...scene.children, ...view] }, { visuals });
+  try {
+    return use(new Rig(physics, plan.arm, things));
+  } catch (error) {
+    physics.close();
+    throw error;
+  }
+}
