@@ -44,7 +44,7 @@ function toItem(
 /** Completion, hover and quick fixes, from the language worker. */
 export function provideLanguageService(): void {
   monaco.languages.registerCompletionItemProvider(DOCUMENT_LANGUAGES, {
-    triggerCharacters: ["$", '"', "[", "{"],
+    triggerCharacters: ["$", '"', "[", "{", "("],
     async provideCompletionItems(model, position) {
       const found = await ask("complete", pathOf(model.uri), fromMonaco(position)).catch(nothing);
       return found && { suggestions: found.map(toItem) };

@@ -1,3 +1,4 @@
+import { liberoEntries, ROBOSUITE_ENTRIES } from "../packs/libero-entries.ts";
 import { METAWORLD_ENTRIES } from "../packs/metaworld-entries.ts";
 import { copyBundled, hasCopyOf, listBundled, openBundled } from "./bundled-benchmarks.ts";
 
@@ -24,5 +25,7 @@ export function gallerySections(): { title: string; entries: GalleryEntry[] }[] 
   return [
     { title: "Bundled benchmarks", entries: bundled },
     { title: "Meta-World", entries: METAWORLD_ENTRIES },
+    { title: "robosuite", entries: ROBOSUITE_ENTRIES },
+    { title: "LIBERO", entries: liberoEntries() },
   ];
 }

@@ -8,6 +8,8 @@ import { parseDocument } from "../../document/parse.ts";
 import { isRecord } from "../../document/values.ts";
 import { decodeText, type FileMap, memorySource } from "../../files/file-source.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
+import { BddlDocument } from "../../suites/libero/bddl/document.ts";
+import { isBddl } from "../../suites/libero/names.ts";
 import { inspectOfficial } from "../audit/inspect-official.ts";
 import type { Spaces } from "../editor/policy-declarations.ts";
 import { type FileChanges, withChanges } from "../workspace/contents.ts";
@@ -24,7 +26,12 @@ export interface LanguageApi extends LanguageService {
 }
 
 function linesOf(files: FileMap, path: string, clauses: Path[]): (number | undefined)[] {
-  const document = parseDocument(decodeText(files.get(path) ?? new Uint8Array()), path);
+  const text = decodeText(files.get(path) ?? new Uint8Array());
+  if (isBddl(path, text)) {
+    const bddl = new BddlDocument(text);
+    return clauses.map((clause) => bddl.rangeOf(clause).line);
+  }
+  const document = parseDocument(text, path);
   // The clauses of a suite's member, or of an adapter, are written elsewhere.
   const isWritten = ([key]: Path): boolean => isRecord(document.value) && Object.hasOwn(document.value, key);
   return clauses.map((clause) => (isWritten(clause) ? document.rangeOf(clause, "key").line : undefined));

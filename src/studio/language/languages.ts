@@ -8,6 +8,7 @@ interface Language {
 
 const LANGUAGES: readonly Language[] = [
   { id: "yaml", pattern: /\.(ya?ml|json)$/i, role: "document" },
+  { id: "bddl", pattern: /\.bddl$/i, role: "document" },
   { id: "xml", pattern: /\.(xml|mjcf|urdf)$/i, role: "model" },
   { id: "typescript", pattern: /\.ts$/i, role: "script" },
   { id: "javascript", pattern: /\.js$/i, role: "script" },

@@ -1,19 +1,11 @@
-import { encodeText } from "../../files/file-source.ts";
 import { benchmarkName, INSTRUCTIONS, MT10, SUITE } from "../../suites/metaworld/names.ts";
 import { bundledFolder } from "../gallery/bundled-benchmarks.ts";
 import type { GalleryEntry } from "../gallery/gallery-entries.ts";
-import { taskText } from "../gallery/template-texts.ts";
-import { addFolder, createFile } from "../workspace/file-actions.ts";
+import { addFolder } from "../workspace/file-actions.ts";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
+import { taskEntry } from "./task-entry.ts";
 
 const EXAMPLE = "sawyer-lift";
-
-function taskEntry(name: string, description: string): GalleryEntry {
-  const path = `tasks/${name.replace("/", "-")}.task.yaml`;
-  const open = (): void =>
-    useWorkspace.getState().files.has(path) ? openFile(path) : createFile(path, encodeText(taskText(name)));
-  return { name, description, open };
-}
 
 function openExample(): void {
   const isCopied = useWorkspace.getState().files.has(`${EXAMPLE}/${EXAMPLE}.yaml`);

@@ -8,7 +8,7 @@ function appeal(path: string, bytes: Uint8Array): number {
   const { role } = languageOf(path);
   if (role === undefined) return 0;
   const head = decodeText(bytes.subarray(0, HEAD_BYTES));
-  if (role === "document") return /\b(success|max_steps)"?\s*:/.test(head) ? 6 : 2;
+  if (role === "document") return /\b(success|max_steps)"?\s*:|\(define\b/.test(head) ? 6 : 2;
   if (role === "model") return 3 + Number(/<(worldbody|robot)\b/.test(head)) + Number(/<include\b/.test(head));
   return 1;
 }
