@@ -5,7 +5,8 @@ import { useAnalysis } from "../language/analysis-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice, Progress } from "../ui/feedback.tsx";
 import { Lazy } from "../ui/Lazy.tsx";
-import { refreshPacks, showPacks, usePacks, withInstaller } from "./packs-store.ts";
+import { refreshPacks, showPacks, usePacks } from "./packs-store.ts";
+import { withInstaller } from "./with-installer.ts";
 
 const PacksDialog = lazy(() => import("./PacksDialog.tsx"));
 const COMMANDS: Command[] = [{ title: "Install or remove asset packs", run: () => showPacks(true) }];

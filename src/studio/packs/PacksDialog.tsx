@@ -7,7 +7,8 @@ import { Field, Input } from "../ui/inputs.tsx";
 import { readPreference, writePreference } from "../ui/preferences.ts";
 import { attempt } from "../ui/toasts.ts";
 import { pickFiles } from "../workspace/dropped-files.ts";
-import { removePack, showPacks, usePacks, withInstaller } from "./packs-store.ts";
+import { removePack, showPacks, usePacks } from "./packs-store.ts";
+import { withInstaller } from "./with-installer.ts";
 
 function close(): void {
   showPacks(false);

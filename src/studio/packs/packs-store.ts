@@ -3,7 +3,6 @@ import { packStore } from "#pack-store";
 import type { InstallProgress } from "../../files/packs/install.ts";
 import { installedPackNames } from "../../files/packs/installed.ts";
 import type { Pack } from "../../files/packs/packs.ts";
-import { attempt } from "../ui/toasts.ts";
 
 interface PacksState {
   /** The names of the packs that this browser keeps. */
@@ -23,11 +22,6 @@ export async function refreshPacks(): Promise<void> {
 
 export function showPacks(isDialogOpen: boolean): void {
   usePacks.setState({ isDialogOpen });
-}
-
-/** The code that installs loads on first use. */
-export function withInstaller(action: (installer: typeof import("./installer.ts")) => unknown): Promise<void> {
-  return attempt(async () => action(await import("./installer.ts")));
 }
 
 export async function removePack(pack: Pack): Promise<void> {
