@@ -14,8 +14,8 @@ import { taskEntry } from "./task-entry.ts";
 /** One for each arena. */
 const SHOWCASE = [
   ["libero_spatial", 0, "Tabletop"],
-  ["libero_object", 1, "Floor"],
-  ["libero_10", 0, "Living room"],
+  ["libero_object", 0, "Floor"],
+  ["libero_90", 47, "Living room"],
   ["libero_10", 2, "Kitchen"],
   ["libero_10", 5, "Study"],
 ] as const;

@@ -14,7 +14,7 @@ import { STARTER_PROBLEM } from "./bddl/starter.ts";
 
 useSharedPacks({ libero: "libero/libero.zip", robosuite: "libero/robosuite.zip" });
 
-const CREAM_CHEESE = "libero/libero_object/pick_up_the_cream_cheese_and_place_it_in_the_basket";
+const CREAM_CHEESE = "libero/libero_90/LIVING_ROOM_SCENE1_pick_up_the_cream_cheese_box_and_put_it_in_the_basket";
 const RAMEKIN = "libero/libero_spatial/pick_up_the_black_bowl_on_the_ramekin_and_place_it_on_the_plate";
 const NO_FILES = memorySource(new Map());
 const ROLLOUTS = readdirSync(join(RECORDINGS, "libero/rollouts"), { recursive: true, encoding: "utf8" }).flatMap(
@@ -54,15 +54,15 @@ test("practice seeds go through the official starts, and hidden seeds never meet
 test("the manifest selects a task, or a whole suite", async () => {
   const benchmark = await openBenchmark("libero", NO_FILES);
   const select = (task_id: unknown) =>
-    benchmark.select(resolveConfig(benchmark, { envConfig: { suite: "libero_object", task_id } }));
-  expect(select(1).scenarios.map(({ name }) => name)).toEqual([CREAM_CHEESE]);
-  expect(select("all").scenarios).toHaveLength(10);
-  expect(() => select(10)).toThrow("task_id");
+    benchmark.select(resolveConfig(benchmark, { envConfig: { suite: "libero_90", task_id } }));
+  expect(select(47).scenarios.map(({ name }) => name)).toEqual([CREAM_CHEESE]);
+  expect(select("all").scenarios).toHaveLength(90);
+  expect(() => select(90)).toThrow("task_id");
   expect(resolveConfig(benchmark)).toMatchObject({ settle_steps: 5, max_steps: 600 });
 });
 
 test("the reference puts the cream cheese in the basket on at least 18 of 20 seeds", async () => {
-  const { scenario, env } = await open(CREAM_CHEESE, { envConfig: { max_steps: 200 } });
+  const { scenario, env } = await open(CREAM_CHEESE, { envConfig: { max_steps: 150 } });
   const outcomes = await play(scenario, env, "reference", [...Array(20).keys()]);
   console.log(outcomes.map(({ steps }) => steps).join());
   expect(outcomes.filter(({ success }) => success).length).toBeGreaterThanOrEqual(18);
@@ -89,7 +89,6 @@ describe("init-not-held", () => {
   test("names the bowl on the ramekin, and nothing else in that task", async () => {
     const { files } = await checkBenchmark(RAMEKIN, NO_FILES, { depth: "starts" });
     const found = files[0].diagnostics.filter(({ code }) => code === "init-not-held");
-    console.log(files[0].diagnostics);
     expect(found.map(({ message }) => message)).toEqual([
       expect.stringContaining("on(akita_black_bowl_1, glazed_rim_porcelain_ramekin_1)"),
     ]);

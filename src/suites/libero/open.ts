@@ -17,7 +17,7 @@ import type { Task } from "./task.ts";
 const RULES_REVISION = 1;
 
 const REFERENCE_POLICIES: Record<string, PolicyFiles> = {
-  "libero/libero_object/pick_up_the_cream_cheese_and_place_it_in_the_basket": {
+  "libero/libero_90/LIVING_ROOM_SCENE1_pick_up_the_cream_cheese_box_and_put_it_in_the_basket": {
     entry: "into-basket.ts",
     files: textFiles({ "into-basket.ts": basketPolicy }),
   },
