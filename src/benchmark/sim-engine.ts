@@ -5,7 +5,7 @@ import { deepestTouch } from "./conditions/contact.ts";
 import { jointPosition } from "./conditions/joint.ts";
 import { lookUp } from "./names.ts";
 import { areTouching, separate } from "./part.ts";
-import { poseOf } from "./placement.ts";
+import { placeJoint, poseOf } from "./placement.ts";
 import type { SimEngine } from "./protocol.ts";
 import type { NameBindings, NameKind } from "./value-type.ts";
 
@@ -40,7 +40,7 @@ export function createSimEngine(physics: Physics, robot: Robot | undefined): Sim
       physics.forward();
     },
     setJointPosition(name, position) {
-      physics.data.qpos[index.joints[joint(name)].qposAddress] = position;
+      placeJoint(physics, joint(name), position);
       physics.forward();
     },
   };

@@ -2,7 +2,7 @@ import type { Shape } from "../../benchmark/clause.ts";
 import { travelShapes } from "../../benchmark/conditions/joint.ts";
 import { type Declaration, declarer, type SceneFacts, type Stage } from "../../benchmark/declaration.ts";
 import { bodyFrame } from "../../benchmark/frame.ts";
-import { poseOf } from "../../benchmark/placement.ts";
+import { placeJoint, poseOf } from "../../benchmark/placement.ts";
 import {
   type Bound,
   either,
@@ -153,9 +153,14 @@ function randomize(args: Shared, { physics }: Stage, distribution: Distribution)
   const next = (drawn: number, current: number): number => (relative ? current + drawn : drawn);
   return {
     apply(rng) {
-      for (const { qposAddress, range } of jointsOf(args).map((joint) => index.joints[joint])) {
+      for (const joint of jointsOf(args)) {
+        const { qposAddress, range } = index.joints[joint];
         const position = next(distribution.draw(rng)[0], data.qpos[qposAddress]);
-        data.qpos[qposAddress] = range && (relative || distribution.isUnbounded) ? clamp(position, ...range) : position;
+        placeJoint(
+          physics,
+          joint,
+          range && (relative || distribution.isUnbounded) ? clamp(position, ...range) : position,
+        );
       }
       if (mass !== undefined) {
         const before = model.body_mass[mass];

@@ -107,3 +107,19 @@ test("a range beyond a joint's limits draws a warning", async () => {
   });
   expect(diagnostics).toMatchObject([{ severity: "warning", code: "outside-joint-range" }]);
 });
+
+test("an arm's joints stay where they were set or drawn while the scene settles", async () => {
+  const env = await envOf({
+    scene: "",
+    default_robot: "arm7",
+    init_state: [
+      { set: { joint: "joint1", value: 0.4 } },
+      draw({ joint: "joint3", low: -0.3, high: -0.3 }),
+      { settle: 1 },
+    ],
+    observation: [{ type: "joint_positions", joints: ["joint1", "joint3"] }],
+  });
+  const [set, drawn] = env.reset({ seed: 0 }).observation.joint_positions;
+  expect(set).toBeCloseTo(0.4, 3);
+  expect(drawn).toBeCloseTo(-0.3, 3);
+});

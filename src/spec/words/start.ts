@@ -1,4 +1,5 @@
 import type { Stage } from "../../benchmark/declaration.ts";
+import { placeJoint } from "../../benchmark/placement.ts";
 import { type Bound, name, number, optional, record, variant } from "../../benchmark/value-type.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import type { Rng } from "../../math/rng.ts";
@@ -26,7 +27,7 @@ function buildStep({ keyframe, set, randomize, settle = 0 }: Bound<typeof STEP_F
     apply() {
       if (keyframe === "home") robot?.goHome();
       else if (keyframe !== undefined) physics.applyKeyframe(keyframe);
-      else if (set) physics.data.qpos[physics.index.joints[set.joint].qposAddress] = set.value;
+      else if (set) placeJoint(physics, set.joint, set.value);
       else physics.step(Math.round(settle / physics.index.timestep));
     },
   };
