@@ -59,6 +59,8 @@ describe("an error marks its word", () => {
     ["metric_name: spl", "unknown-metric", "spl"],
     ["safety_metrics: {bumps: {limit: 1, desc: d}}", "unknown-metric", "bumps"],
     ["metrics: {m: {desc: d, direction: up, condition: contact_any}}", "bad-value", "up"],
+    ["safety_metrics: {episode_reward: {limit: 1, desc: d}}", "bad-direction", "episode_reward"],
+    ["navigation: {body: table, goal: mark}", "wrong-kind", "{body: table, goal: mark}"],
     ["reference_policy: gone.ts", "missing-file", "gone.ts"],
   ])("%s", async (text, code, word) => {
     expect(await marksOf(`scene: lab.xml\n${text}\n`)).toEqual([[code, word]]);

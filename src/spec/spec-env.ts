@@ -108,12 +108,13 @@ export function createSpecEnv(spec: BoundSpec, world: World, namedFrames: Readon
     createController(controllerConfig(spec.action), world.physics, world.robot, substeps),
   );
   const stage = createStage(world, controller, substeps);
+  const { navigation } = spec;
   return new ProtocolEnv({
     stage,
     controller,
     benchmark: new SpecProtocol(spec, stage),
     metrics: [
-      ...(spec.navigation ? [buildSpl(spec.navigation, stage)] : []),
+      ...(navigation ? [blaming(["navigation"], () => buildSpl(navigation, stage))] : []),
       ...(spec.collision ? [buildCollisionRate(spec.collision, stage)] : []),
       ...[...spec.metrics].map(([name, metric]) => buildOwnMetric(name, metric, stage)),
     ],

@@ -28,6 +28,12 @@ function entriesOf(value: unknown): [string, unknown][] {
   return isRecord(value) ? Object.entries(value) : [];
 }
 
+/** The worst value of a metric would be the best once its direction is reversed. */
+function changed({ worst, ...entry }: MenuMetric, changes: Record<string, unknown>): Record<string, unknown> {
+  const isReversed = (changes.direction ?? entry.direction) !== entry.direction;
+  return { ...entry, ...(worst !== undefined && !isReversed && { worst }), ...changes };
+}
+
 /** A spec's parameters and metrics as a manifest. Its keys have the same paths in both. */
 export function checkSpecManifest(
   spec: Record<string, unknown>,
@@ -61,7 +67,13 @@ export function checkSpecManifest(
   for (const [name] of entriesOf(spec.safety_metrics)) requireComputed(name, ["safety_metrics", name], "key");
   for (const [name, changes] of entriesOf(spec.metric_menu)) {
     requireComputed(name, ["metric_menu", name], "key");
-    if (menu.has(name)) menu.set(name, isRecord(changes) ? { ...(menu.get(name) as object), ...changes } : changes);
+    if (menu.has(name)) menu.set(name, isRecord(changes) ? changed(menu.get(name) as MenuMetric, changes) : changes);
+  }
+
+  for (const [name] of entriesOf(spec.safety_metrics)) {
+    if ((menu.get(name) as MenuMetric | null | undefined)?.direction !== "higher") continue;
+    const message = `A safety metric lowers the score as it grows, but a higher ${name} is better.`;
+    report({ severity: "error", code: "bad-direction", path: ["safety_metrics", name], at: "key", message });
   }
 
   const schema = spec.env_config_schema ?? {};

@@ -59,3 +59,12 @@ test("spl compares the way taken with the shortest way around the obstacles", as
   expect(await spl({ obstacles: ["table"] }, [[0, 9]])).toBe(1);
   expect(await spl({}, [[0, 8]])).toBe(0);
 });
+
+test.each([
+  [{ desc: "Steps" }, 300],
+  [{ direction: "higher" }, undefined],
+  [{ direction: "higher", worst: 0 }, 0],
+])("with %j, the worst episode_length is %s", async (episode_length, worst) => {
+  const { manifest } = await openBenchmark("spec.yaml", sourceOf({ metric_menu: { episode_length } }));
+  expect(manifest.metric_menu.episode_length.worst).toBe(worst);
+});

@@ -66,6 +66,9 @@ export function buildSpl(
   { body, goal, goal_radius, obstacles = [], clearance }: Bound<typeof FIELDS>,
   { physics }: Stage,
 ): EpisodeMetric {
+  if (!physics.index.bodies[body.body].movable) {
+    throw new BenchwrightError("wrong-kind", "What travels is fixed to the world. Name a body that moves as `body`.");
+  }
   const last = physics.allocateMemory(3);
   const travelled = physics.allocateMemory(1);
   const shortest = physics.allocateMemory(1);
