@@ -1,7 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { BenchwrightError } from "../document/error.ts";
-import { unknownWord } from "../document/suggest.ts";
+import { requireOptions } from "../document/options.ts";
+import { isRecord, quote } from "../document/values.ts";
 import { clamp } from "../math/portable.ts";
 import { createRng, type Seed } from "../math/rng.ts";
 import type { Physics } from "../physics/physics.ts";
@@ -20,7 +21,7 @@ import type {
   StepResult,
 } from "./env.ts";
 import { type ObservationTerm, spaceOf } from "./observer.ts";
-import type { BenchmarkProtocol, SimEngine } from "./protocol.ts";
+import type { BenchmarkProtocol, SimEngine, StepInfo } from "./protocol.ts";
 import { createSimEngine } from "./sim-engine.ts";
 
 /** A metric beyond the three that every benchmark has. */
@@ -84,6 +85,11 @@ function requireNumbers(what: string, values: ArrayLike<number>, length: number,
   }
 }
 
+function badAnswer(hook: string, expected: string, answer: unknown): BenchwrightError {
+  const given = answer instanceof Promise ? "a promise" : quote(answer);
+  return new BenchwrightError("invalid-benchmark", `${hook} must return ${expected}, not ${given}.`);
+}
+
 /** The one stepping function: practice, official scoring, replay and planning all go through it. */
 export class ProtocolEnv implements SimulatedEnv {
   readonly physics: Physics;
@@ -124,13 +130,12 @@ export class ProtocolEnv implements SimulatedEnv {
     }
   }
 
-  reset({ seed, options = {} }: ResetOptions = {}): ResetResult {
+  reset(given: ResetOptions = {}): ResetResult {
+    requireOptions("option", given, ["seed", "options"]);
+    const { seed, options = {} } = given;
     const { benchmark, controller, resetOptions = [] } = this.#parts;
     if (this.#isClosed) throw new BenchwrightError("closed", "The env is closed.");
-    const stranger = Object.keys(options).find((key) => !resetOptions.includes(key));
-    if (stranger !== undefined) {
-      throw new BenchwrightError("bad-options", unknownWord("reset option", stranger, resetOptions).message);
-    }
+    requireOptions("reset option", options, resetOptions);
     const rng = createRng(this.#takeSeed(seed));
 
     this.#episode = undefined;
@@ -148,8 +153,7 @@ export class ProtocolEnv implements SimulatedEnv {
     // Poses too, because a body that is placed by an edit of the model leaves no mark on the state.
     this.#absorb(hash, this.physics.data.xpos);
     this.#absorbState(hash);
-    const failure = benchmark.isFailure(this.#sim);
-    return { observation, info: { success: !failure && benchmark.isSuccess(this.#sim), failure } };
+    return { observation, info: this.#judge() };
   }
 
   step(action: Action): StepResult {
@@ -238,16 +242,13 @@ export class ProtocolEnv implements SimulatedEnv {
     this.physics.forward();
     this.#watch?.();
     this.#history.advance();
-    const {
-      reward = 0,
-      done = false,
-      info,
-    } = benchmark.onStep(this.#sim, episode.observation, stage.action.clipped.slice());
+    const said = benchmark.onStep(this.#sim, episode.observation, stage.action.clipped.slice());
+    if (!isRecord(said) || said instanceof Promise) throw badAnswer("onStep", "a StepInfo", said);
+    const { reward = 0, done = false, info }: Partial<StepInfo> = said;
     if (!Number.isFinite(reward)) {
       throw new BenchwrightError("bad-reward", `The benchmark's reward at step ${episode.steps + 1} is ${reward}.`);
     }
-    const failure = benchmark.isFailure(this.#sim);
-    const success = !failure && benchmark.isSuccess(this.#sim);
+    const { success, failure } = this.#judge();
     const terminated = done || failure || (success && benchmark.terminateOnSuccess !== false);
     const truncated = !terminated && episode.steps + 1 >= this.maxSteps;
 
@@ -259,6 +260,18 @@ export class ProtocolEnv implements SimulatedEnv {
     episode.observation = this.#observe();
     this.#absorbState(episode.hash);
     return { observation: episode.observation, reward, terminated, truncated, info: { ...info, success, failure } };
+  }
+
+  #judge(): { success: boolean; failure: boolean } {
+    const failure = this.#verdict("isFailure");
+    return { success: !failure && this.#verdict("isSuccess"), failure };
+  }
+
+  #verdict(hook: "isFailure" | "isSuccess"): boolean {
+    const verdict = this.#parts.benchmark[hook](this.#sim);
+    // A distance or a promise would pass for true at nearly every step.
+    if (typeof verdict !== "boolean") throw badAnswer(hook, "true or false", verdict);
+    return verdict;
   }
 
   #observe(): Observation {

@@ -1,12 +1,14 @@
 import { localFiles } from "#local-files";
 import type { Env } from "../benchmark/env.ts";
 import { BenchwrightError } from "../document/error.ts";
+import { requireOptions } from "../document/options.ts";
 import { listSome } from "../document/suggest.ts";
 import { type Choices, resolveConfig } from "./env-config.ts";
 import { openBenchmark } from "./open.ts";
 
 /** `benchmark` is a registered name or a file. Close the env when you are done with it. */
 export async function makeEnv(benchmark: string, choices: Choices = {}): Promise<Env> {
+  requireOptions("option", choices, ["envConfig", "robot"]);
   const opened = await openBenchmark(benchmark, localFiles());
   const { scenarios } = opened.select(resolveConfig(opened, choices));
   if (scenarios.length > 1) {
