@@ -37,7 +37,9 @@ export class StepInfo {
 
 export function unsupportedRobot(robot: string | undefined, supported: readonly string[]): BenchwrightError {
   const problem = robot === undefined ? "The scene has no robot" : `The robot "${robot}" is not supported`;
-  return new BenchwrightError("unsupported-robot", `${problem}. Supported: ${supported.join(", ")}.`, {
+  const choice =
+    supported.length > 0 ? `Supported: ${supported.join(", ")}` : "This benchmark offers no choice of robot";
+  return new BenchwrightError("unsupported-robot", `${problem}. ${choice}.`, {
     supported_robots: supported,
   });
 }

@@ -11,6 +11,14 @@ export interface Choices {
   robot?: string;
 }
 
+/** Throws `unsupported-robot`. It holds for an empty manifest too, which takes any other key. */
+export function requireRobot({ summary, manifest }: Pick<Benchmark, "summary" | "manifest">, chosen: unknown): void {
+  if (typeof chosen === "string") requireSupported(chosen, summary.supported_robots);
+  if (chosen !== undefined && !Object.hasOwn(manifest.env_config_schema, "robot") && chosen !== summary.default_robot) {
+    throw unsupportedRobot(String(chosen), summary.default_robot === null ? [] : [summary.default_robot]);
+  }
+}
+
 /** The full env_config. Throws `unsupported-robot` or `bad-env-config`. */
 export function resolveConfig(
   { summary, manifest }: Pick<Benchmark, "summary" | "manifest">,
@@ -24,10 +32,7 @@ export function resolveConfig(
   }
   const { robot: chosen = robot, ...others } = envConfig;
   const hasChoice = Object.hasOwn(manifest.env_config_schema, "robot");
-  if (typeof chosen === "string") requireSupported(chosen, summary.supported_robots);
-  if (chosen !== undefined && !hasChoice && chosen !== summary.default_robot) {
-    throw unsupportedRobot(String(chosen), summary.default_robot === null ? [] : [summary.default_robot]);
-  }
+  requireRobot({ summary, manifest }, chosen);
 
   const diagnostics: Finding[] = [];
   const resolved = checkEnvConfig(manifest, hasChoice ? { robot: chosen, ...others } : others, [], (finding) =>

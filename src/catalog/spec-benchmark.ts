@@ -8,7 +8,7 @@ import { type CheckedSpec, checkSpec } from "../spec/check-spec.ts";
 import { type CheckedSuite, checkSuite } from "../spec/check-suite.ts";
 import { specScenario } from "../spec/spec-scenario.ts";
 import { type AuthoredFile, placeFindings } from "./authored-file.ts";
-import { resolveConfig } from "./env-config.ts";
+import { requireRobot, resolveConfig } from "./env-config.ts";
 import { detectKind } from "./kind.ts";
 import { specDigest } from "./spec-digest.ts";
 
@@ -21,6 +21,10 @@ function fromFile(
   let digest: string | undefined;
   return {
     ...rest,
+    select(envConfig) {
+      requireRobot(rest, envConfig.robot);
+      return rest.select(envConfig);
+    },
     bundle: { provider: "spec", entry: member === undefined ? file.entry : `${file.entry}/${member}`, files },
     get digest() {
       digest ??= specDigest(file.entry, files, member);
