@@ -2,7 +2,7 @@ import { unknownWord } from "../document/suggest.ts";
 import { findId, type NamedKind, namesOf, ROBOT_PREFIX, subtreeOf } from "../physics/scene-index.ts";
 import type { SceneFacts } from "./declaration.ts";
 import { bodyFrame, type Frame, offsetFrame, siteFrame } from "./frame.ts";
-import { bodyPart, type Part, partWhere } from "./part.ts";
+import { bodyPart, geomPart, type Part, partWhere } from "./part.ts";
 import type { NameBindings, NameKind } from "./value-type.ts";
 
 interface NameRule<T> {
@@ -48,8 +48,7 @@ const part: NameRule<Part> = {
     const { index, robot } = scene;
     if (word === "robot" && robot) return partWhere(index, (geom) => robot.bodies[geom.body]);
     const geom = findId(index, "geoms", word);
-    if (geom !== undefined && findId(index, "bodies", word) === undefined)
-      return partWhere(index, (_, id) => id === geom);
+    if (geom !== undefined && findId(index, "bodies", word) === undefined) return geomPart(index, geom);
     const found = frame.find(word, scene);
     return found && bodyPart(index, found.body);
   },

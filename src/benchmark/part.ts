@@ -18,6 +18,10 @@ export function partWhere(index: SceneIndex, belongs: (geom: GeomEntry, id: numb
   return { has, geoms: [...has.keys()].filter((id) => has[id]) };
 }
 
+export function geomPart(index: SceneIndex, geom: number): Part {
+  return partWhere(index, (_, id) => id === geom);
+}
+
 /** A body with those below it. The world stands for its own geoms alone. */
 export function bodyPart(index: SceneIndex, body: number): Part {
   const inside = subtreeOf(index, body);

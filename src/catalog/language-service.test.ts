@@ -14,7 +14,7 @@ env_config_schema:
   depth: { type: float, range: [0.1, 0.2], default: 0.15, desc: "How *far*" }
   thing: { values: [mug, drawer], default: mug, desc: What }
 `;
-const SPEC = `${HEAD}success:\n  joint_above: [drawer_slide, $depth]\n`;
+const SPEC = `${HEAD}instruction: Pull the $thing.\nsuccess:\n  joint_above: [drawer_slide, $depth]\n`;
 const MANIFEST = "mode:\n  values: [fast, 'no way', '1', 2]\n  desc: d\nsize: {type: int, desc: d}\n";
 
 /** `‸` marks the cursor. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { memorySource, textFiles } from "../files/file-source.ts";
+import { HERON } from "../robots/testing/user-arms.ts";
 import { resolveConfig } from "./env-config.ts";
 import { detectKind } from "./kind.ts";
 import { lintFile } from "./lint.ts";
@@ -156,4 +157,31 @@ test("a task is checked against its benchmark", async () => {
   expect(await codes("benchmark: ../s.yaml\nenv_config: {x: 2}")).toEqual(["bad-env-config"]);
   expect(await codes("benchmark: drawer-open\nenv_config: {metric: spl}")).toEqual(["unknown-metric"]);
   expect(await codes("benchmark: drawer")).toEqual(["unknown-benchmark"]);
+});
+
+test("a spec without parameters takes any key with a warning, but no other robot", async () => {
+  const codes = async (config: string) => {
+    const task = `benchmark: s.yaml\nn_episodes: 5\nenv_config: {${config}}`;
+    const source = memorySource(textFiles({ "task.yaml": task, "s.yaml": SPEC, "lab.xml": LAB }));
+    return (await lintFile(source, "task.yaml")).diagnostics.map(({ severity, code }) => `${severity} ${code}`);
+  };
+  expect(await codes("robot: lab")).toEqual([]);
+  expect(await codes("height: 2")).toEqual(["warning no-effect"]);
+  expect(await codes("robot: arm7")).toEqual(["error unsupported-robot"]);
+});
+
+test("a robot that a spec brings is in its bundle and its digest, though it is not the default", async () => {
+  const spec = "default_robot: arm7\nrobots: {heron: heron/heron.robot.yaml}\nsuccess: contact_any";
+  const benchmark = await open("s.yaml", { "s.yaml": spec, ...HERON });
+  const [scenario] = (await openBundle(benchmark.bundle)).select({ robot: "heron" }).scenarios;
+  const env = await scenario.createEnv();
+  env.close();
+  expect(env.robot.name).toBe("heron");
+  const edited = { "heron/heron.robot.yaml": `format: 1\n${HERON["heron/heron.robot.yaml"]}` };
+  expect((await open("s.yaml", { "s.yaml": spec, ...HERON, ...edited })).digest).not.toBe(benchmark.digest);
+});
+
+test("a scene's own robot is the only one, even where its names look like an added robot's", async () => {
+  const { manifest } = await open("s.yaml", { "s.yaml": SPEC, "lab.xml": LAB.replace('"trunk"', '"robot/trunk"') });
+  expect(manifest.env_config_schema).toEqual({});
 });

@@ -65,6 +65,10 @@ export const MODEL_INTEGERS = [
   "M_rowadr",
   "M_rownnz",
   "M_colind",
+  "geom_contype",
+  "geom_conaffinity",
+  "pair_geom1",
+  "pair_geom2",
 ] as const;
 
 /** Views into the engine's heap. Read the property at each use: a kept array goes dead when the heap grows. */

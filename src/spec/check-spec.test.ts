@@ -61,6 +61,8 @@ describe("an error marks its word", () => {
     ["metrics: {m: {desc: d, direction: up, condition: contact_any}}", "bad-value", "up"],
     ["safety_metrics: {episode_reward: {limit: 1, desc: d}}", "bad-direction", "episode_reward"],
     ["navigation: {body: table, goal: mark}", "wrong-kind", "{body: table, goal: mark}"],
+    ["supported_robots: [go1, spot]", "same-robot", "spot"],
+    ["init_state: [{randomize: {type: choice, friction: ghost, values: [1]}}]", "no-collision", "ghost"],
     ["reference_policy: gone.ts", "missing-file", "gone.ts"],
   ])("%s", async (text, code, word) => {
     expect(await marksOf(`scene: lab.xml\n${text}\n`)).toEqual([[code, word]]);
@@ -110,6 +112,48 @@ test("each supported robot and each scene that a task can pick is checked", asyn
   const spec = { scene: "$room", env_config_schema, success: { at_rest: "mark" } };
   const diagnostics = await diagnosticsOf(spec, { "bare.xml": LAB.replace('"mark"', '"spot"') });
   expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringMatching(/"mark".*\(with bare.xml\)$/)]);
+});
+
+test("a menu that depends on the scene or the robot is checked only where a task could choose it", async () => {
+  const files = { "yard.xml": LAB.replace('"cube"', '"ball"') };
+  const menu = (parent: string, values: object) => {
+    return { values, default: Object.values(values)[0][0], when: { [parent]: Object.keys(values) }, desc: "d" };
+  };
+  const spec = (inYard: string) => ({
+    scene: "$room",
+    supported_robots: ["go1", "spot"],
+    env_config_schema: {
+      room: menu("robot", { go1: ["lab.xml"], spot: ["yard.xml"] }),
+      thing: menu("room", { "lab.xml": ["cube", "bowl"], "yard.xml": ["bowl", inYard] }),
+    },
+    success: { at_rest: "$thing" },
+  });
+  const errorsOf = async (inYard: string) =>
+    (await diagnosticsOf(spec(inYard), files)).filter(({ severity }) => severity === "error");
+  expect(await errorsOf("ball")).toEqual([]);
+  expect(await errorsOf("cube")).toMatchObject([
+    { code: "unknown-name", message: expect.stringContaining("(with spot in yard.xml)") },
+  ]);
+  const env = await envOf(spec("ball"), { files, envConfig: { robot: "spot", room: "yard.xml", thing: "ball" } });
+  expect(env.clauses[0].label).toBe("at_rest(ball)");
+});
+
+describe("what would have no effect draws a warning", () => {
+  const masked = LAB.replace('name="front"', 'name="front" contype="2" conaffinity="2"');
+  const paired = masked.replace("<actuator>", '<contact><pair geom1="shell" geom2="front"/></contact><actuator>');
+  test.each([
+    ["collision: {touching: [robot, drawer]}", "no-collision", masked],
+    ["collision: {contact_between: [floor, front]}", "no-collision", masked],
+    ["collision: {touching: [robot, drawer]}", undefined, paired],
+    ["collision: {touching: [robot, robot]}", undefined],
+    [PARAMETER, "unused-parameter"],
+    [`${PARAMETER}instruction: Within $tol m, for $5.`, undefined],
+    ["instruction: Lift the $thing.", "unknown-parameter"],
+    ["robots: {panda: panda.robot.yaml}", "no-effect"],
+  ])("%s", async (text, code, scene = LAB) => {
+    const diagnostics = await diagnosticsOf(`scene: lab.xml\nsuccess: contact_any\n${text}`, { "lab.xml": scene });
+    expect(diagnostics).toMatchObject(code ? [{ severity: "warning", code }] : []);
+  });
 });
 
 test("a task's parameters reach the clauses, the instruction and the step limit", async () => {

@@ -8,12 +8,12 @@ import { type FileSource, resolveFrom } from "../files/file-source.ts";
 import { gatherScript } from "../files/script-imports.ts";
 import type { FieldSpec, Manifest } from "../manifest/manifest.ts";
 import { checkFields } from "../manifest/validate.ts";
-import { ROBOT_PREFIX } from "../physics/scene-index.ts";
 import { INVALID, type Parameters } from "./bind/context.ts";
 import { isReference } from "./bind/parameter.ts";
-import { checkWorlds, findingOf } from "./check-worlds.ts";
+import { checkOwnRobots, checkWorlds, findingOf } from "./check-worlds.ts";
+import { checkParameterUses } from "./parameter-uses.ts";
 import { checkSpecManifest } from "./spec-manifest.ts";
-import { bindSpec, type PartlyBound, type WrittenSpec } from "./written-spec.ts";
+import { bindSpec, type PartlyBound, type WorldChoice, type WrittenSpec } from "./written-spec.ts";
 
 export interface CheckedSpec extends WrittenSpec {
   summary: BenchmarkSummary;
@@ -130,8 +130,17 @@ export async function checkSpec(spec: WrittenSpec, onFinding: Report): Promise<S
   const { bound } = bindSpec(spec, parameters, undefined, report);
   const scene = await checkWorlds(spec, bound, robots, parameters, report);
   const robot = scene?.robot;
-  const takesAnyRobot =
-    supported.length === 0 && !!robot && scene.index.bodies[robot.base].name.startsWith(ROBOT_PREFIX);
+  const takesAnyRobot = supported.length === 0 && !!robot && !!scene.index.hasAddedRobot;
+  if (takesAnyRobot && !report.hasErrors()) await checkOwnRobots(spec, bound as WorldChoice, report);
+  if (
+    bound.robots !== INVALID &&
+    bound.robots.size > 0 &&
+    robots.includes(undefined) &&
+    !bound.robots.has(robot?.name ?? "")
+  ) {
+    const message = "A run uses none of these unless default_robot or supported_robots names it.";
+    report({ severity: "warning", code: "no-effect", path: ["robots"], at: "key", message });
+  }
   const robotField: FieldSpec | undefined = takesAnyRobot
     ? { type: "str", default: robot.name, desc: ROBOT_DESC }
     : choiceOfRobot;
@@ -144,6 +153,9 @@ export async function checkSpec(spec: WrittenSpec, onFinding: Report): Promise<S
     const message = "With no success clause, success_rate is always 0. Add one, or set metric_name: episode_reward.";
     report({ severity: "warning", code: "no-success", path: [], message });
   }
+
+  // After an error, a parameter may only seem unused.
+  if (!report.hasErrors()) checkParameterUses(value, manifest?.env_config_schema ?? {}, report);
 
   const { reference_policy, instruction, max_steps } = bound;
   const referencePolicy =

@@ -1,11 +1,12 @@
 import type { SceneFacts } from "../benchmark/declaration.ts";
 import type { Finding, Path, Report } from "../document/diagnostic.ts";
 import { BenchwrightError } from "../document/error.ts";
-import { own } from "../document/values.ts";
 import { resolveFrom } from "../files/file-source.ts";
 import type { World } from "../robots/world.ts";
 import { INVALID, type Parameters } from "./bind/context.ts";
 import { candidatesOf, isReference } from "./bind/parameter.ts";
+import { checkMasks } from "./check-masks.ts";
+import { narrowParameters } from "./narrow-parameters.ts";
 import { blaming } from "./spec-env.ts";
 import { bindSpec, buildSpecWorld, type PartlyBound, type WorldChoice, type WrittenSpec } from "./written-spec.ts";
 
@@ -59,6 +60,7 @@ function checkIn(world: World, spec: WrittenSpec, parameters: Parameters, report
       report({ severity: "warning", code: "no-robot", path: ["scene"], message });
     }
     const env = createEnv?.(world);
+    if (env) checkMasks(env, report);
     blaming(["init_state"], () => env?.reset({ seed: 0 }));
   } catch (error) {
     report(findingOf(error, []));
@@ -68,22 +70,18 @@ function checkIn(world: World, spec: WrittenSpec, parameters: Parameters, report
   return scene;
 }
 
-function scenesOf(
-  { value }: WrittenSpec,
-  bound: string | undefined,
-  parameters: Parameters,
-  report: Report,
-): (string | undefined)[] {
-  const field = isReference(value.scene) ? own(parameters.fields, value.scene.slice(1)) : undefined;
-  if (!field) return [bound];
-  if ((field.type ?? "enum") === "enum") return candidatesOf(field).map(String);
-  report({
-    severity: "error",
-    code: "bad-parameter",
-    path: ["scene"],
-    message: "A parameter that picks the scene must be an enum.",
+/** Each scene with each robot that a task could choose beside it. */
+function pairingsOf(
+  picker: string | undefined,
+  scene: string | undefined,
+  robotNames: readonly (string | undefined)[],
+  all: Parameters,
+): { scene: string | undefined; robot: string | undefined; parameters: Parameters }[] {
+  return robotNames.flatMap((robot) => {
+    const parameters = robot === undefined ? all : narrowParameters(all, "robot", robot);
+    const scenes = picker === undefined ? [scene] : candidatesOf(parameters.fields[picker]).map(String);
+    return scenes.map((scene) => ({ scene, robot, parameters }));
   });
-  return [];
 }
 
 /** Checks the spec with every scene and robot that a task could choose. Gives the facts of the first that loads. */
@@ -94,18 +92,19 @@ export async function checkWorlds(
   parameters: Parameters,
   report: Report,
 ): Promise<SceneFacts | undefined> {
+  const refuse = (code: string, message: string, path: Path = ["scene"]): undefined =>
+    void report({ severity: "error", code, path, message });
   if (scene === INVALID || robots === INVALID) return undefined;
-  const choices = scenesOf(spec, scene, parameters, report).flatMap((scene) =>
-    robotNames.map((robot) => ({ scene, robot })),
-  );
-  if (choices.length > MOST_WORLDS) {
-    const message = `Scenes × robots make ${choices.length} combinations; the limit is ${MOST_WORLDS}.`;
-    report({ severity: "error", code: "too-large", path: ["scene"], message });
-    return undefined;
-  }
+  const picker = isReference(spec.value.scene) ? spec.value.scene.slice(1) : undefined;
+  if (picker !== undefined && (parameters.fields[picker].type ?? "enum") !== "enum")
+    return refuse("bad-parameter", "A parameter that picks the scene must be an enum.");
+  const pairings = pairingsOf(picker, scene, robotNames.slice(0, MOST_WORLDS + 1), parameters);
+  if (pairings.length > MOST_WORLDS)
+    return refuse("too-large", `Scenes × robots make more than ${MOST_WORLDS} combinations, which is the limit.`);
 
   let first: SceneFacts | undefined;
-  for (const [place, { scene, robot }] of choices.entries()) {
+  const ownRobots = new Map<string, string>();
+  for (const [place, { scene, robot, parameters }] of pairings.entries()) {
     // A fault that the default choice shares is reported for that one first, and then dropped as a repeat.
     const suffix = place === 0 ? "" : ` (with ${[robot, scene].filter(Boolean).join(" in ")})`;
     const reportHere: Report = (finding) => report({ ...finding, message: finding.message + suffix });
@@ -113,8 +112,35 @@ export async function checkWorlds(
     const world = await buildSpecWorld(spec, choice, robot).catch((error) =>
       reportHere(blameWorld(error, spec, choice, robot)),
     );
-    const facts = world && checkIn(world, spec, parameters, reportHere);
-    first ??= facts || undefined;
+    if (!world) continue;
+    const left = picker && scene ? narrowParameters(parameters, picker, scene) : parameters;
+    const facts = checkIn(world, spec, left, reportHere);
+    first ??= facts;
+
+    // A result would bear the name of a robot that never ran. Robot files of the author's own may differ on purpose.
+    if (robot === undefined || facts.index.hasAddedRobot) continue;
+    const identity = JSON.stringify([scene, facts.robot?.base]);
+    const twin = ownRobots.get(identity) ?? robot;
+    ownRobots.set(identity, twin);
+    if (twin !== robot && !(robots.has(twin) && robots.has(robot))) {
+      const message = `"${twin}" and "${robot}" would both be the robot that ${scene} already has. Keep one name, or give each its own scene.`;
+      refuse("same-robot", message, pathOfRobot(spec, robot));
+    }
   }
   return first;
+}
+
+/** Where a task may choose any robot, those that the spec brings must load, which also puts their files in its bundle. */
+export async function checkOwnRobots(spec: WrittenSpec, choice: WorldChoice, report: Report): Promise<void> {
+  if (choice.robots.size > MOST_WORLDS) {
+    const message = `A spec brings at most ${MOST_WORLDS} robots.`;
+    return report({ severity: "error", code: "too-large", path: ["robots"], at: "key", message });
+  }
+  for (const robot of choice.robots.keys()) {
+    if (robot === spec.value.default_robot) continue;
+    await buildSpecWorld(spec, choice, robot).then(
+      ({ physics }) => physics.close(),
+      (error) => report({ ...findingOf(error, []), path: ["robots", robot], suggestion: undefined }),
+    );
+  }
 }

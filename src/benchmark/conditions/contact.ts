@@ -2,7 +2,7 @@ import { dot } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
 import type { Condition } from "../clause.ts";
 import { declareCondition, signed } from "../declaration.ts";
-import { areTouching, bodyPart, gapBetween, type Part, partWhere, pushes, separate, shapesOf } from "../part.ts";
+import { areTouching, bodyPart, gapBetween, geomPart, type Part, pushes, separate, shapesOf } from "../part.ts";
 import { name, optional, type Problem, withDefault } from "../value-type.ts";
 
 /** The cosine of 120°: two pushes at least this far apart squeeze a body. */
@@ -50,10 +50,8 @@ export const contactBetween = declareCondition({
   args: { geom_a: geom, geom_b: geom },
   check: ({ geom_a, geom_b }) =>
     geom_a === geom_b ? { code: "no-collision", path: ["geom_b"], message: "A geom never touches itself." } : undefined,
-  build({ geom_a, geom_b }, { physics }) {
-    const alone = (geom: number): Part => partWhere(physics.index, (_, id) => id === geom);
-    return touch(physics, alone(geom_a), alone(geom_b));
-  },
+  build: ({ geom_a, geom_b }, { physics }) =>
+    touch(physics, geomPart(physics.index, geom_a), geomPart(physics.index, geom_b)),
 });
 
 export const contactAny = declareCondition({

@@ -12,7 +12,7 @@ export function isReference(value: unknown): value is string {
 /** The values that stand for all that a task could choose: the default first, then each choice or a range's ends. */
 export function candidatesOf({ type = "enum", values, range, default: initial }: FieldSpec): unknown[] {
   const menu: Scalar[] = [...new Set(Object.values(values ?? []).flat())];
-  const others = type === "multi" ? [menu] : (range ?? menu);
+  const others = type === "multi" && values ? [menu] : (range ?? menu);
   const all = [...new Set(initial === undefined ? others : [initial, ...others])];
   return all.length === 0 && type !== "str" ? [1] : all;
 }
@@ -22,9 +22,12 @@ function currentValue(name: string, field: FieldSpec, { chosen }: Parameters): u
   return own(chosen ?? {}, name) ?? candidatesOf(field)[0];
 }
 
+/** A parameter's name inside a text. */
+export const MENTION = /\$([\p{L}\p{N}_]+)/gu;
+
 /** Puts the value of each known parameter in place of its name. */
 export function interpolate(text: string, parameters: Parameters): string {
-  return text.replace(/\$([\p{L}\p{N}_]+)/gu, (whole, name: string) => {
+  return text.replace(MENTION, (whole, name: string) => {
     const field = own(parameters.fields, name);
     return field ? String(currentValue(name, field, parameters) ?? whole) : whole;
   });

@@ -1,4 +1,5 @@
 import type { Shape } from "../../benchmark/clause.ts";
+import { cannotTouch } from "../../benchmark/conditions/contact.ts";
 import { travelShapes } from "../../benchmark/conditions/joint.ts";
 import { type Declaration, declarer, type SceneFacts, type Stage } from "../../benchmark/declaration.ts";
 import { bodyFrame } from "../../benchmark/frame.ts";
@@ -77,6 +78,8 @@ function checkTarget(args: Shared, amounts: [path: (string | number)[], Amount][
   }
   if (args.body === 0 || args.mass === 0)
     return { code: "wrong-kind", path: [target], message: "The world cannot be changed." };
+  const frictionless = args.friction && cannotTouch({ friction: args.friction });
+  if (frictionless) return frictionless;
   const stray = (["yaw", "min_separation"] as const).find((key) => args[key] !== undefined && target !== "body");
   if (stray) return { code: "conflicting-keys", path: [stray], message: `${stray} goes with body.` };
   if (args.yaw && args.yaw[0] > args.yaw[1])
