@@ -8,7 +8,7 @@ const LONGEST_TASK_MS = 100;
 const EPISODES = 200;
 const [FIRST_EDIT, LAST_EDIT] = [20, 200];
 const MOST_GROWTH = 0.1;
-const PATIENCE_MS = 1_800_000;
+const PATIENCE_MS = 90_000;
 
 function report(line: string, isMet: boolean): void {
   console.log(`${line}${isMet ? "" : "  MISSED"}`);
@@ -40,14 +40,15 @@ async function typing(page: Page, browser: Browser): Promise<void> {
   // The first keys load and compile parts of the editor, with or without a run.
   await retypeThreshold();
   await page.getByRole("spinbutton", { name: "Episodes" }).fill(String(EPISODES));
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await browser.startTracing(page, { categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"] });
   await page.getByRole("button", { name: "Run", exact: true }).click();
   while (await page.getByRole("progressbar", { name: "Practice episodes" }).isVisible()) await retypeThreshold();
   await page.getByText(`/${EPISODES} succeeded`).waitFor();
 
   const { traceEvents } = JSON.parse((await browser.stopTracing()).toString());
   const threadOf = ({ pid, tid }): string => `${pid} ${tid}`;
-  const main = new Set(traceEvents.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
+  // The main thread is the one that heard the keys.
+  const main = new Set(traceEvents.filter(({ args }) => args?.data?.type === "keydown").map(threadOf));
   const tasks = traceEvents.filter((event) => event.name === "RunTask" && main.has(threadOf(event)));
   const longest = (field: string): number => tasks.reduce((most, task) => Math.max(most, (task[field] ?? 0) / 1000), 0);
   console.log(
@@ -67,16 +68,23 @@ async function typing(page: Page, browser: Browser): Promise<void> {
 async function workerHeaps(page: Page): Promise<Record<string, number>> {
   const session = await page.context().newCDPSession(page);
   const heaps: Record<string, number> = {};
+  let calls = 0;
   for (const { type, url, targetId } of (await session.send("Target.getTargets")).targetInfos) {
     const name = /\/(simulation|language)-/.exec(url)?.[1];
     if (type !== "worker" || !name) continue;
     const { sessionId } = await session.send("Target.attachToTarget", { targetId, flatten: false });
     async function call(method: string): Promise<{ usedSize: number; backingStorageSize: number }> {
-      const reply = new Promise<{ message: string }>((resolve) =>
-        session.once("Target.receivedMessageFromTarget", resolve),
+      const id = ++calls;
+      const reply = new Promise<{ result: Awaited<ReturnType<typeof call>>; error?: { message: string } }>((resolve) =>
+        session.on(
+          "Target.receivedMessageFromTarget",
+          ({ message }) => JSON.parse(message).id === id && resolve(JSON.parse(message)),
+        ),
       );
-      await session.send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id: 1, method }) });
-      return JSON.parse((await reply).message).result;
+      await session.send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id, method }) });
+      const { result, error } = await reply;
+      if (error) throw new Error(`${method}: ${error.message}`);
+      return result;
     }
     await call("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await call("Runtime.getHeapUsage");
@@ -87,16 +95,18 @@ async function workerHeaps(page: Page): Promise<Record<string, number>> {
 }
 
 async function edits(page: Page): Promise<void> {
-  await page.getByRole("treeitem", { name: "scene.xml" }).click();
+  await page.keyboard.press("ControlOrMeta+p");
+  await page.getByRole("dialog").getByRole("option", { name: "drawer-open/scene.xml" }).click();
   await page.waitForFunction(() => monaco.editor.getEditors()[0].getModel().uri.path.endsWith("scene.xml"));
   const canvas = page.getByLabel("3D view of the scene");
   const counts: Record<string, number>[] = [];
   for (let edit = 1; edit <= LAST_EDIT; edit++) {
-    await select(page, "(<geom size=[^>]*/>)?</worldbody>");
-    const text = `<geom size="${0.01 + edit / 1e4}" pos="0.3 0.3 0.1" rgba="${edit / LAST_EDIT} 0 1 1"/></worldbody>`;
+    await select(page, '(<geom name="edited"[^>]*/>)?</worldbody>');
+    const text = `<geom name="edited" type="sphere" size="${0.01 + edit / 1e4}" pos="0.3 0.3 0.1" rgba="${edit / LAST_EDIT} 0 1 1"/></worldbody>`;
     await redrawnAfter(page, () =>
       page.evaluate((text) => monaco.editor.getEditors()[0].trigger("bench", "paste", { text }), text),
     );
+    if (edit % 10 === 0) console.error(`edit ${edit} of ${LAST_EDIT}`);
     if (edit !== FIRST_EDIT && edit !== LAST_EDIT) continue;
     counts.push({
       "simulation worker, engine heap": Number(await page.locator(".viewport").getAttribute("data-heap")),
