@@ -3,6 +3,8 @@
 Its policy plays the number given as the first argument in chunks of five rows, as wide as the second argument.
 """
 
+from __future__ import annotations
+
 import asyncio
 import json
 import sys

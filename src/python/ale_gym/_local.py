@@ -1,0 +1,95 @@
+"""An evaluator of one's own, for a benchmark that is given without an address."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import weakref
+from pathlib import Path
+from typing import Union
+
+from ._connection import Connection, EvaluatorError
+
+Source = Union[str, "os.PathLike[str]"]
+
+_ADDRESS = re.compile(r".*://.*|[\w.\-\[\]:]+:\d+/?")
+_ADAPTER = re.compile(r"gymnasium:.+|.+\.(py|m?[jt]s):\w+")
+
+
+def _find_command() -> list[str]:
+    named = os.environ.get("BENCHWRIGHT_BIN")
+    here = Path.cwd()
+    # In a checkout or an npm installation, this package lies in src/python/.
+    beside = Path(__file__).resolve().parent.parent.parent.parent / "dist/node/cli.js"
+    nearby = [folder / "node_modules/benchwright/dist/node/cli.js" for folder in (here, *here.parents)]
+    found = named or next((str(path) for path in (beside, *nearby) if path.is_file()), shutil.which("benchwright"))
+    if not found:
+        remedy = "Install the npm package, or set BENCHWRIGHT_BIN to its executable."
+        raise EvaluatorError("missing-benchwright", f"A local evaluator needs the command benchwright. {remedy}")
+    return ["node", found] if found.endswith(".js") else [found]
+
+
+def _stop(process: subprocess.Popen[bytes], folder: str, owner: int) -> None:
+    # A forked worker inherits the finalizer, but the evaluator is its parent's.
+    if os.getpid() != owner:
+        return
+    process.terminate()
+    try:
+        process.communicate(timeout=30)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+class LocalConnection(Connection):
+    """Starts `benchwright serve` on loopback, and stops it when closed, collected or left behind."""
+
+    def __init__(self, benchmark: str) -> None:
+        served = ["--adapter", benchmark] if _ADAPTER.fullmatch(benchmark) else ["--", benchmark]
+        command = [*_find_command(), "serve", "--port", "0", "--json", "--log-level", "error", "--until-stdin-closes"]
+        token, folder = secrets.token_hex(32), tempfile.mkdtemp(prefix="ale-gym-")
+        try:
+            process = subprocess.Popen(
+                [*command, "--data", folder, "--limit", "idle_seconds=2000000", *served],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={"BENCHWRIGHT_PYTHON": sys.executable, **os.environ, "BENCHWRIGHT_HARNESS_TOKEN": token},
+                # Ctrl-C in a notebook or a prompt is not meant for it.
+                start_new_session=True,
+            )
+        except OSError as error:
+            os.rmdir(folder)
+            raise EvaluatorError("missing-benchwright", f"Cannot start {command[0]}: {error}.") from None
+        self._stop = weakref.finalize(self, _stop, process, folder, os.getpid())
+        lines = []
+        for line in process.stdout or ():
+            lines.append(line)
+            if line.startswith(b"}"):
+                break
+        printed = json.loads(b"".join(lines) or "{}")
+        if "url" not in printed:
+            self._stop()
+            message = printed.get("message", f"{' '.join(command[:3])} ended with status {process.returncode}.")
+            raise EvaluatorError(printed.get("code", "evaluator-unreachable"), message)
+        super().__init__(printed["url"], token)
+
+    def close(self) -> None:
+        super().close()
+        self._stop()
+
+
+def connect(url: Source | None, benchmark: Source, token: str | None) -> tuple[Connection, str]:
+    """The connection, and the name to ask it for. A benchmark may stand in the address's place."""
+    address, name = os.fspath(url or ""), os.fspath(benchmark)
+    if address and (name or _ADDRESS.fullmatch(address)):
+        return Connection(address, token), name
+    if not (address or name):
+        raise ValueError("Give an evaluator's address, a benchmark, or both.")
+    return LocalConnection(address or name), ""

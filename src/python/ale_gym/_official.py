@@ -1,0 +1,128 @@
+"""Official sessions, with the policy on this side."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import logging
+from dataclasses import dataclass, field
+from typing import Any, Mapping
+
+from ._connection import Connection, EvaluatorError
+from ._local import Source, connect
+from ._policy import Driver
+from ._remote_env import RemoteEnv
+from ._spaces import to_actions
+
+_log = logging.getLogger("ale_gym")
+
+
+@dataclass(frozen=True)
+class OfficialResult:
+    """The figures of an attempt's receipt. Where a challenge withholds them, it has only `attempt_id`."""
+
+    attempt_id: str
+    withheld: bool = False
+    score: float | None = None
+    """None where the task has no target."""
+    metric_name: str = ""
+    metrics: dict[str, float] = field(default_factory=dict)
+    intervals: dict[str, list[float]] = field(default_factory=dict)
+    safety_factors: dict[str, float] = field(default_factory=dict)
+    n_episodes: int = 0
+    faults: dict[str, int] = field(default_factory=dict)
+    """How many episodes count at their worst, by cause."""
+    receipt: str = field(default="", repr=False)
+    """Signed JSON, for `benchwright verify`."""
+
+
+def _play_episode(connection: Connection, env: RemoteEnv, driver: Driver) -> None:
+    reply = connection.call("Reset", env.reset_request())
+    if reply.get("scenario", "") != env.scenario:
+        env.describe()
+    episode, steps = reply.get("episode", 0), 0
+    while True:
+        observation, _, terminated, truncated, _ = env.read(reply)
+        if terminated or truncated:
+            return
+        try:
+            if steps == 0:
+                driver.reset(episode, env.instruction, env.action_space)
+            actions = to_actions(driver.act(observation, steps), env.action_space, chunk=True)
+        except Exception:  # noqa: BLE001 (whatever a policy raises costs only its episode)
+            # The next Reset abandons it.
+            _log.warning("The policy failed, so episode %d counts at its worst.", episode, exc_info=True)
+            return
+        reply = connection.call("Step", env.step_request(actions[: env.max_steps - steps]))
+        steps += reply.get("stepsTaken", 0)
+
+
+def _play_session(connection: Connection, env_id: str, driver: Driver) -> None:
+    env = RemoteEnv(connection, env_id)
+    try:
+        connection.call("StartEvalSession", {"envId": env_id})
+    except EvaluatorError as error:
+        # A start whose reply was lost is refused the second time.
+        if error.code != "env-used" or not connection.last_call_was_repeated:
+            raise
+    try:
+        while True:
+            _play_episode(connection, env, driver)
+    except EvaluatorError as error:
+        if error.code != "attempt-over":
+            raise
+
+
+def _to_result(attempt: Mapping[str, Any]) -> OfficialResult:
+    if attempt["state"] != "EVAL_STATE_DONE":
+        raise EvaluatorError("attempt-failed", f"{attempt['id']} has no result. {attempt.get('reason', '')}".strip())
+    if attempt.get("resultWithheld"):
+        return OfficialResult(attempt["id"], withheld=True)
+    text = attempt["result"]["receiptJson"]
+    receipt = json.loads(text)
+    names = ("score", "metric_name", "metrics", "intervals", "safety_factors", "n_episodes", "faults")
+    return OfficialResult(attempt["id"], receipt=text, **{name: receipt[name] for name in names if name in receipt})
+
+
+def evaluate(
+    url: Source | None,
+    policy: Any,
+    benchmark: Source = "",
+    env_config: Mapping[str, Any] | None = None,
+    *,
+    n_episodes: int | None = None,
+    target: float | None = None,
+    baseline: float | None = None,
+    challenge: str = "",
+    token: str | None = None,
+) -> OfficialResult:
+    """Plays `policy` on hidden seeds, in a task that the arguments describe or in a `challenge`.
+
+    An episode in which the policy raises or gives a bad action is logged, and counts at its worst.
+    """
+    task = {"envConfig": env_config, "nEpisodes": n_episodes, "target": target, "baseline": baseline}
+    task = {key: value for key, value in task.items() if value is not None}
+    if challenge and (benchmark or task):
+        raise ValueError("A challenge has its own benchmark, env_config, n_episodes, target and baseline.")
+    if not challenge and n_episodes is None:
+        raise ValueError("Give n_episodes, or a challenge.")
+    driver = Driver(policy)
+    connection, name = connect(url, benchmark, token)
+    with contextlib.closing(connection):
+        subject = {"challenge": challenge} if challenge else {"task": {**task, "benchmark": name}}
+        entered = connection.call("Submit", {**subject, "mode": "MODE_INTERACTIVE"})
+        attempt = {"attemptId": entered["attempt"]["id"]}
+        try:
+            _play_session(connection, entered["envId"], driver)
+        except BaseException:
+            # Left alone it would expire, and be scored as if the policy had given up.
+            with contextlib.suppress(EvaluatorError):
+                connection.call("CancelAttempt", attempt, retry=False)
+            raise
+        return _to_result(connection.call("GetAttempt", attempt)["attempt"])
+
+
+def play_session(url: str, policy: Any, env_id: str, *, token: str | None = None) -> None:
+    """Plays the session of an official env that a harness made. `token` is the agent's, which is shown no result."""
+    with contextlib.closing(Connection(url, token)) as connection:
+        _play_session(connection, env_id, Driver(policy))

@@ -1,0 +1,69 @@
+"""Spaces and tensors as the evaluator sends them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any, Mapping, Sequence
+
+from ._arrays import flattened, pack, shaped, unpack
+
+
+@dataclass(frozen=True)
+class Space:
+    """The shape, type and bounds of an action or of one term of an observation."""
+
+    shape: tuple[int, ...]
+    dtype: str
+    low: tuple[float, ...]
+    """One for each element, row after row."""
+    high: tuple[float, ...]
+    discrete: bool = False
+
+
+def _dtype_of(message: Mapping[str, Any]) -> str:
+    return str(message.get("dtype", "D_TYPE_FLOAT64"))[len("D_TYPE_") :].lower()
+
+
+def read_space(message: Mapping[str, Any]) -> Space:
+    shape = tuple(message.get("shape", ()))
+    low, high = (
+        tuple(map(float, message.get(side, ()))) or (absent,) * math.prod(shape)
+        for side, absent in (("low", -math.inf), ("high", math.inf))
+    )
+    return Space(shape, _dtype_of(message), low, high, message.get("discrete", False))
+
+
+def read_observation(tensors: Mapping[str, Any], spaces: Mapping[str, Space]) -> dict[str, Any]:
+    return {
+        name: shaped(unpack(tensors[name].get("data", ""), space.dtype), space.shape, space.dtype)
+        for name, space in spaces.items()
+    }
+
+
+def to_actions(value: Any, space: Space, *, chunk: bool) -> list[list[float]]:
+    """One action as a flat row; with `chunk`, perhaps several. Raises ValueError for what the evaluator would refuse."""
+    try:
+        flat, shape = flattened(value)
+    except TypeError as error:
+        raise ValueError(f"The action is not valid: {error}.") from None
+    width = math.prod(space.shape)
+    forms = {space.shape, (width,), *([()] if width == 1 else [])}
+    is_chunk = chunk and len(shape) > 1 and shape[0] > 0 and shape[1:] in forms
+    if shape not in forms and not is_chunk:
+        raise ValueError(f"The action has shape {list(shape)}, but the benchmark takes {list(space.shape)}.")
+    values = [float(number) for number in flat]
+    for index, number in enumerate(values):
+        if not math.isfinite(number):
+            raise ValueError(f"The action has {number} at index {index}, not a finite number.")
+        low, high = space.low[index % width], space.high[index % width]
+        if space.discrete and not (number.is_integer() and low <= number <= high):
+            raise ValueError(
+                f"The action has {number:g} at index {index}, not a whole number from {low:g} to {high:g}."
+            )
+    return [values[row * width : (row + 1) * width] for row in range(1 if shape in forms else shape[0])]
+
+
+def to_tensor(actions: Sequence[Sequence[float]]) -> dict[str, Any]:
+    flat = [number for action in actions for number in action]
+    return {"dtype": "D_TYPE_FLOAT64", "shape": [len(actions), len(actions[0])], "data": pack(flat, "float64")}
