@@ -42,25 +42,20 @@ function showProgress({ finished, total, episode, logs }: PracticeProgress): voi
   process.stderr.write(CLEAR_LINE + lines.join("") + counter);
 }
 
-async function practise(
+/** A run on as many threads as suit the policy, unless `workers` says. */
+export async function practise(
   benchmark: Benchmark,
   envConfig: EnvConfig,
   policy: PolicyChoice,
-  flags: RunFlags,
+  { workers, ...options }: PracticeOptions & { workers?: number },
 ): Promise<PracticeRun> {
   const { bundle } = benchmark;
-  const { episodes, seed } = flags;
-  const options: PracticeOptions = {
-    episodes,
-    seed,
-    keep: flags.record === undefined ? undefined : "states",
-    onProgress: showProgress,
-  };
-  const total = episodes * benchmark.select(envConfig).scenarios.length;
-  const size = Math.min(flags.workers ?? availableParallelism(), total);
-  // A policy server answers from its whole history, so it gets the episodes in order. A baseline needs no watchdog.
-  const isBaseline = policy.kind === "zero" || policy.kind === "random";
-  if (!bundle || policy.kind === "openpi" || (size === 1 && isBaseline))
+  const total = options.episodes * benchmark.select(envConfig).scenarios.length;
+  // Each thread would load its own copy of a Python model.
+  const size = Math.min(workers ?? (policy.kind === "python" ? 1 : availableParallelism()), total);
+  // A policy server answers from its whole history, so it gets the episodes in order.
+  const needsNoWatchdog = ["zero", "random", "python"].includes(policy.kind);
+  if (!bundle || policy.kind === "openpi" || (size === 1 && needsNoWatchdog))
     return runInThisThread(benchmark, envConfig, policy, options);
   const pool = (await import("../rollout/thread-pool.node.ts")).createThreadPool({ size });
   try {
@@ -83,7 +78,12 @@ export async function run(nameOrPath: string, flags: RunFlags): Promise<void> {
   const policy = await readPolicy(flags.policy ?? defaultPolicyName(benchmark, envConfig), files, flags.policyConfig);
   for (const path of [flags.record, flags.output, flags.csv]) if (path !== undefined) await prepareOutput(path);
 
-  const practice = await practise(benchmark, envConfig, policy, flags).finally(() => process.stderr.write(CLEAR_LINE));
+  const { episodes, seed, workers } = flags;
+  const keep = flags.record === undefined ? undefined : "states";
+  const options = { episodes, seed, workers, keep, onProgress: showProgress } as const;
+  const practice = await practise(benchmark, envConfig, policy, options).finally(() =>
+    process.stderr.write(CLEAR_LINE),
+  );
   const { result } = practice;
   // A run in which every episode faulted is no result, but its recording shows what happened.
   if (flags.csv !== undefined) await writeOutput(flags.csv, resultToCsv(result));

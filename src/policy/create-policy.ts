@@ -40,6 +40,8 @@ export async function createPolicy(choice: PolicyChoice, target: PolicyTarget): 
       return (await import("./onnx/onnx-policy.ts")).onnxPolicy(choice, env);
     case "openpi":
       return (await import("./openpi/openpi-policy.ts")).openpiPolicy(choice.url, choice.settings, env);
+    case "python":
+      return (await import("#python-policy")).pythonPolicy(choice, env);
     case "planner":
       return (await import("./planner/planner.ts")).plannerPolicy(env);
   }

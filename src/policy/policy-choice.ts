@@ -1,9 +1,19 @@
 import type { PolicyFiles } from "../benchmark/benchmark.ts";
 
+/** It names a file on the user's own disk, so no evaluator ever makes one. */
+export interface PythonChoice {
+  kind: "python";
+  file: string;
+  className: string;
+  /** The keywords of its constructor. */
+  settings?: Record<string, unknown>;
+}
+
 /** A policy as data that crosses threads. */
 export type PolicyChoice =
   | { kind: "zero" | "random" | "reference" | "planner" }
   | ({ kind: "script" | "onnx" } & PolicyFiles)
+  | PythonChoice
   | { kind: "openpi"; url: string; settings?: Record<string, unknown> };
 
 export function fileChoice({ entry, files }: PolicyFiles): PolicyChoice {

@@ -44,17 +44,28 @@ async function readModel(path: string, files: FileSource, configPath?: string): 
   return { kind: "onnx", entry, files: await gatherModel(entry, bytes, sourceAt(files, dirname(path)), settings) };
 }
 
+async function readPython(reference: string, files: FileSource, configPath?: string): Promise<PolicyChoice> {
+  const [file, className] = reference.split(/(?<=\.py):/i);
+  if (!className) throw new BenchwrightError("unknown-policy", `Name the policy's class too, as in ${file}:Policy.`);
+  await requireFile("policy", file, files);
+  if (configPath === undefined) return { kind: "python", file, className };
+  const { keywordsSchema, parseSettings } = await import("./settings.ts");
+  const settings = parseSettings(keywordsSchema, configPath, await requireFile("policy config", configPath, files));
+  return { kind: "python", file, className, settings };
+}
+
 /**
  * A policy by its name, file or address. Its files are named from its own folder, so its digest is the same anywhere.
- * `configPath` holds a server's settings, or stands in for a model's sidecar.
+ * `configPath` holds a server's settings or a Python class's keywords, or stands in for a model's sidecar.
  */
 export async function readPolicy(nameOrPath: string, files: FileSource, configPath?: string): Promise<PolicyChoice> {
   if (/^wss?:/i.test(nameOrPath)) return readServer(nameOrPath, files, configPath);
   if (/\.onnx$/i.test(nameOrPath)) return readModel(nameOrPath, files, configPath);
+  if (/\.py(:[^/\\]*)?$/i.test(nameOrPath)) return readPython(nameOrPath, files, configPath);
   if (configPath !== undefined)
     throw new BenchwrightError(
       "usage",
-      `A policy config is for an ONNX model or a ws:// address, not for ${nameOrPath}.`,
+      `A policy config is for an ONNX model, a Python class or a ws:// address, not for ${nameOrPath}.`,
     );
   if (/\.m?[jt]s$/i.test(nameOrPath)) {
     const entry = basename(nameOrPath);
@@ -66,7 +77,7 @@ export async function readPolicy(nameOrPath: string, files: FileSource, configPa
   const near = closest(nameOrPath, BUILT_IN);
   const hint = near
     ? `Did you mean "${near}"?`
-    : `Give ${BUILT_IN.join(", ")}, a .ts, .js or .onnx file, or a ws:// address.`;
+    : `Give ${BUILT_IN.join(", ")}, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address.`;
   throw new BenchwrightError("unknown-policy", `Unknown policy "${nameOrPath}". ${hint}`);
 }
 

@@ -13,6 +13,9 @@ export const termNames = z.union(
   "Expected the name of an observation term, or a list of them",
 );
 
+/** For a Python class, whose constructor alone knows what it takes. */
+export const keywordsSchema = z.looseObject({});
+
 function findingsOf(issue: z.core.$ZodIssue, topKeys: readonly string[]): Finding[] {
   const path = issue.path.map((key) => (typeof key === "number" ? key : String(key)));
   const base = { severity: "error", code: "bad-policy-config" } as const;

@@ -1,3 +1,4 @@
+import { basename } from "pathe";
 import { BenchwrightError } from "../document/error.ts";
 import { digestFiles } from "../files/digest.ts";
 import type { EnvConfig, Manifest } from "../manifest/manifest.ts";
@@ -22,7 +23,7 @@ export interface PolicyFacts {
   /** Of its files. */
   digest?: string;
   privileged: boolean;
-  /** Whether the same run would give the same episodes. Not known of a server or of a caller's object. */
+  /** Whether the same run would give the same episodes. Not known of a server, of Python or of a caller's object. */
   reproducible: boolean;
 }
 
@@ -49,6 +50,7 @@ function factsOf(policy: RunnablePolicy): PolicyFacts {
   const { kind } = policy;
   if (kind === "object") return { kind, name: "object", privileged: false, reproducible: false };
   const facts = { kind, name: kind, privileged: isPrivileged(policy), reproducible: true };
+  if (kind === "python") return { ...facts, name: `${basename(policy.file)}:${policy.className}`, reproducible: false };
   // An address may carry a key.
   if (kind === "openpi") return { ...facts, name: new URL(policy.url).origin, reproducible: false };
   return "files" in policy ? { ...facts, name: policy.entry, digest: digestFiles(policy.files) } : facts;

@@ -23,6 +23,9 @@ export function toSubmittedPolicy(policy: PolicyChoice): SubmittedPolicy {
   if ("files" in policy) {
     return create(SubmittedPolicySchema, { entry: policy.entry, files: Object.fromEntries(policy.files) });
   }
+  if (policy.kind === "python") {
+    throw new BenchwrightError("bad-policy", "An evaluator never runs submitted Python. Use the interactive mode.");
+  }
   if ("url" in policy) {
     throw new BenchwrightError("bad-policy", `${policy.url} runs on your side, so it needs the interactive mode.`);
   }

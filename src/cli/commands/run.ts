@@ -11,9 +11,9 @@ export function register(program: Command): void {
     .argument("<benchmark>", "a registered name, or a spec or suite file")
     .option(
       "--policy <policy>",
-      "zero, random, reference, planner, a .ts, .js or .onnx file, or a ws:// address (default: reference where there is one, or else random)",
+      "zero, random, reference, planner, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address (default: reference where there is one, or else random)",
     )
-    .option("--policy-config <file>", "settings of an ONNX model or a policy server")
+    .option("--policy-config <file>", "settings of an ONNX model, a Python class or a policy server")
     .option("--episodes <n>", "how many, for each member of a suite", wholeNumber(1, MOST_EPISODES), DEFAULT_EPISODES)
     .option("--seed <n>", "the first episode's seed; each next one adds 1", wholeNumber(0), 0)
     .option("--env-config <json>", "choices from the benchmark's manifest", jsonObject)

@@ -35,7 +35,7 @@ export function register(program: Command): void {
     .option("--host <address>", "where to listen", "127.0.0.1")
     .option("--data <dir>", "its database, with the secrets (default: evaluator/ in BENCHWRIGHT_HOME)")
     .option("--submissions <dir>", "the volume that submission_dir may name folders of")
-    .option("--adapter <file:class>", "serve an EnvAdapter; may be repeated", repeated(String))
+    .option("--adapter <file:class>", "serve an EnvAdapter, or gymnasium:ID; may be repeated", repeated(String))
     .option("--workers <n>", "threads for batches (default: one for each core)", wholeNumber(1, 256))
     .option("--tls-cert <file>", "a PEM certificate chain")
     .option("--tls-key <file>", "its PEM private key")
@@ -52,6 +52,7 @@ export function register(program: Command): void {
         .choices(["debug", "info", "error", "silent"])
         .default("info"),
     )
+    .option("--until-stdin-closes", "stop with the program that started it")
     .option("--json", "print the address as JSON")
     .action(async (benchmarks: string[], flags: ServeFlags) =>
       (await import("../official/serve.ts")).serve(benchmarks, flags),

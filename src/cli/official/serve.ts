@@ -24,6 +24,7 @@ export interface ServeFlags {
   ownBenchmarks: boolean;
   limit?: [keyof Limits, number][];
   logLevel: string;
+  untilStdinCloses?: boolean;
   json?: boolean;
 }
 
@@ -58,9 +59,11 @@ export async function serve(benchmarks: string[], flags: ServeFlags): Promise<vo
 
   const stopped = new AbortController();
   const signals = ["SIGINT", "SIGTERM"].map((name) => once(process, name, { signal: stopped.signal }));
+  if (flags.untilStdinCloses) signals.push(once(process.stdin.resume(), "end", { signal: stopped.signal }));
   printResult({ url: evaluator.url }, flags.json, ({ url }) => `The evaluator is ready at ${url}`);
   await Promise.race(signals);
   // A second signal ends the process at once.
   stopped.abort();
+  if (flags.untilStdinCloses) process.stdin.destroy();
   await evaluator.close();
 }

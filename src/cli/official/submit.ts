@@ -90,7 +90,8 @@ async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags):
       `${flags.policy} reads the simulator, so it is not available officially.`,
     );
   }
-  const mode = flags.mode ?? (choice.kind !== "openpi" && modes.includes(Mode.BATCH) ? "batch" : "interactive");
+  const runsHere = choice.kind === "openpi" || choice.kind === "python";
+  const mode = flags.mode ?? (!runsHere && modes.includes(Mode.BATCH) ? "batch" : "interactive");
   if (mode === "interactive") return playLocally(client, entry, choice);
   return (await client.submit({ subject, policy: toSubmittedPolicy(choice) })).attempt;
 }

@@ -17,6 +17,7 @@ import type { AdapterApi, AdapterDeclaration } from "./adapter-api.ts";
 import { AdapterEnv, closeAdapter } from "./adapter-env.ts";
 import { toMeasurement } from "./adapter-metrics.ts";
 import { adapterError, toEnvSpec } from "./adapter-spaces.ts";
+import { connectPython, GYMNASIUM_ADAPTER } from "./python-host.ts";
 
 /** How adapters of one language are run. Each start holds one instance and answers `AdapterApi`. */
 interface AdapterRuntime {
@@ -24,13 +25,22 @@ interface AdapterRuntime {
   connect(quiet: boolean): Connect;
 }
 
-const RUNTIMES: AdapterRuntime[] = [{ files: /\.m?[jt]s$/, connect: (quiet) => connectThread("adapter", quiet) }];
+const RUNTIMES: AdapterRuntime[] = [
+  { files: /\.m?[jt]s$/, connect: (quiet) => connectThread("adapter", quiet) },
+  { files: /\.py$/, connect: (quiet) => connectPython("adapter", quiet) },
+];
+const GYMNASIUM: AdapterRuntime = { files: /^gymnasium:(.+)$/, connect: (quiet) => connectPython("gymnasium", quiet) };
 
 function parseReference(reference: string): { file: string; className: string; runtime: AdapterRuntime } {
+  const envId = GYMNASIUM.files.exec(reference)?.[1];
+  if (envId) return { file: GYMNASIUM_ADAPTER, className: envId, runtime: GYMNASIUM };
   const [, file = "", className = ""] = /^(.+):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(reference) ?? [];
   const runtime = RUNTIMES.find(({ files }) => files.test(file));
   if (runtime) return { file: resolve(file), className, runtime };
-  throw new BenchwrightError("bad-adapter", `An adapter is FILE:CLASS, such as maze.ts:Maze; got "${reference}".`);
+  throw new BenchwrightError(
+    "bad-adapter",
+    `An adapter is FILE:CLASS, such as maze.py:Maze, or gymnasium:ID; got "${reference}".`,
+  );
 }
 
 async function digestAdapter(file: string, className: string): Promise<string> {
