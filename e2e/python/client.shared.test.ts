@@ -1,0 +1,164 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { version } from "../../package.json";
+import { CLI, scratchFolder } from "../support/cli.ts";
+import { HARNESS_TOKEN, type Served, serve, until } from "../support/evaluator.ts";
+import { barePython, execute, fullPython, PYTHON_PACKAGE, runPython } from "../support/python.ts";
+
+const [bare, full] = [barePython(), fullPython()];
+const installed = scratchFolder();
+let served: Served;
+
+beforeAll(async () => {
+  const install = ["-m", "pip", "install", "--no-index", "--no-compile", "--target", installed, PYTHON_PACKAGE];
+  [served] = await Promise.all([serve(["slider.yaml", "rails.yaml", "guarded.yaml"]), execute(full, install)]);
+});
+afterAll(() => served.stop());
+
+/** With the package as pip installed it. */
+function script(python: string, source: string, { url = served.url, token = HARNESS_TOKEN } = {}) {
+  const env = { PYTHONPATH: installed, BENCHWRIGHT_TOKEN: token, BENCHWRIGHT_BIN: CLI };
+  return runPython(python, `import ale_gym\nurl = "${url}"\n${source}`, { cwd: served.folder, env });
+}
+
+test("on Python 3.8 with no other package, the client practises and finishes a challenge", async () => {
+  const { token } = await served.harness.createToken({ name: "ada" });
+  const task = { benchmark: "slider", nEpisodes: 4, target: 1 };
+  await served.harness.createChallenge({ challenge: { name: "cup", task } });
+  const result = await script(
+    bare,
+    `
+import importlib.metadata, sys
+class Policy:
+    def reset(self, seed=None):
+        assert seed is None
+    def act(self, observation, context):
+        assert type(observation["qpos"]) is list and context.instruction == "Push the puck."
+        return [float("nan")] if context.episode == 3 else [[10]] * 3
+with ale_gym.make(url, "slider") as env:
+    start, _ = env.reset(seed=3)
+    after, reward, *_ = env.step([10])
+    assert abs(reward - 5 * (after["qpos"][0] - start["qpos"][0])) < 1e-12 < reward
+result = ale_gym.evaluate(url, Policy(), challenge="cup")
+packages = [(each.metadata["name"], each.version, each.requires) for each in importlib.metadata.distributions()]
+print(json.dumps({**vars(result), "python": sys.version_info[:2], "packages": packages}))`,
+    { token },
+  );
+  expect(result).toMatchObject({ python: [3, 8], packages: [["ale-gym", version, null]] });
+  expect(result).toMatchObject({ score: 0.75, n_episodes: 4, faults: { abandoned: 1 } });
+  expect(result.receipt).toBe(
+    (await served.harness.getAttempt({ attemptId: result.attempt_id })).attempt.result.receiptJson,
+  );
+  expect(existsSync(join(installed, "ale_gym/py.typed"))).toBe(true);
+});
+
+test("an agent plays the suite that a harness set it; refusals carry their codes", async () => {
+  const { envId, agentToken } = await served.harness.createEnv({ benchmark: "rails", official: true, nEpisodes: 2 });
+  const codes = await script(
+    bare,
+    `
+ale_gym.play_session(url, lambda observation: [10], "${envId}")
+codes = []
+for attempt in (
+    lambda: ale_gym.make(url, "guarded", {"goal": 5}),
+    lambda: ale_gym.make(url, "slider", token="wrong"),
+    lambda: ale_gym.make(url, "slider").step([0]),
+    lambda: ale_gym.make("nowhere.yaml"),
+    lambda: ale_gym.play_session(url, lambda observation: [10], "${envId}"),
+):
+    try:
+        attempt()
+    except ale_gym.EvaluatorError as error:
+        codes.append(error.code)
+print(json.dumps(codes))`,
+    { token: agentToken },
+  );
+  expect(codes).toEqual(["bad-env-config", "unauthenticated", "no-episode", "missing-file", "env-used"]);
+  const [{ result }] = (await served.harness.listAttempts({})).attempts;
+  expect([result.nEpisodes, result.metrics.success_rate, result.faults]).toEqual([4, 0.5, {}]);
+});
+
+test("a connection that drops after the evaluator has acted steps nothing twice", async () => {
+  const seen = new Set<string>();
+  // Carries out each call that changes an env, and loses the first reply to it.
+  const proxy = createServer(async (request, response) => {
+    const body = await buffer(request);
+    const headers = { "content-type": "application/json", authorization: request.headers.authorization };
+    const reply = await fetch(served.url + request.url, { method: "POST", headers, body });
+    const [call, text] = [`${request.url} ${body}`, await reply.text()];
+    if (/\/(Step|Reset|Start)\w* /.test(call) && !seen.has(call)) {
+      seen.add(call);
+      return request.socket.destroy();
+    }
+    const code = reply.headers.get("benchwright-code");
+    response.writeHead(reply.status, code ? { "benchwright-code": code } : {}).end(text);
+  }).listen(0, "127.0.0.1");
+  await once(proxy, "listening");
+  const source = `
+envs = ale_gym.make_vec(url, "slider", num_envs=2)
+envs.reset(seed=1)
+many = [envs.step([[1], [2]])[0]["qpos"].tolist() for _ in range(3)]
+with ale_gym.make(url, "slider") as env:
+    env.reset(seed=1)
+    one = [env.step([1])[0]["qpos"].tolist() for _ in range(3)]
+result = ale_gym.evaluate(url, lambda observation: [10], "slider", n_episodes=2)
+print(json.dumps([many, one, result.metrics["success_rate"], result.faults]))`;
+  try {
+    const url = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const [dropped, direct] = await Promise.all([script(full, source, { url }), script(full, source)]);
+    expect(dropped).toEqual(direct);
+    expect(dropped.slice(2)).toEqual([1, {}]);
+    expect(seen.size).toBeGreaterThan(20);
+  } finally {
+    proxy.close();
+  }
+});
+
+test("a vector env plays as Gymnasium's own does over single envs, and repeats no start", async () => {
+  const starts = await script(
+    full,
+    `
+import gymnasium, numpy
+from gymnasium.utils.env_checker import data_equivalence
+ours = ale_gym.make_vec(url, "slider", num_envs=3)
+theirs = gymnasium.vector.SyncVectorEnv([lambda: ale_gym.make(url, "slider")] * 3)
+assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+first = ours.reset(seed=4)
+assert data_equivalence(first, theirs.reset(seed=4), exact=True)
+starts, ended = first[0]["qpos"][:, 0].tolist(), numpy.zeros(3, bool)
+for _ in range(45):
+    actions = numpy.array([[10.0], [20.0], [0.0]])
+    step = ours.step(actions)
+    assert data_equivalence(step, theirs.step(actions), exact=True)
+    starts += step[0]["qpos"][ended, 0].tolist()
+    ended = step[2] | step[3]
+masked = [envs.reset(options={"reset_mask": numpy.array([True, False, True])}) for envs in (ours, theirs)]
+assert data_equivalence(*masked, exact=True)
+ours.close(), theirs.close()
+print(json.dumps(starts))`,
+  );
+  expect(starts.length).toBeGreaterThan(9);
+  expect(new Set(starts).size).toBe(starts.length);
+});
+
+test("a spec file gets an evaluator of its own, which passes check_env and ends with its Python", async () => {
+  const { pid, config } = await script(
+    full,
+    `
+import gymnasium, os, pathlib
+from gymnasium.utils.env_checker import check_env
+env = ale_gym.make(pathlib.Path("guarded.yaml"), env_config={"goal": 0.3})
+assert isinstance(env, gymnasium.Env)
+check_env(env, skip_render_check=True)
+import psutil
+print(json.dumps({"pid": psutil.Process().children()[0].pid, "config": env.env_config}), flush=True)
+os._exit(0)`,
+  );
+  expect(config).toMatchObject({ goal: 0.3 });
+  await until(() => !existsSync(`/proc/${pid}/cwd`));
+});
