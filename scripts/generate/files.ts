@@ -1,3 +1,4 @@
+import { describeTools } from "../../src/cli/mcp/declarations.ts";
 import { isRecord } from "../../src/document/values.ts";
 import { FILE_SCHEMAS } from "../../src/spec/service/file-schemas.ts";
 import { referencePage } from "./reference-page.ts";
@@ -22,5 +23,6 @@ export function generatedFiles(): Record<string, string> {
     const whole = { $schema: "http://json-schema.org/draft-07/schema#", title: `Benchwright ${kind}`, ...schema };
     return [`schemas/${kind}.schema.json`, `${outline(JSON.parse(JSON.stringify(whole, standardOnly)))}\n`];
   });
-  return { ...Object.fromEntries(schemas), "docs/predicates.md": referencePage() };
+  const toolSpec = `${JSON.stringify({ format: 1, tools: describeTools() }, null, 2)}\n`;
+  return { ...Object.fromEntries(schemas), "docs/predicates.md": referencePage(), "tool_spec.json": toolSpec };
 }

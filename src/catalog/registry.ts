@@ -1,6 +1,7 @@
 import { localFiles } from "#local-files";
 import type { Benchmark, BenchmarkSummary } from "../benchmark/benchmark.ts";
 import { BenchwrightError } from "../document/error.ts";
+import type { FileSource } from "../files/file-source.ts";
 import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
 import { openBddlFile, readBddlFile } from "./bddl-file.ts";
 import { builtInSummaries } from "./built-in.ts";
@@ -24,10 +25,14 @@ export function registerBenchmark(name: string, benchmark: ProtocolSource): void
  * Loads a spec, a suite or a BDDL task as it is now, under `name`, which replaces the file's own and any benchmark of that name.
  * Throws `invalid-benchmark` with the `diagnostics` of `lint`.
  */
-export async function registerBenchmarkFromFile(name: string, path: string): Promise<BenchmarkSummary> {
+export function registerBenchmarkFromFile(name: string, path: string): Promise<BenchmarkSummary> {
+  return registerBenchmarkAmong(localFiles(), name, path);
+}
+
+export async function registerBenchmarkAmong(files: FileSource, name: string, path: string): Promise<BenchmarkSummary> {
   requireName(name);
-  const bddl = await readBddlFile(localFiles(), path);
-  const file = bddl ?? (await readAuthoredFile(localFiles(), path, name));
+  const bddl = await readBddlFile(files, path);
+  const file = bddl ?? (await readAuthoredFile(files, path, name));
   if (!file) throw noSuchFile(path);
   const benchmark = await ("bytes" in file ? openBddlFile(file, name) : openBenchmarkFile(file));
   registered.set(name, benchmark);
