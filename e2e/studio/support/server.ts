@@ -5,8 +5,8 @@ import { CLI, scratchFolder } from "../../support/cli.ts";
 export const HARNESS_TOKEN = "harness-token-of-the-studio-tests";
 
 /** Starts the built command line and waits for the address that it prints. */
-export async function startServer(args: string[], env: object = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], {
+export async function startServer(args: string[], env: object = {}, cli = CLI) {
+  const child = spawn(process.execPath, [cli, ...args], {
     env: { ...process.env, BENCHWRIGHT_HOME: scratchFolder(), BENCHWRIGHT_HARNESS_TOKEN: HARNESS_TOKEN, ...env },
   });
   const exited = once(child, "exit");
