@@ -3,6 +3,9 @@ import type { FileKind } from "../../catalog/kind.ts";
 import { type Diagnostic, hasErrors } from "../../document/diagnostic.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import { formatDiagnostic, printable } from "../../document/format-diagnostic.ts";
+import type { LintedFile } from "../lint-folder/lint-folder.ts";
+import { problem } from "../lint-folder/problems.ts";
+import { isFolder } from "../official/read-folder.ts";
 import { printResult } from "../output.ts";
 
 interface LintOptions {
@@ -11,21 +14,14 @@ interface LintOptions {
   format: "text" | "github";
 }
 
-interface LintedFile {
-  file: string;
-  kind: FileKind | "unknown";
-  diagnostics: Diagnostic[];
-}
-
-async function lintPath(file: string, kind: FileKind | undefined): Promise<LintedFile> {
+async function lintPath(file: string, kind: FileKind | undefined): Promise<LintedFile[]> {
   const [{ lintFile }, { localFiles }] = await Promise.all([import("../../catalog/lint.ts"), import("#local-files")]);
   try {
-    return await lintFile(localFiles(), file, kind);
+    if (isFolder(file)) return await (await import("../lint-folder/lint-folder.ts")).lintFolder(file);
+    return [await lintFile(localFiles(), file, kind)];
   } catch (error) {
     if (!(error instanceof BenchwrightError)) throw error;
-    const { code, message } = error;
-    const start = { line: 1, column: 1, endLine: 1, endColumn: 1 };
-    return { file, kind: kind ?? "unknown", diagnostics: [{ severity: "error", code, message, path: [], ...start }] };
+    return [{ file, kind: kind ?? "unknown", diagnostics: [problem(error.code, error.message)] }];
   }
 }
 
@@ -57,8 +53,8 @@ function describe(files: LintedFile[], format: LintOptions["format"]): string {
 export function register(program: Command): void {
   program
     .command("lint")
-    .description("Validate specs, suites, tasks, robot files and manifests.")
-    .argument("<files...>", "YAML or JSON files, told apart by their content")
+    .description("Validate specs, suites, tasks, robot files, manifests and evaluators.")
+    .argument("<files...>", "YAML or JSON files, told apart by their content; or folders, where an adapter is run")
     .option("--kind <kind>", "read each file as this kind: spec, suite, task, robot or manifest")
     .addOption(new Option("--format <format>", "how to print diagnostics").choices(["text", "github"]).default("text"))
     .addOption(new Option("--json", "print one JSON document").conflicts("format"))
@@ -67,7 +63,7 @@ export function register(program: Command): void {
       const kind = FILE_KINDS.find((known) => known === options.kind);
       if (options.kind !== undefined && !kind) command.error(`error: --kind must be one of ${FILE_KINDS.join(", ")}.`);
       const files: LintedFile[] = [];
-      for (const path of paths) files.push(await lintPath(path, kind));
+      for (const path of paths) files.push(...(await lintPath(path, kind)));
       printResult({ files }, options.json, () => describe(files, options.format));
       if (files.some(({ diagnostics }) => hasErrors(diagnostics))) process.exitCode = 1;
     });
