@@ -16,6 +16,8 @@ const SIMULATION = [
   "rollout",
   "doctor",
 ];
+/** Test helpers, and script policies, which run on QuickJS's own arithmetic. */
+const EXEMPT = /testing|^suites.\w+.policies./;
 const EXACT = /^(abs|min|max|floor|ceil|round|trunc|sign|sqrt|fround|imul|clz32|[A-Z0-9_]+)$/;
 
 function hostMath(name: string, text: string) {
@@ -38,7 +40,7 @@ test("the search finds host arithmetic, and nothing in comments or text", () => 
 
 test("simulation code uses no arithmetic that differs between JavaScript engines", () => {
   const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).filter(
-    (path) => SIMULATION.includes(path.split(/[\\/]/)[0]) && /(?<!\.test)\.ts$/.test(path) && !path.includes("testing"),
+    (path) => SIMULATION.includes(path.split(/[\\/]/)[0]) && /(?<!\.test)\.ts$/.test(path) && !EXEMPT.test(path),
   );
   expect(sources.length).toBeGreaterThan(100);
   expect(sources.flatMap((path) => hostMath(path, readFileSync(`src/${path}`, "utf8")))).toEqual([]);

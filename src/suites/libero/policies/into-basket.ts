@@ -39,7 +39,9 @@ export function reset(): void {
 export function act(observation: Observation): number[] {
   const { over, height, grip, within, steps = 0 } = ROUTE[leg];
   const [x, y, z] = Array.from(observation[over]);
-  const way = [x, y, height === undefined ? z : observation.basket_1_pos[2] + height].map((end, axis) => end - observation.robot0_eef_pos[axis]);
+  const way = [x, y, height === undefined ? z : observation.basket_1_pos[2] + height].map(
+    (end, axis) => end - observation.robot0_eef_pos[axis],
+  );
   if (++stepsInLeg >= steps && way.every((part) => Math.abs(part) < within)) [leg, stepsInLeg] = [leg + 1, 0];
   return [...way.map((part) => 15 * part), 0, 0, 0, grip];
 }
