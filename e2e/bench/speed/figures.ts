@@ -1,0 +1,29 @@
+/** Of this process, with its collector's and compiler's threads. */
+export function cpuSeconds(work: () => void): number {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
+export async function wallSeconds(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+export function geometricMean(values: readonly number[]): number {
+  return Math.exp(values.reduce((total, value) => total + Math.log(value), 0) / values.length);
+}
+
+export function perSecond(count: number, seconds: number): string {
+  return Math.round(count / seconds).toLocaleString("en");
+}
+
+/** Prints a ratio beside its target, and fails the run where it is outside. */
+export function report(what: string, ratio: number, target: { least: number } | { most: number }): void {
+  const isMet = "least" in target ? ratio >= target.least : ratio <= target.most;
+  const bound = "least" in target ? `at least ${target.least}` : `at most ${target.most}`;
+  console.log(`${what}: ${ratio.toFixed(2)} (${bound})${isMet ? "" : "  MISSED"}`);
+  if (!isMet) process.exitCode = 1;
+}
