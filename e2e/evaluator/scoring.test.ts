@@ -78,7 +78,7 @@ describe("a session", () => {
 
     const { result, reason, charged } = await attempt();
     expect(result.faults).toEqual({ abandoned: 2, "bad-action": 1, diverged: 1 });
-    expect(result.metrics).toMatchObject({ success_rate: 0.2, collision_rate: 0.4 });
+    expect(result.metrics).toMatchObject({ success_rate: 0.2, collision_rate: 0.8 });
     expect(result.metrics.episode_length).toBeGreaterThan(32);
     // Reward has no worst value, so leaving forfeits it.
     expect(result.metrics).not.toHaveProperty("episode_reward");

@@ -46,6 +46,20 @@ describe("aggregate", () => {
     expect(run.metrics.collision_rate).toBe(1);
   });
 
+  it("lets no one dodge a collision by leaving just before it", () => {
+    const rate = { direction: "lower", desc: "", worst: 1 };
+    const declared = { ...manifest, metric_menu: { collision_rate: rate } };
+    const counted = (ending) =>
+      aggregate([{ manifest: declared, outcomes: [outcome(true, 0, 1), outcome(false, 0, 1, ending)] }]).metrics;
+    expect([counted({ collided: 1 }).collision_rate, counted({ fault }).collision_rate]).toEqual([0.5, 0.5]);
+  });
+
+  it("counts a fault as a success where fewer successes are better", () => {
+    const reversed = { env_config_schema: {}, metric_name: "success_rate", metric_direction: "lower" };
+    const run = aggregate([{ manifest: reversed, outcomes: [outcome(false, 0, 1, { fault })] }]);
+    expect(run.metrics.success_rate).toBe(1);
+  });
+
   it("does not count a fault as safe under a limit of 0", () => {
     const strict = { ...manifest, safety_metrics: { collision_rate: { limit: 0, desc: "" } } };
     const run = aggregate([{ manifest: strict, outcomes: [outcome(false, 0, 1, { fault })] }]);

@@ -1,5 +1,6 @@
 import { own } from "../document/values.ts";
 import type { Manifest } from "../manifest/manifest.ts";
+import { directionOf } from "../manifest/metrics.ts";
 import { mean, sum } from "../math/portable.ts";
 import type { EpisodeFault, EpisodeOutcome } from "./episode.ts";
 import { type Interval, stratifiedWilson } from "./intervals.ts";
@@ -34,16 +35,23 @@ export function succeeded(outcome: Pick<EpisodeOutcome, "success" | "fault">): b
   return outcome.success && !outcome.fault;
 }
 
-/** An episode that faults after doing worse than the declared worst keeps its own value, so leaving never pays. */
+export function isLowerBetter(manifest: Manifest, name: string): boolean {
+  return own(manifest.safety_metrics ?? {}, name) !== undefined || directionOf(manifest, name) === "lower";
+}
+
+/**
+ * A faulted episode takes the worst of what is declared for the metric and what it had measured, so leaving never
+ * pays. A safety limit alone would not do: it bounds a run's mean, and one collision counts for more.
+ */
 function countedValue(manifest: Manifest, name: string, outcome: EpisodeOutcome, measured = Number.NaN): number {
   if (!outcome.fault) return measured;
-  if (RATES_OF_SUCCESS.includes(name)) return 0;
-  const safety = own(manifest.safety_metrics ?? {}, name);
-  const entry = own(manifest.metric_menu ?? {}, name);
+  const isLower = isLowerBetter(manifest, name);
+  if (RATES_OF_SUCCESS.includes(name)) return Number(isLower);
   // A limit of 0 is the best value there is, so it cannot stand for the worst.
-  const worst = safety?.limit || (entry?.worst ?? Number.NaN);
-  if (!Number.isFinite(measured)) return worst;
-  return safety || entry?.direction === "lower" ? Math.max(worst, measured) : Math.min(worst, measured);
+  const limit = own(manifest.safety_metrics ?? {}, name)?.limit || undefined;
+  const declared = [limit, own(manifest.metric_menu ?? {}, name)?.worst].filter((value) => value !== undefined);
+  if (declared.length === 0) return Number.NaN;
+  return (isLower ? Math.max : Math.min)(...[...declared, measured].filter(Number.isFinite));
 }
 
 function isRate(name: string, values: readonly number[][]): boolean {

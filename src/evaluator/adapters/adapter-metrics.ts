@@ -1,8 +1,8 @@
 import type { AdapterEpisode } from "../../benchmark/env-adapter.ts";
 import { own } from "../../document/values.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
-import { directionOf } from "../../manifest/metrics.ts";
-import { aggregate, succeeded } from "../../scoring/aggregate.ts";
+import { selectableMetrics } from "../../manifest/metrics.ts";
+import { aggregate, isLowerBetter, succeeded } from "../../scoring/aggregate.ts";
 import { wilson } from "../../scoring/intervals.ts";
 import type { Measurement } from "../../scoring/measurement.ts";
 import type { HostedOutcome } from "../hosting/hosted.ts";
@@ -43,16 +43,26 @@ export async function measureEpisodes(
   const clean = outcomes.filter((outcome) => !outcome.fault);
   if (faulted.length === 0) return toMeasurement(await ask(outcomes.map(toEpisode)), outcomes.length);
 
-  const overAll = finite(await ask(outcomes.map(toEpisode)));
-  const overClean = clean.length > 0 ? finite(await ask(clean.map(toEpisode))) : overAll;
-  const { metrics: worsts, faults } = aggregate([
-    { manifest, outcomes: faulted.map((outcome) => ({ ...outcome, metrics: { success_rate: 0, spl: 0 } })) },
-  ]);
+  // An unfinished episode may lack the `info` that `metrics` reads. Were that to fail the run, leaving would be free.
+  const askLeniently = (some: HostedOutcome[]): Promise<Record<string, number>> =>
+    ask(some.map(toEpisode)).then(finite, () => ({}));
+  const overAll = await askLeniently(outcomes);
+  const incurred: HostedOutcome[] = [];
+  for (const outcome of faulted) {
+    const metrics = outcome.steps > 0 ? await askLeniently([outcome]) : {};
+    incurred.push({ ...outcome, metrics: { ...metrics, success_rate: 0, spl: 0 } });
+  }
+  const { metrics: worsts, faults } = aggregate([{ manifest, outcomes: incurred }]);
+
+  const declared = [...selectableMetrics(manifest), ...Object.keys(manifest.safety_metrics ?? {})];
+  const overClean =
+    clean.length > 0
+      ? finite(await ask(clean.map(toEpisode)))
+      : Object.fromEntries([...Object.keys(overAll), ...declared].map((name) => [name, 0]));
   const bounded = Object.entries(overClean).map(([name, value]) => {
     const bound = (value * clean.length + (own(worsts, name) ?? Number.NaN) * faulted.length) / outcomes.length;
     const reported = own(overAll, name) ?? bound;
-    const lowerIsBetter = own(manifest.safety_metrics ?? {}, name) || directionOf(manifest, name) === "lower";
-    const gain = lowerIsBetter ? bound - reported : reported - bound;
+    const gain = isLowerBetter(manifest, name) ? bound - reported : reported - bound;
     return [name, gain <= ROUNDING ? reported : bound];
   });
   return { ...toMeasurement(Object.fromEntries(bounded), outcomes.length), faults };
