@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { verifyOfficialFile } from "../../src/rollout/verify.ts";
 import { readOfficialFile } from "../../src/rollout/verify-file.ts";
-import { digestActions } from "../../src/scoring/audit.ts";
+import { actionCheck, digestActions } from "../../src/scoring/audit.ts";
 import { signReceipt } from "../../src/scoring/receipt.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
 import { FILES, type Served, serve } from "../support/evaluator.ts";
@@ -94,16 +94,22 @@ describe("verify", () => {
     });
   });
 
-  test("fails with status 1 on a changed action, and names its episode", async () => {
+  test("fails with status 1 on a changed action, and names its episode and step", async () => {
     const audit = JSON.parse(read("audit.json"));
     audit.episodes[4].actions[5][0] = 10.000001;
     writeFileSync(join(evaluator.folder, "changed.json"), JSON.stringify(audit));
     const run = await offline("changed.json");
     expect(run.status).toBe(1);
     expect(run.stdout).toContain(
-      "FAILED  actions: the actions of episode 1 of rails/far are not those that were played",
+      "FAILED  actions: the action at step 5 of episode 1 of rails/far is not the one that was played",
     );
     expect(run.stdout).toContain("FAILED  episodes: episode 1 of rails/far gives the state hash");
+  });
+
+  test("names a changed digit that nothing can be worked out from, by the evaluator's copy", async () => {
+    writeFileSync(join(evaluator.folder, "dated.json"), read("batch.json").replace('"time": "2', '"time": "1'));
+    const run = await evaluator.cli(["verify", "dated.json"], token);
+    expect([run.status, run.stdout]).toEqual([1, expect.stringMatching(/signature: time is "1.* was signed as "2/)]);
   });
 
   async function problems(change, options = {}) {
@@ -150,9 +156,20 @@ describe("verify", () => {
       [/^benchmark: benchmark_digest/],
     ],
     [
-      "an action with its digest",
+      "an action's check",
+      ({ episodes }) => episodes[1].action_checks.fill("00000000", 2, 3),
+      [/^actions: the check of step 2 of episode 1 of rails\/near/],
+    ],
+    [
+      "the number of actions",
+      ({ episodes }) => episodes[3].actions.pop(),
+      [/^actions: episode 0 of rails\/far has 20 steps, but 19 actions/],
+    ],
+    [
+      "an action with its check and digest",
       ({ episodes: [first] }) => {
         first.actions[0][0] = 9;
+        first.action_checks[0] = actionCheck([9]);
         first.actions_digest = digestActions(first.actions.flat());
       },
       [/^actions: the log/, /^episodes: episode 0 of rails\/near/],
@@ -183,6 +200,7 @@ describe("verify", () => {
     ["{", "is not JSON"],
     ["[]", "neither a receipt"],
     ['{"kind": "receipt", "format": 2}', "Update Benchwright"],
+    ['{"kind": "audit-bundle", "format": 2}', "Update Benchwright"],
     ['{"kind": "receipt", "format": 1}', "damaged at attempt"],
   ])("refuses %s", (text, message) => {
     expect(() => readOfficialFile(text, "r.json")).toThrow(message);

@@ -12,12 +12,14 @@ export interface OfficialFile {
   audit?: Audit;
 }
 
+function refuseNewer({ format }: Record<string, unknown>, newest: number, file: string): void {
+  if (typeof format !== "number" || format <= newest) return;
+  const message = `${file} has format ${format}, and this release reads format ${newest}. Update Benchwright.`;
+  throw new BenchwrightError("newer-format", message);
+}
+
 /** Returns the value itself, not the schema's copy: a signature covers keys that the schema would drop. */
-function conform<T>(schema: z.ZodType<T>, value: Record<string, unknown>, newest: number, file: string): T {
-  if (typeof value.format === "number" && value.format > newest) {
-    const message = `${file} has format ${value.format}, and this release reads format ${newest}. Update Benchwright.`;
-    throw new BenchwrightError("newer-format", message);
-  }
+function conform<T>(schema: z.ZodType<T>, value: Record<string, unknown>, file: string): T {
   const issue = schema.safeParse(value).error?.issues[0];
   if (issue)
     throw new BenchwrightError("bad-receipt", `${file} is damaged at ${issue.path.join(".")}: ${issue.message}.`);
@@ -32,14 +34,16 @@ export function readOfficialFile(text: string, file: string): OfficialFile {
   } catch (error) {
     throw new BenchwrightError("bad-receipt", `${file} is not JSON: ${messageOf(error)}.`);
   }
+  // A later format may keep its receipt elsewhere. With `seed_key` it is a bundle, even where `kind` was changed.
+  const isAudit = isRecord(value) && (value.kind === "audit-bundle" || "seed_key" in value);
+  if (isAudit) refuseNewer(value as Record<string, unknown>, AUDIT_FORMAT, file);
   const inner = isRecord(value) && value.kind !== "receipt" ? value.receipt : value;
   if (!isRecord(value) || !isRecord(inner)) {
     throw new BenchwrightError("bad-receipt", `${file} is neither a receipt nor an audit bundle.`);
   }
-  const receipt = conform(receiptSchema, inner, RECEIPT_FORMAT, file);
-  return value.kind === "audit-bundle"
-    ? { receipt, audit: conform(auditSchema, value, AUDIT_FORMAT, file) }
-    : { receipt };
+  refuseNewer(inner, RECEIPT_FORMAT, file);
+  const receipt = conform(receiptSchema, inner, file);
+  return isAudit ? { receipt, audit: conform(auditSchema, value, file) } : { receipt };
 }
 
 /** The benchmark that the episodes ran on. An adapter's audit has none. */

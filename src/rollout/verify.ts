@@ -3,7 +3,7 @@ import { messageOf } from "../document/error.ts";
 import { isRecord, own } from "../document/values.ts";
 import { directionOf } from "../manifest/metrics.ts";
 import { ENGINE } from "../physics/engine-version.ts";
-import { type Audit, digestActions, digestLog } from "../scoring/audit.ts";
+import { type Audit, actionCheck, digestActions, digestLog } from "../scoring/audit.ts";
 import { measureRun } from "../scoring/measurement.ts";
 import { isSigned, type Receipt } from "../scoring/receipt.ts";
 import { safetyLimits, scoreMetrics } from "../scoring/score.ts";
@@ -30,6 +30,8 @@ export interface Verification {
 export interface VerifyOptions {
   /** The evaluator's public key, in hexadecimal, from a source that the caller trusts. */
   key?: string;
+  /** Another copy of the receipt, such as the evaluator's. It shows where one that fails its signature was changed. */
+  original?: Receipt;
   onProgress?(done: number, total: number): void;
 }
 
@@ -41,17 +43,43 @@ function check(name: Check["name"], ...found: (string | false)[][]): Check {
 }
 
 /** Each place where a stated value is not the one that was worked out. */
-function differences(path: string, stated: unknown, computed: unknown): string[] {
+function differences(path: string, stated: unknown, computed: unknown, source: string): string[] {
   const [a, b] = [stated, computed].map((value) => (Array.isArray(value) ? { ...value } : value));
   if (isRecord(a) && isRecord(b)) {
-    return Object.keys({ ...a, ...b }).flatMap((key) => differences(`${path}.${key}`, own(a, key), own(b, key)));
+    return Object.keys({ ...a, ...b }).flatMap((key) =>
+      differences(`${path}.${key}`, own(a, key), own(b, key), source),
+    );
   }
   const show = (value: unknown): string => JSON.stringify(value) ?? "absent";
-  return stated === computed ? [] : [`${path} is ${show(stated)} in the receipt, but works out as ${show(computed)}`];
+  return stated === computed ? [] : [`${path} is ${show(stated)} in the receipt, but ${source} ${show(computed)}`];
 }
 
-function compareWith(receipt: Receipt, computed: Partial<Receipt>): string[] {
-  return Object.entries(computed).flatMap(([key, value]) => differences(key, receipt[key as keyof Receipt], value));
+function compareWith(receipt: Receipt, computed: Partial<Receipt>, source = "works out as"): string[] {
+  return Object.entries(computed).flatMap(([key, value]) =>
+    differences(key, receipt[key as keyof Receipt], value, source),
+  );
+}
+
+async function checkSignature(receipt: Receipt, original: Receipt | undefined): Promise<Check> {
+  if (await isSigned(receipt)) return check("signature");
+  const changes = original && (await isSigned(original)) ? compareWith(receipt, original, "was signed as") : [];
+  return check("signature", ["the receipt is not as it was signed"], changes);
+}
+
+function alterationOf(audit: Audit, logged: Audit["episodes"][number]): string | false {
+  const { actions, action_checks: checks, steps } = logged;
+  const episode = nameEpisode(audit, logged);
+  const step = actions.findIndex((action, index) => actionCheck(action) !== checks[index]);
+  const isIntact = digestActions(actions.flat()) === logged.actions_digest;
+  if (step >= 0) {
+    return isIntact
+      ? `the check of step ${step} of ${episode} is not that of its action`
+      : `the action at step ${step} of ${episode} is not the one that was played`;
+  }
+  if (actions.length !== steps || checks.length !== steps) {
+    return `${episode} has ${steps} steps, but ${actions.length} actions and ${checks.length} checks`;
+  }
+  return !isIntact && `the actions of ${episode} do not have its actions_digest`;
 }
 
 function checkLog(audit: Audit): Check {
@@ -59,8 +87,7 @@ function checkLog(audit: Audit): Check {
   const each = receipt.task.n_episodes;
   const altered = episodes.flatMap((logged, index) => [
     logged.scenario * each + logged.episode !== index && `${nameEpisode(audit, logged)} is out of its place`,
-    (logged.actions.length !== logged.steps || digestActions(logged.actions.flat()) !== logged.actions_digest) &&
-      `the actions of ${nameEpisode(audit, logged)} are not those that were played`,
+    alterationOf(audit, logged),
   ]);
   // An adapter's own pipeline logs no episode.
   const isShort = receipt.replayable && episodes.length !== receipt.n_episodes;
@@ -103,7 +130,7 @@ export async function verifyOfficialFile(file: OfficialFile, options: VerifyOpti
   const { receipt, audit } = file;
   const { safety_factors, score } = scoreMetrics(receipt, receipt.task, receipt.metrics);
   const checks = [
-    check("signature", [!(await isSigned(receipt)) && "the receipt is not as it was signed"]),
+    await checkSignature(receipt, options.original),
     check("score", compareWith(receipt, { safety_factors, score })),
   ];
   const notes: string[] = [];

@@ -25,7 +25,9 @@ export const auditSchema = z.object({
   seed_key: z.string(),
   /** Files are in base64. Absent for an adapter. */
   benchmark: z.object({ provider: z.string(), entry: z.string(), files: z.record(z.string(), z.string()) }).optional(),
-  episodes: z.array(loggedEpisodeSchema.extend({ actions: z.array(z.array(z.number())) })),
+  episodes: z.array(
+    loggedEpisodeSchema.extend({ action_checks: z.array(z.string()), actions: z.array(z.array(z.number())) }),
+  ),
 });
 
 export type LoggedEpisode = z.infer<typeof loggedEpisodeSchema>;
@@ -34,6 +36,11 @@ export type Audit = z.infer<typeof auditSchema>;
 /** Of little-endian float64 values. −0 counts as 0, since many JSON writers do not keep its sign. */
 export function digestActions(actions: ArrayLike<number>): string {
   return digestBytes(new Uint8Array(Float64Array.from(actions, (value) => value + 0).buffer));
+}
+
+/** Tells which action was changed. That none was rests on the episode's digest, which is signed. */
+export function actionCheck(action: ArrayLike<number>): string {
+  return digestActions(action).slice(-8);
 }
 
 export function logEpisode(scenario: number, outcome: EpisodeOutcome, actionsDigest: string): LoggedEpisode {
@@ -51,5 +58,6 @@ export function logEpisode(scenario: number, outcome: EpisodeOutcome, actionsDig
 
 /** A receipt's `actions_digest`. */
 export function digestLog(episodes: readonly LoggedEpisode[]): string {
-  return digestBytes(encodeText(canonicalJson(episodes.map((episode) => ({ ...episode, actions: undefined })))));
+  const logged = episodes.map((episode) => ({ ...episode, actions: undefined, action_checks: undefined }));
+  return digestBytes(encodeText(canonicalJson(logged)));
 }

@@ -3,6 +3,7 @@ import { printable } from "../../document/format-diagnostic.ts";
 import { decodeText } from "../../files/file-source.ts";
 import { type Verification, verifyOfficialFile } from "../../rollout/verify.ts";
 import { type OfficialFile, readOfficialFile } from "../../rollout/verify-file.ts";
+import type { Receipt } from "../../scoring/receipt.ts";
 import { explainCallFailure } from "../../wire/client.ts";
 import { fetchAuditBundle } from "../../wire/submission.ts";
 import { printResult } from "../output.ts";
@@ -50,9 +51,13 @@ export async function verify(path: string, flags: VerifyFlags): Promise<void> {
     throw new BenchwrightError("bad-receipt", `${flags.audit} is not an audit bundle.`);
 
   const notes: string[] = [];
+  let held: Receipt | undefined;
   if (flags.evaluator !== undefined) {
     await withEvaluator(flags.evaluator, async (client) => {
       key ??= (await client.getSigningKey({})).publicKey;
+      // It is open only to the attempt's owner, and serves only to place a change.
+      const own = await client.getAttempt({ attemptId: receipt.attempt.id }).catch(() => undefined);
+      held = own?.attempt?.result && JSON.parse(own.attempt.result.receiptJson);
       try {
         audit ??= readOfficialFile(await fetchAuditBundle(client, receipt.attempt.id), "The audit bundle").audit;
       } catch (error) {
@@ -61,7 +66,8 @@ export async function verify(path: string, flags: VerifyFlags): Promise<void> {
     });
   }
 
-  const verification = await verifyOfficialFile({ receipt, audit: audit && { ...audit, receipt } }, { key });
+  const original = held ?? audit?.receipt;
+  const verification = await verifyOfficialFile({ receipt, audit: audit && { ...audit, receipt } }, { key, original });
   printResult({ ...verification, notes: [...verification.notes, ...notes] }, flags.json, describe);
   if (verification.status === "failed") process.exitCode = 1;
 }

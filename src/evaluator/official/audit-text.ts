@@ -1,16 +1,19 @@
 import { setImmediate } from "node:timers/promises";
-import { AUDIT_FORMAT, type Audit } from "../../scoring/audit.ts";
+import { AUDIT_FORMAT, type Audit, actionCheck } from "../../scoring/audit.ts";
 import type { Services } from "../services.ts";
 import type { BegunAttempt } from "./ledger.ts";
 
 /** Characters. gRPC clients take 4 MiB in a message unless told otherwise. */
 const LONGEST_PART = 1_000_000;
 
-function rowsOf(actions: Float64Array, steps: number): string {
+function rowsOf(actions: Float64Array, steps: number): Float64Array[] {
   const width = actions.length / steps;
+  return Array.from({ length: steps }, (_, step) => actions.subarray(step * width, (step + 1) * width));
+}
+
+function rowsJson(rows: Float64Array[]): string {
   const write = (value: number): string => (Object.is(value, -0) ? "-0.0" : String(value));
-  const row = (step: number): string => `[${Array.from(actions.subarray(step * width, (step + 1) * width), write)}]`;
-  return `[${Array.from({ length: steps }, (_, step) => row(step))}]`;
+  return `[${rows.map((row) => `[${Array.from(row, write)}]`)}]`;
 }
 
 /** In ASCII, so that a part may end anywhere. */
@@ -36,8 +39,9 @@ function* lines({ store, ledger }: Services, attempt: BegunAttempt): Iterable<st
   };
   yield `${upTo("episodes", head)}[`;
   for (const [index, episode] of store.episodes.log(attempt.id).entries()) {
-    const actions = store.episodes.actions(attempt.id, episode.scenario, episode.episode);
-    yield `${index > 0 ? "," : ""}\n${upTo("actions", episode)}${rowsOf(actions, episode.steps)}}`;
+    const rows = rowsOf(store.episodes.actions(attempt.id, episode.scenario, episode.episode), episode.steps);
+    const opening = upTo("actions", { ...episode, action_checks: rows.map(actionCheck) });
+    yield `${index > 0 ? "," : ""}\n${opening}${rowsJson(rows)}}`;
   }
   yield "\n]}\n";
 }
