@@ -132,6 +132,17 @@ test.each([
   expect(evaluator.output()).not.toContain("bad seed");
 });
 
+test("a submitter who breaks the simulator does not get free tries at a challenge without end", async () => {
+  const broken = corridor({ envConfig: { trouble: "throw" } }).value;
+  await evaluator.harness.createChallenge({ challenge: { name: "once", quota: 1, task: broken } });
+  const [ada, subject] = [await evaluator.submitter("ada"), { case: "challenge", value: "once" }];
+  for (let tries = 0; tries < 3; tries++) {
+    expect(await statusOf(playEpisode(ada, (await startSession(ada, subject)).envId, 1))).toBe("Aborted");
+  }
+  await expect(ada.submit({ subject })).rejects.toThrow("An error has ended 3 of your attempts");
+  expect((await ada.listChallenges({})).challenges[0].attemptsUsed).toBe(0);
+});
+
 test("submit plays an interactive-only adapter from here, and verify checks its signature only", async () => {
   expect(await statusOf(evaluator.harness.submit({ subject: corridor(), policy: { builtin: "zero" } }))).toBe(
     "FailedPrecondition",

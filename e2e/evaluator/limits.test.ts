@@ -9,6 +9,7 @@ import {
   encodeFiles,
   FILES,
   HARNESS_TOKEN,
+  runBatch,
   type Served,
   serve,
   startSession,
@@ -115,7 +116,28 @@ test("past the rate a token gets ResourceExhausted, and others do not", async ()
   expect(await statusOf(calm.getInfo({}))).toBe("OK");
 });
 
-test("left idle, a practice env is NotFound, a session is scored at its worst, and an unused env ends", async () => {
+test("a submitter's benchmarks and episodes stop at the storage limit, which spares others and challenges", async () => {
+  const evaluator = await limitedForTest({ stored_mib: 1 });
+  const ada = await evaluator.submitter("ada");
+  const bring = (padding: string) => {
+    const spec = FILES["slider.yaml"].replace("max_steps: 20", "max_steps: 2000");
+    const files = encodeFiles({ "slider.yaml": spec, "slider.xml": `${FILES["slider.xml"]}<!--${padding}-->` });
+    return task({ nEpisodes: 100, benchmarkFiles: { entry: "slider.yaml", files } });
+  };
+  // It leaves room for the attempt and a few episodes, of 16 kB each.
+  const filled = await runBatch(ada, bring("a".repeat(960_000)), { builtin: "zero" });
+  expect(filled).toMatchObject({ state: EvalState.FAILED, reason: expect.stringContaining("fill the 1 MiB") });
+  expect(filled.episodesDone).toSatisfy((done) => done > 0 && done < 6);
+  for (const subject of [bring("b".repeat(20_000)), task({})]) {
+    expect(await statusOf(ada.submit({ subject }))).toBe("ResourceExhausted");
+  }
+
+  await evaluator.harness.createChallenge({ challenge: { name: "cup", quota: 1, task: task({}).value } });
+  expect((await runBatch(ada, { case: "challenge", value: "cup" }, { builtin: "zero" })).state).toBe(EvalState.DONE);
+  expect(await statusOf((await evaluator.submitter("bob")).submit({ subject: task({}) }))).toBe("OK");
+});
+
+test("left idle, a practice env is NotFound and a session is scored; so is one that drags on, and an unused env ends", async () => {
   const evaluator = await limitedForTest({ idle_seconds: 1 });
   const { harness } = evaluator;
   const practice = await harness.createEnv({});
@@ -133,8 +155,14 @@ test("left idle, a practice env is NotFound, a session is scored at its worst, a
     await statusOf(harness.reset(session)),
   ]).toEqual(["NotFound", "FailedPrecondition"]);
 
-  const impatient = (await limitedForTest({ start_seconds: 1 })).harness;
+  const impatient = (await limitedForTest({ start_seconds: 2, session_seconds: 1 })).harness;
+  const kept = await startSession(impatient, task({}));
   const { attempt } = await impatient.submit({ subject: task({}) });
+  await until(async () => (await impatient.getSpec(kept)) && (await kept.attempt()).finishedAt);
+  expect(await kept.attempt()).toMatchObject({
+    state: EvalState.DONE,
+    reason: expect.stringContaining("1 s after it"),
+  });
   expect(await watchAttempt(impatient, attempt.id)).toMatchObject({ state: EvalState.CANCELLED, charged: false });
 });
 

@@ -11,10 +11,16 @@ export const DEFAULT_LIMITS = {
   calls_per_second: 20_000,
   /** A submitter's attempts that have not ended. */
   open_attempts: 16,
+  /** What is kept for good of a submitter's attempts that no quota bounds: their benchmarks, actions and receipts. */
+  stored_mib: 4096,
+  /** A submitter's attempts at one challenge with a quota that an error ended among hidden episodes. Each was free. */
+  failed_attempts: 3,
   /** Without a call, after which a practice env closes and a session expires. */
   idle_seconds: 900,
   /** For an official env to begin its session or batch. */
   start_seconds: 24 * 3600,
+  /** For a session to end, however often it calls. */
+  session_seconds: 7 * 24 * 3600,
   /** For loading a benchmark, or for one reset or step. */
   simulation_seconds: 60,
   /** For one episode of a batch. */

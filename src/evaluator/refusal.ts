@@ -11,7 +11,10 @@ const CODES: [Code, string[]][] = [
   [Code.PermissionDenied, ["not-allowed"]],
   [Code.NotFound, ["not-found", "unknown-benchmark"]],
   [Code.AlreadyExists, ["name-taken"]],
-  [Code.ResourceExhausted, ["rate-limit", "env-limit", "attempt-limit", "size-limit", "quota-spent"]],
+  [
+    Code.ResourceExhausted,
+    ["rate-limit", "env-limit", "attempt-limit", "size-limit", "storage-limit", "failure-limit", "quota-spent"],
+  ],
   [
     Code.FailedPrecondition,
     [

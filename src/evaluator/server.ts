@@ -69,7 +69,7 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
   if (data !== undefined) onClose(lockFolder(data));
   const database = new Database(data);
   onClose(() => database.close());
-  const store = await openStore(database);
+  const store = await openStore(database, options.limits?.stored_mib ?? DEFAULT_LIMITS.stored_mib);
   store.tokens.forgetTransient();
   if (harnessToken) {
     store.tokens.issue(

@@ -56,10 +56,14 @@ export class EnvTable {
     }
   }
 
-  async closeIdle(): Promise<void> {
-    const seconds = this.limits.idle_seconds;
-    const idle = [...this.envs].filter(([, env]) => env.idleSeconds > seconds);
-    await Promise.all(idle.map(([id]) => this.close(id, `The session expired after ${seconds} s without a call.`)));
+  async closeExpired(): Promise<void> {
+    const { idle_seconds: idle, session_seconds: longest } = this.limits;
+    const closing = [...this.envs].map(([id, { idleSeconds, ageSeconds, play }]) => {
+      if (idleSeconds > idle) return this.close(id, `The session expired after ${idle} s without a call.`);
+      const isOverdue = play.isOfficial && ageSeconds > longest;
+      return isOverdue ? this.close(id, `The session expired ${longest} s after it started.`) : undefined;
+    });
+    await Promise.all(closing);
   }
 
   async closeAll(): Promise<void> {

@@ -13,6 +13,7 @@ export interface EnvDescription {
 
 /** What differs between practice and a session. It gets one call at a time. */
 export interface Play {
+  readonly isOfficial: boolean;
   /** Once it is, nothing is left to close. */
   readonly isOver: boolean;
   describe(): EnvDescription;
@@ -33,13 +34,18 @@ export class LiveEnv {
   private readonly replies = new Map<bigint, { kind: string; reply: Promise<unknown> }>();
   private highest = 0n;
   private calls = 0;
-  private lastCall = performance.now();
+  private readonly openedAt = performance.now();
+  private lastCall = this.openedAt;
 
   constructor(
     /** Who made it. */
     readonly owner: Caller,
     readonly play: Play,
   ) {}
+
+  get ageSeconds(): number {
+    return (performance.now() - this.openedAt) / 1000;
+  }
 
   get idleSeconds(): number {
     return this.calls > 0 ? 0 : (performance.now() - this.lastCall) / 1000;

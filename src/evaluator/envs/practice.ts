@@ -6,6 +6,7 @@ import { resetReply, stepReply } from "./replies.ts";
 
 /** Episodes on the caller's own seeds. It knows nothing of hidden ones. */
 export class Practice implements Play {
+  readonly isOfficial = false;
   isOver = false;
   private playing = false;
   private nextSeed = 0n;

@@ -25,6 +25,7 @@ function publicInfo({ info }: Frame): Frame["info"] {
 
 /** An official session: each hidden episode once, in order, whatever the agent does. */
 export class Session implements Play {
+  readonly isOfficial = true;
   isOver = false;
   private readonly outcomes: HostedOutcome[] = [];
   /** Those applied in the episode under way, if there is one. */

@@ -110,9 +110,9 @@ export class Library {
   }
 
   /** Stores a benchmark's files for good, and returns their id. An adapter has none. */
-  keep(benchmark: HostedBenchmark): string | undefined {
+  keep(benchmark: HostedBenchmark, broughtBy?: string): string | undefined {
     if (!benchmark.bundle) return undefined;
-    const id = this.bundleIds.get(benchmark) ?? this.bundles.save(benchmark.bundle);
+    const id = this.bundleIds.get(benchmark) ?? this.bundles.save(benchmark.bundle, broughtBy);
     this.bundleIds.set(benchmark, id);
     return this.remember(id, benchmark);
   }

@@ -52,7 +52,9 @@ export class Ledger {
         `You have ${most} attempts that have not ended. Wait, or cancel one.`,
       );
     }
-    return this.store.attempts.add(caller.name, subject, mode);
+    // A quota already bounds what its attempts store, and a full allowance must not be a way out of one.
+    const metered = caller.role !== "harness" && this.quotaOf(subject) === 0;
+    return this.store.attempts.add(caller.name, subject, mode, metered);
   }
 
   /** Throws unless the attempt is unused and may take this mode. */
@@ -128,8 +130,11 @@ export class Ledger {
 
   /** For an error during hidden episodes, whose text could hold a seed or a start. Returns the reason that it gave. */
   failHidden(attempt: StoredAttempt, error: unknown): string {
-    const reason = `The evaluator failed during the hidden episodes (${toErrorReport(error).code}). It costs no quota.`;
-    this.fail(attempt, reason);
+    const { code, message } = toErrorReport(error);
+    const cause = code === "storage-limit" ? message : `The evaluator failed during the hidden episodes (${code}).`;
+    const hint = code === "bad-policy" ? " The policy did not load for one of the benchmarks; `run` shows why." : "";
+    const reason = `${cause}${hint} It costs no quota.`;
+    this.end(attempt, "failed", { reason, refund: true, failure: code });
     return reason;
   }
 
@@ -144,11 +149,26 @@ export class Ledger {
     this.checkQuota(submitter, subject);
   }
 
+  /** 0 is no limit. */
+  private quotaOf({ challenge }: Subject): number {
+    return challenge ? this.store.challenges.get(challenge).quota : 0;
+  }
+
   /** Returns how much of it is spent. */
   private checkQuota(submitter: string, subject: Subject): number {
     const spent = this.store.attempts.countCharged(submitter, subject);
-    const quota = subject.challenge ? this.store.challenges.get(subject.challenge).quota : 0;
-    if (quota === 0 || spent < quota) return spent;
-    throw new BenchwrightError("quota-spent", `You have used your ${quota} attempts at ${subject.challenge}.`);
+    const quota = this.quotaOf(subject);
+    if (quota === 0) return spent;
+    if (spent >= quota) {
+      throw new BenchwrightError("quota-spent", `You have used your ${quota} attempts at ${subject.challenge}.`);
+    }
+    // Whoever finds an action that breaks the simulator could otherwise void every attempt that is going badly.
+    const failures = this.store.attempts.countFailures(submitter, subject);
+    if (failures < this.limits.failed_attempts) return spent;
+    const message = `An error has ended ${failures} of your attempts at ${subject.challenge}, at no cost.`;
+    throw new BenchwrightError(
+      "failure-limit",
+      `${message} Ask the operator to look into it and raise failed_attempts.`,
+    );
   }
 }

@@ -20,6 +20,8 @@ export async function pinTask(
   { library, limits }: Services,
   benchmark: HostedBenchmark,
   { envConfig, nEpisodes, target, baseline }: TaskChoices,
+  /** The submitter whose storage the benchmark's files take. */
+  broughtBy?: string,
 ): Promise<PinnedTask> {
   const { manifest, digest, engine, seedBits, modes } = benchmark;
   const asked = { benchmark: benchmark.summary.name, env_config: envConfig, n_episodes: nEpisodes, target, baseline };
@@ -39,5 +41,5 @@ export async function pinTask(
     metric_direction: directionOf(manifest, metric),
     safety_limits: safetyLimits(manifest),
   };
-  return { task, rule, digest, engine, bundleId: library.keep(benchmark), seedBits, modes, scenarios };
+  return { task, rule, digest, engine, bundleId: library.keep(benchmark, broughtBy), seedBits, modes, scenarios };
 }

@@ -22,5 +22,5 @@ export async function sweep({ store, ledger, envs, limits }: Services): Promise<
     ledger.cancel(attempt, `It began no session or batch within ${limits.start_seconds} s.`);
   }
   store.tokens.forgetEndedAgents();
-  await envs.closeIdle();
+  await envs.closeExpired();
 }

@@ -24,14 +24,15 @@ export async function pinRequestedTask(
   task: Task | undefined,
 ): Promise<PinnedTask> {
   if (!task) throw new BenchwrightError("bad-task", "The request has no task.");
-  if (task.benchmarkFiles && !services.acceptsOwnBenchmarks && caller.role !== "harness") {
+  const broughtBy = task.benchmarkFiles && caller.role !== "harness" ? caller.name : undefined;
+  if (broughtBy !== undefined && !services.acceptsOwnBenchmarks) {
     throw notAllowed("This evaluator scores only the benchmarks that it serves. Name one of them.");
   }
   const { library } = services;
   const benchmark = task.benchmarkFiles
     ? library.bring(toBundle(task.benchmarkFiles), caller.account)
     : library.get(task.benchmark);
-  return pinTask(services, await benchmark, task);
+  return pinTask(services, await benchmark, task, broughtBy);
 }
 
 function toInfo({

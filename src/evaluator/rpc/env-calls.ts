@@ -132,7 +132,7 @@ export function envCalls(services: Services): EnvCalls {
 
     async closeEnv({ envId }, context) {
       const caller = callerOf(context);
-      const isPractice = ownLiveEnv(services, caller, envId)?.play instanceof Practice;
+      const isPractice = ownLiveEnv(services, caller, envId)?.play.isOfficial === false;
       if (!isPractice) {
         const attempt = ownOfficialEnv(services, caller, envId);
         if (caller.role === "agent") throw notAllowed("An agent cannot close its official env.");

@@ -5,6 +5,7 @@ import type { Database } from "./database.ts";
 import { packFiles, unpackFiles } from "./packed-files.ts";
 import { withParsedTask } from "./pinned-task.ts";
 import { type Subject, scopeOf } from "./seed-sets.ts";
+import type { Storage } from "./storage.ts";
 
 export type FinalState = "done" | "failed" | "cancelled";
 
@@ -33,25 +34,35 @@ const SELECT = `SELECT position, id, env_id AS envId, submitter, challenge, pinn
   policy_digest AS policyDigest, number, restarts, reason, receipt, created_at AS createdAt, finished_at AS finishedAt
   FROM attempts`;
 
-export class Attempts {
-  constructor(private readonly database: Database) {}
+/** Allows for the receipt or the reason, which come later. A receipt also repeats the task. */
+const ROW_BYTES = 20_000;
 
-  add(submitter: string, subject: Subject, mode: EvalMode | undefined): StoredAttempt {
+interface Ending {
+  reason?: string;
+  receipt?: string;
+  refund?: boolean;
+  /** The class of an error among hidden episodes. */
+  failure?: string;
+}
+
+export class Attempts {
+  constructor(
+    private readonly database: Database,
+    private readonly storage: Storage,
+  ) {}
+
+  /** All that a `metered` one stores counts against its submitter's storage. */
+  add(submitter: string, subject: Subject, mode: EvalMode | undefined, metered: boolean): StoredAttempt {
     const id = newId("attempt");
-    this.database.run(
-      `INSERT INTO attempts (id, env_id, submitter, challenge, scope, pinned, state, mode, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, 'queued', ?, ?)`,
-      ...[
-        id,
-        newId("env"),
-        submitter,
-        subject.challenge,
-        scopeOf(subject),
-        JSON.stringify(subject.pinned),
-        mode,
-        now(),
-      ],
-    );
+    const pinned = JSON.stringify(subject.pinned);
+    this.database.transaction(() => {
+      if (metered) this.storage.take(submitter, ROW_BYTES + 2 * pinned.length);
+      this.database.run(
+        `INSERT INTO attempts (id, env_id, submitter, challenge, scope, pinned, state, mode, metered, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, 'queued', ?, ?, ?)`,
+        ...[id, newId("env"), submitter, subject.challenge, scopeOf(subject), pinned, mode, Number(metered), now()],
+      );
+    });
     return this.get(id);
   }
 
@@ -92,6 +103,12 @@ export class Attempts {
     return this.database.count(sql, submitter, scopeOf(subject));
   }
 
+  /** Those that an error ended among their hidden episodes. */
+  countFailures(submitter: string, subject: Subject): number {
+    const sql = "SELECT count(failure) FROM attempts WHERE submitter = ? AND scope = ?";
+    return this.database.count(sql, submitter, scopeOf(subject));
+  }
+
   countUnfinished(submitter: string): number {
     return this.database.count("SELECT count(*) FROM attempts WHERE submitter = ? AND finished_at IS NULL", submitter);
   }
@@ -119,13 +136,13 @@ export class Attempts {
   }
 
   /** The first ending stands; returns whether this was it. The submitted files are not kept beyond it. */
-  finish(id: string, state: FinalState, ending: { reason?: string; receipt?: string; refund?: boolean }): boolean {
+  finish(id: string, state: FinalState, ending: Ending): boolean {
     return this.database.transaction(() => {
       this.database.run("DELETE FROM submissions WHERE attempt_id = ?", id);
       const changed = this.database.run(
-        `UPDATE attempts SET state = ?, reason = ?, receipt = ?, number = iif(?, NULL, number), finished_at = ?
+        `UPDATE attempts SET state = ?, reason = ?, receipt = ?, failure = ?, number = iif(?, NULL, number), finished_at = ?
          WHERE id = ? AND finished_at IS NULL`,
-        ...[state, ending.reason, ending.receipt, ending.refund ? 1 : 0, now(), id],
+        ...[state, ending.reason, ending.receipt, ending.failure, ending.refund ? 1 : 0, now(), id],
       );
       return changed > 0;
     });

@@ -2,16 +2,24 @@ import { createHash } from "node:crypto";
 import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
 import type { Database } from "./database.ts";
 import { packFiles, unpackFiles } from "./packed-files.ts";
+import type { Storage } from "./storage.ts";
 
 /** The files of every benchmark that was published or attempted, so that results outlive a change to them. */
 export class Bundles {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly storage: Storage,
+  ) {}
 
-  /** Returns its id, which is the same for the same bytes. */
-  save(bundle: BenchmarkBundle): string {
+  /** Returns its id, which is the same for the same bytes. New ones count against the `submitter` who brought them. */
+  save(bundle: BenchmarkBundle, submitter?: string): string {
     const blob = packFiles(bundle);
     const id = createHash("sha256").update(blob).digest("hex");
-    this.database.run("INSERT OR IGNORE INTO bundles VALUES (?, ?)", id, blob);
+    this.database.transaction(() => {
+      if (this.database.count("SELECT count(*) FROM bundles WHERE id = ?", id) > 0) return;
+      if (submitter !== undefined) this.storage.take(submitter, blob.length);
+      this.database.run("INSERT INTO bundles VALUES (?, ?)", id, blob);
+    });
     return id;
   }
 

@@ -106,7 +106,8 @@ export class Database {
   private migrate(): void {
     const version = this.count("PRAGMA user_version");
     if (version > MIGRATIONS.length) {
-      throw new Error(`its database has version ${version}, from a newer release; this one reads ${MIGRATIONS.length}`);
+      const found = `its database has version ${version}, from a newer release`;
+      throw new Error(`${found}, and this one reads up to ${MIGRATIONS.length}. Update Benchwright`);
     }
     for (const migration of MIGRATIONS.slice(version)) this.sqlite.exec(migration);
     this.sqlite.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);

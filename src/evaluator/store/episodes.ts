@@ -2,6 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import { digestActions, type LoggedEpisode, logEpisode } from "../../scoring/audit.ts";
 import type { EpisodeOutcome } from "../../scoring/episode.ts";
 import type { Database } from "./database.ts";
+import type { Storage } from "./storage.ts";
 
 export interface StoredEpisode {
   scenario: number;
@@ -9,26 +10,27 @@ export interface StoredEpisode {
   actionsDigest: string;
 }
 
+/** A row's keys, digest and index entry. */
+const ROW_BYTES = 200;
+
 /** Finished hidden episodes. */
 export class Episodes {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly storage: Storage,
+  ) {}
 
   /** Writing one twice changes nothing. Of a fault only the class is kept: its message could show the start. */
   add(attemptId: string, scenario: number, outcome: EpisodeOutcome, actions: Float64Array = new Float64Array()): void {
     const kept = { ...outcome, fault: outcome.fault && { code: outcome.fault.code, message: "" } };
     const bytes = new Uint8Array(actions.buffer, actions.byteOffset, actions.byteLength);
+    const packed = encode(kept, { ignoreUndefined: true });
+    const row = [attemptId, scenario, outcome.episode, packed, digestActions(actions), bytes];
     this.database.transaction(() => {
-      this.database.run(
-        "INSERT OR IGNORE INTO episodes VALUES (?, ?, ?, ?, ?, ?)",
-        ...[
-          attemptId,
-          scenario,
-          outcome.episode,
-          encode(kept, { ignoreUndefined: true }),
-          digestActions(actions),
-          bytes,
-        ],
-      );
+      const isNew = this.database.run("INSERT OR IGNORE INTO episodes VALUES (?, ?, ?, ?, ?, ?)", ...row) > 0;
+      const sql = "SELECT submitter FROM attempts WHERE id = ? AND metered";
+      const metered = this.database.get<{ submitter: string }>(sql, attemptId);
+      if (isNew && metered) this.storage.take(metered.submitter, ROW_BYTES + packed.length + bytes.length);
       this.database.run("UPDATE attempts SET restarts = 0 WHERE id = ? AND restarts > 0", attemptId);
     });
   }

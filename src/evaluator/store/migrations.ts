@@ -54,6 +54,10 @@ export const MIGRATIONS = [
     -- Which of the submitter's charged attempts in its scope this is. NULL where it is not charged.
     number INTEGER,
     restarts INTEGER NOT NULL DEFAULT 0,
+    -- Whether what it stores counts against its submitter's storage.
+    metered INTEGER NOT NULL,
+    -- The class of the error that ended it among its hidden episodes.
+    failure TEXT,
     reason TEXT,
     receipt TEXT,
     created_at TEXT NOT NULL,
@@ -62,6 +66,8 @@ export const MIGRATIONS = [
   CREATE INDEX attempts_by_submitter ON attempts (submitter, scope);
   CREATE INDEX attempts_by_seed_set ON attempts (seed_set);
   CREATE INDEX unfinished_attempts ON attempts (position) WHERE finished_at IS NULL;
+
+  CREATE TABLE storage (submitter TEXT PRIMARY KEY, bytes INTEGER NOT NULL);
 
   CREATE TABLE submissions (attempt_id TEXT PRIMARY KEY REFERENCES attempts (id), data BLOB NOT NULL);
 

@@ -5,6 +5,7 @@ import type { Database } from "./database.ts";
 import { Episodes } from "./episodes.ts";
 import { loadSecrets, type Secrets } from "./secrets.ts";
 import { SeedSets } from "./seed-sets.ts";
+import { Storage } from "./storage.ts";
 import { Tokens } from "./tokens.ts";
 
 /** All that an evaluator keeps. */
@@ -18,15 +19,16 @@ export interface Store extends Secrets {
   episodes: Episodes;
 }
 
-export async function openStore(database: Database): Promise<Store> {
+export async function openStore(database: Database, mibPerSubmitter: number): Promise<Store> {
+  const storage = new Storage(database, mibPerSubmitter);
   return {
     ...(await loadSecrets(database)),
     database,
     tokens: new Tokens(database),
-    bundles: new Bundles(database),
+    bundles: new Bundles(database, storage),
     challenges: new Challenges(database),
     seedSets: new SeedSets(database),
-    attempts: new Attempts(database),
-    episodes: new Episodes(database),
+    attempts: new Attempts(database, storage),
+    episodes: new Episodes(database, storage),
   };
 }
