@@ -27,8 +27,9 @@ const spacesSchema = z.object({
   instruction: z.string(),
 });
 
+/** It is shown even of a hidden episode, so `message` quotes no value. */
 export function adapterError(message: string): BenchwrightError {
-  return new BenchwrightError("adapter-error", `The adapter ${message}.`);
+  return new BenchwrightError("adapter-error", `The adapter ${message}.`, { public_cause: `The adapter ${message}` });
 }
 
 function toSpace(name: string, { shape, dtype, low, high, discrete }: z.infer<typeof spaceSchema>): Space {
@@ -52,19 +53,42 @@ export function toEnvSpec(declared: AdapterSpaces): EnvSpec {
   return { observationSpaces, actionSpace: toSpace("action", actionSpace), maxSteps, instruction };
 }
 
-function flatten(value: unknown): ArrayLike<unknown> {
-  if (ArrayBuffer.isView(value)) return value as Uint8Array;
-  if (Array.isArray(value)) return value.flatMap((part) => Array.from(flatten(part)));
-  return [typeof value === "boolean" ? Number(value) : value];
+const WHOLE_RANGES: Partial<Record<Space["dtype"], [number, number]>> = {
+  bool: [0, 1],
+  uint8: [0, 255],
+  int32: [-(2 ** 31), 2 ** 31 - 1],
+  int64: [-(2 ** 53), 2 ** 53],
+};
+
+const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
+
+/** The numbers of a value that has `shape`, or is flat and of its size. */
+function flatten(value: unknown, shape: readonly number[]): ArrayLike<number> | undefined {
+  const items = isList(value) ? value : [value];
+  if (isList(items[0])) {
+    if (shape.length < 2 || items.length !== shape[0]) return undefined;
+    const rows = Array.from(items, (row) => flatten(row, shape.slice(1)));
+    return rows.includes(undefined) ? undefined : rows.flatMap((row) => Array.from(row ?? []));
+  }
+  if (items.length !== sizeOf(shape)) return undefined;
+  if (ArrayBuffer.isView(items) && typeof items[0] === "number") return items as ArrayLike<number>;
+  const list = Array.from(items);
+  return list.every((item) => ["number", "boolean", "bigint"].includes(typeof item)) ? list.map(Number) : undefined;
+}
+
+/** The wire would wrap or cut off what does not fit. */
+function fitsType(values: ArrayLike<number>, dtype: Space["dtype"]): boolean {
+  const range = WHOLE_RANGES[dtype];
+  if (!range || (dtype === "uint8" && values instanceof Uint8Array)) return true;
+  return Array.from(values).every((value) => Number.isInteger(value) && value >= range[0] && value <= range[1]);
 }
 
 /** The declared terms, flat. Whatever else the adapter returned stays with it. */
 export function toObservation(returned: unknown, spaces: readonly Space[]): Frame["observation"] {
-  const terms = spaces.map(({ name, shape }) => {
-    const values = flatten(isRecord(returned) ? own(returned, name) : undefined);
-    const areNumbers = !Array.isArray(values) || values.every((value) => typeof value === "number");
-    if (areNumbers && values.length === sizeOf(shape)) return [name, values as ArrayLike<number>];
-    throw adapterError(`must return the observation "${name}" as numbers of shape [${shape.join(", ")}]`);
+  const terms = spaces.map(({ name, shape, dtype }) => {
+    const values = flatten(isRecord(returned) ? own(returned, name) : undefined, shape);
+    if (values && fitsType(values, dtype)) return [name, values];
+    throw adapterError(`must return the observation "${name}" as ${dtype} values of shape [${shape.join(", ")}]`);
   });
   return Object.fromEntries(terms);
 }
