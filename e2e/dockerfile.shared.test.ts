@@ -1,16 +1,22 @@
 // Follows each Dockerfile of `init evaluator` without a Docker engine. A scratch folder stands for the image's root, and
 // this machine's Node and Python for the base images. Namespaces and changing user need root.
-import { chmodSync, cpSync, mkdirSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { readDockerfile } from "../src/cli/lint-folder/dockerfile.ts";
 import { benchwright, scratchFolder } from "./support/cli.ts";
 import { barePython, execute, fullPython } from "./support/python.ts";
 
 const IMAGE_PATH = /^\/(opt|evaluator|data|submission|usr\/local)\b/;
 
+const roots: string[] = [];
+afterAll(() => {
+  for (const root of roots) rmSync(root, { recursive: true });
+});
+
 function emptyImage() {
   const root = scratchFolder();
+  roots.push(root);
   chmodSync(root, 0o755);
   return { root, workdir: root, user: "", env: {}, entrypoint: [] as string[] };
 }
@@ -18,17 +24,26 @@ function emptyImage() {
 /** The first stage is the same in every kind, so it is built once, as Docker's cache would have it. */
 let firstStage: { steps: string; root: string } | undefined;
 
+/** With hard links, as images share their layers. */
+async function shareFromFirstStage(path: string, to: string) {
+  mkdirSync(dirname(to), { recursive: true });
+  await execute("cp", ["--archive", "--link", firstStage.root + path, to]);
+}
+
 async function buildStage(steps: ReturnType<typeof readDockerfile>, context: string) {
   const image = emptyImage();
-  const inImage = (word: string, root = image.root) => (IMAGE_PATH.test(word) ? root + word : word);
+  const inImage = (word: string) => (IMAGE_PATH.test(word) ? image.root + word : word);
   for (const { keyword, words } of steps) {
     const mapped = words.map((word) => inImage(word));
-    if (keyword === "FROM") {
-      if (words[0].startsWith("node:")) cpSync(process.execPath, inImage("/usr/local/bin/node"));
-      else cpSync(dirname(dirname(barePython())), inImage("/usr/local"), { recursive: true, verbatimSymlinks: true });
+    if (keyword === "FROM" && words[0].startsWith("node:")) {
+      if (firstStage) await shareFromFirstStage("/usr/local/bin/node", inImage("/usr/local/bin/node"));
+      else cpSync(process.execPath, inImage("/usr/local/bin/node"));
+    } else if (keyword === "FROM") {
+      cpSync(dirname(dirname(barePython())), inImage("/usr/local"), { recursive: true, verbatimSymlinks: true });
     } else if (keyword === "COPY") {
-      const from = words[0].startsWith("--from=") ? inImage(words[1], firstStage.root) : join(context, words[0]);
-      cpSync(from, resolve(image.workdir, mapped.at(-1)), { recursive: true });
+      const to = resolve(image.workdir, mapped.at(-1));
+      if (words[0] === "--from=benchwright") await shareFromFirstStage(words[1], to);
+      else cpSync(join(context, words[0]), to, { recursive: true });
     } else if (keyword === "WORKDIR") {
       image.workdir = mapped[0];
       mkdirSync(image.workdir, { recursive: true });
@@ -94,9 +109,11 @@ test.each([
   expect(JSON.parse(stdout.slice(stdout.indexOf("{")))).toMatchObject({ score: 1, n_episodes: 20 });
 });
 
-test("the Python evaluator lints clean", async () => {
-  const cwd = scratchFolder();
+test("the Python evaluator lints clean, and a project that ignores dist/ still commits all of it", async () => {
+  const cwd = scratchFolder({ ".gitignore": "dist/\n" });
   await benchwright(["init", "evaluator"], { cwd });
   const { stdout } = await benchwright(["lint", "."], { cwd, env: { BENCHWRIGHT_PYTHON: barePython() } });
   expect(stdout).toMatch(/adapter.py: valid adapter\n[\s\S]*0 errors and 0 warnings in 4 files/);
+  await execute("git", ["init"], { cwd });
+  expect((await execute("git", ["status", "--ignored", "--short"], { cwd })).stdout).not.toContain("!!");
 });

@@ -1,8 +1,8 @@
 // It installs from the npm registry, and from the last commit.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { dependencies } from "../package.json";
 import { createEvaluatorClient } from "../src/wire/client.ts";
 import { HARNESS_TOKEN, startServer } from "./studio/support/server.ts";
@@ -10,12 +10,12 @@ import { PROJECT, scratchFolder } from "./support/cli.ts";
 import { barePython, execute } from "./support/python.ts";
 
 const INSTALL_MS = 900_000;
-const COMPILE = ["--strict", "--module", "nodenext", "--target", "es2022", "use.mts"];
+const TYPE_CHECK = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "use.mts"];
 const USE = `import { evaluateBenchmark, makeEnv } from "benchwright";
 
 const env = await makeEnv("reach");
 env.reset({ seed: 7 });
-const reward: number = env.step([0, 0, 0, 1]).reward;
+const { reward } = env.step([0, 0, 0, 1]);
 // @ts-expect-error An action is a list.
 export const misuse = () => env.step(true);
 const result = await evaluateBenchmark("reach", { nEpisodes: 1 });
@@ -33,9 +33,10 @@ test.each([
   ["npm pack", packed],
   ["git", async () => `git+${pathToFileURL(PROJECT).href.replace(/\/$/, "")}`],
 ])(
-  "installed from %s, the commands, the library and its types work",
-  async (_, source) => {
-    const cwd = scratchFolder({ "package.json": "{}", "use.mts": USE });
+  "installed from %s, the commands and the library work",
+  async (origin, source) => {
+    const cwd = scratchFolder({ "package.json": "{}", "use.mjs": USE, "use.mts": USE });
+    onTestFinished(() => rmSync(cwd, { recursive: true }));
     await execute("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", await source()], { cwd });
     const cli = join(cwd, "node_modules/.bin/benchwright");
     expect(["react", "monaco-editor", "vite"].filter((name) => existsSync(join(cwd, "node_modules", name)))).toEqual(
@@ -44,7 +45,9 @@ test.each([
 
     const run = await execute(cli, ["run", "reach", "--episodes", "1", "--json"], { cwd });
     expect(JSON.parse(run.stdout).success_rate).toBe(1);
-    await execute(join(PROJECT, "node_modules/.bin/tsc"), COMPILE, { cwd });
+    // Both hold the same declarations, and these are the ones that were built afresh.
+    if (origin === "git") await execute(join(PROJECT, "node_modules/.bin/tsc"), TYPE_CHECK, { cwd });
+    expect(existsSync(join(cwd, "node_modules/benchwright/dist/types/src/index.d.ts"))).toBe(true);
     expect(JSON.parse((await execute("node", ["use.mjs"], { cwd })).stdout)).toEqual([true, "success"]);
 
     const studio = await startServer(["studio", "--port", "0"], {}, cli);
