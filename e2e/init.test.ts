@@ -64,7 +64,7 @@ test("lint finds each departure from the checklist", async () => {
     ...["unpinned-image", "root-user", "missing-volume", "needs-network"].map((code) => `Dockerfile ${code}`),
   ]);
   const { status, stdout } = await benchwright(["lint", ".", "--format", "github"], { cwd });
-  expect([status, stdout]).toEqual([1, expect.stringMatching(/^::error file=metrics\/README.md,line=20,.*limit 0.2/m)]);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/^::error file=metrics\/README.md,line=21,.*limit 0.2/m)]);
 
   edit("adapter.ts", "runBatchEval", "other");
   rmSync(join(cwd, "Dockerfile"));

@@ -1,1 +1,1 @@
-export { load, resolve } from "../src/evaluator/adapters/import-hooks.ts";
+export { initialize, load, resolve } from "../src/evaluator/adapters/import-hooks.ts";

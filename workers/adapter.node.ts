@@ -1,4 +1,4 @@
 import { createJavaScriptHost } from "../src/evaluator/adapters/javascript-host.ts";
-import { answerCalls } from "../src/evaluator/hosting/thread.ts";
+import { answerEvaluator } from "../src/evaluator/adapters/javascript-process.ts";
 
-answerCalls(createJavaScriptHost());
+answerEvaluator(createJavaScriptHost());

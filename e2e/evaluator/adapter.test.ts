@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { DType, EvalState } from "../../src/wire/gen/ale/v1/ale_env_pb.ts";
@@ -14,21 +14,22 @@ import {
   startSession,
   statusOf,
   task,
+  until,
 } from "../support/evaluator.ts";
 
 const ADAPTERS = `
-import { readFileSync } from "node:fs";
+import { readFileSync, writeSync } from "node:fs";
 import { EnvAdapter, EvalResult } from "benchwright";
-
-const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+import { mean } from "./lib/mean.ts";
 
 export class Corridor extends EnvAdapter {
-  static envConfigSchema = { trouble: { values: ["none", "throw", "exit", "hang"], default: "none", desc: "What step does" } };
+  static envConfigSchema = { trouble: { values: ["none", "throw", "exit", "crash", "hang", "vague"], default: "none", desc: "What step does" } };
   static metricMenu = {
     mean_steps: { direction: "lower", desc: "Steps an episode", worst: 10 },
     mean_reward: { direction: "higher", desc: "Reward an episode" },
   };
   static seedBits = 32;
+  static dataFiles = ["maps"];
   observationSpace = { x: { shape: [1] }, image: { shape: [2, 2], dtype: "uint8" } };
   actionSpace = { shape: [], low: 0, high: 1, discrete: true };
   maxSteps = 10;
@@ -37,6 +38,7 @@ export class Corridor extends EnvAdapter {
 
   reset(seed: bigint) {
     console.log("seed " + seed);
+    writeSync(1, "seed " + seed + " from native code");
     this.seed = seed;
     this.x = Number(seed % 1000n) / 1000;
     return { x: this.x, image: [[0, 1], [2, 255]] };
@@ -44,13 +46,15 @@ export class Corridor extends EnvAdapter {
   step([move]: Float64Array) {
     if (this.envConfig.trouble === "throw") throw new Error("bad seed " + this.seed);
     if (this.envConfig.trouble === "exit") process.exit(3);
+    if (this.envConfig.trouble === "crash") process.kill(process.pid, "SIGKILL");
+    if (this.envConfig.trouble === "hang") console.log("spinning in " + process.pid);
     while (this.envConfig.trouble === "hang");
     this.x += move;
     const arrived = this.x >= 4;
     return { observation: { x: [this.x], image: new Uint8Array(4) }, reward: -1, terminated: arrived, info: { arrived, seed: this.seed } };
   }
   episodeSuccess(info) {
-    return info.arrived;
+    return this.envConfig.trouble === "vague" ? this.x : info.arrived;
   }
   // It forgets the faults, so that leaving at once would give the fewest steps.
   metrics(episodes) {
@@ -77,6 +81,13 @@ let evaluator: Served;
 beforeAll(async () => {
   const folder = scratchFolder({
     "adapters.ts": ADAPTERS,
+    "lib/mean.ts":
+      'import sum from "./sum.cjs";\nexport const mean = (values: number[]) => sum(values) / values.length;',
+    "lib/sum.cjs": 'const add = require("./add.cjs");\nmodule.exports = (values) => values.reduce(add);',
+    "lib/add.cjs": 'module.exports = require("plus");',
+    "node_modules/plus/package.json": '{ "version": "1.0.0" }',
+    "node_modules/plus/index.js": "module.exports = (a, b) => a + b;",
+    "maps/first.txt": "#..#",
     "grade.yaml": "benchmark: Grader\nn_episodes: 3\ntarget: 1\n",
     "walk.yaml": "benchmark: Corridor\nn_episodes: 2\ntarget: 1\n",
     "answers/out/answer.txt": "0.75",
@@ -121,6 +132,8 @@ test("its session hides the seed that it tells, and leaving improves no metric t
 test.each([
   ["throw", "adapter-error"],
   ["exit", "simulator-stopped"],
+  ["crash", "simulator-stopped"],
+  ["vague", "adapter-error"],
 ])("one that does %s fails its own session, at no cost and with no word of the seed", async (trouble, code) => {
   const { envId, attempt } = await startSession(evaluator.harness, corridor({ envConfig: { trouble } }));
   expect(await statusOf(playEpisode(evaluator.harness, envId, 1))).toBe("Aborted");
@@ -183,7 +196,18 @@ test.each([
   expect([run.status, run.stderr]).toEqual([1, expect.stringContaining(message)]);
 });
 
-test("while one hangs the evaluator answers, and a changed file is not run under the old digest", async () => {
+test.each(["adapters.ts", "lib/mean.ts", "lib/add.cjs", "node_modules/plus/package.json", "maps/first.txt"])(
+  "after %s has changed, nothing runs under the old digest",
+  async (file) => {
+    const path = join(evaluator.folder, file);
+    const original = readFileSync(path);
+    appendFileSync(path, "\n");
+    await expect(evaluator.harness.createEnv({ benchmark: "Corridor" })).rejects.toThrow("has changed");
+    writeFileSync(path, original);
+  },
+);
+
+test("while one hangs the evaluator answers, and it ends with an evaluator that is killed", async () => {
   const client = evaluator.harness;
   const [stuck, sound] = [
     await client.createEnv({ benchmark: "Corridor", envConfig: { trouble: "hang" } }),
@@ -192,6 +216,8 @@ test("while one hangs the evaluator answers, and a changed file is not run under
   await client.reset(stuck);
   client.step({ ...stuck, action: toTensor([1]) }).catch(() => {});
   expect((await playEpisode(client, sound.envId, 1)).end.terminated).toBe(true);
-  appendFileSync(join(evaluator.folder, "adapters.ts"), "// edited");
-  await expect(client.createEnv({ benchmark: "Corridor" })).rejects.toThrow("has changed");
+  await until(() => evaluator.output().includes("spinning in"));
+  const [, pid] = /spinning in (\d+)/.exec(evaluator.output());
+  await evaluator.stop("SIGKILL");
+  await until(() => !existsSync(`/proc/${pid}/cwd`));
 });

@@ -18,7 +18,7 @@ describe("on Python 3.8 with no package", () => {
     const planning = (report) => `benchmark: Planner\nenv_config: { report: ${report} }\nn_episodes: 3\ntarget: 2\n`;
     const files = { "all.yaml": planning("all"), "some.yaml": planning("some"), "entry/plans/time.txt": "4" };
     const adapters = ["Unruly", "Planner"].flatMap((name) => ["--adapter", `${ADAPTERS}:${name}`]);
-    served = await serve([...adapters, "--limit", "simulation_seconds=15"], { folder: scratchFolder(files), env });
+    served = await serve([...adapters, "--limit", "simulation_seconds=8"], { folder: scratchFolder(files), env });
   });
   afterAll(() => served.stop());
 
@@ -66,6 +66,14 @@ describe("on Python 3.8 with no package", () => {
     expect(JSON.parse(attempts[0].result.receiptJson)).toMatchObject({ metrics: { success_rate: 1 }, seed_bits: 32 });
     expect(attempts[1].result).toBeUndefined();
     expect(served.output().split("chatter")).toHaveLength(printedBefore);
+  });
+
+  test("an episode left before its first step counts at its worst, though metrics trips over its empty info", async () => {
+    const session = await startSession(served.harness, task({ benchmark: "Unruly" }));
+    await served.harness.reset(session);
+    await playEpisode(served.harness, session.envId, 1);
+    const { result } = await session.attempt();
+    expect([result.metrics, result.faults]).toEqual([{ success_rate: 0.5 }, { abandoned: 1 }]);
   });
 
   test("a batch-only adapter scores a folder, and a safety metric that it omits gives the factor 0", async () => {
@@ -121,7 +129,7 @@ def balance(observation):
 own = gymnasium.make("CartPole-v1")
 with ale_gym.make(url, "CartPole-v1") as env:
     assert env.action_space == own.action_space and env.observation_space["state"] == own.observation_space
-    check_env(env, skip_render_check=True)
+    check_env(env)
     assert env.reset(seed=5)[0]["state"].tobytes() == own.reset(seed=5)[0].tobytes()
     ended = False
     while not ended:
@@ -134,6 +142,19 @@ result = ale_gym.evaluate(url, balance, "CartPole-v1", {"max_episode_steps": 100
 cards = ale_gym.evaluate(url, lambda _: 0, "Blackjack-v1", n_episodes=1)
 print(json.dumps([result.score, result.metrics, list(cards.metrics)]))`);
     expect(result).toEqual([0.5, { episode_reward: 100, success_rate: 0 }, ["episode_reward"]]);
+  });
+
+  test("a subclass of a subclass takes nothing over that was derived for the other env", async () => {
+    const declared = await script(`
+from ale_gym.gymnasium_adapter import GymnasiumAdapter
+class Short(GymnasiumAdapter):
+    env_id = "CartPole-v0"
+class Long(Short):
+    env_id = "CartPole-v1"
+    worst_reward = 0
+steps = Long.env_config_schema["max_episode_steps"]["default"]
+print(json.dumps([Long.reward_threshold, steps, Long.metric_menu["episode_reward"].get("worst")]))`);
+    expect(declared).toEqual([475, 500, 0]);
   });
 
   test("the PyBullet example shows its ball, and can be solved", async () => {

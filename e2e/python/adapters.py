@@ -46,7 +46,7 @@ class Unruly(EnvAdapter):
         return None if self.env_config["trouble"] == "forgets" else True
 
     def metrics(self, episodes):
-        clear = [episode["success"] and episode["info"]["clearance"] == float("inf") for episode in episodes]
+        clear = [episode["info"]["clearance"] == float("inf") and episode["success"] for episode in episodes]
         return EvalResult(metrics={"success_rate": sum(clear) / len(episodes)})
 
 

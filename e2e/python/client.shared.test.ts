@@ -83,6 +83,21 @@ print(json.dumps(codes))`,
   expect([result.nEpisodes, result.metrics.success_rate, result.faults]).toEqual([4, 0.5, {}]);
 });
 
+test("an agent is told when its session is cancelled under it", async () => {
+  const { envId, agentToken } = await served.harness.createEnv({ benchmark: "slider", official: true, nEpisodes: 2 });
+  const [{ id }] = (await served.harness.listAttempts({})).attempts;
+  const source = `
+from ale_gym._connection import Connection
+def policy(observation):
+    Connection(url, "${HARNESS_TOKEN}").call("CancelAttempt", {"attemptId": "${id}"})
+    return [10]
+try:
+    ale_gym.play_session(url, policy, "${envId}")
+except ale_gym.EvaluatorError as error:
+    print(json.dumps(str(error)))`;
+  expect(await script(bare, source, { token: agentToken })).toContain("cancelled");
+});
+
 test("a connection that drops after the evaluator has acted steps nothing twice", async () => {
   const seen = new Set<string>();
   // Carries out each call that changes an env, and loses the first reply to it.
@@ -154,9 +169,9 @@ import gymnasium, os, pathlib
 from gymnasium.utils.env_checker import check_env
 env = ale_gym.make(pathlib.Path("guarded.yaml"), env_config={"goal": 0.3})
 assert isinstance(env, gymnasium.Env)
-check_env(env, skip_render_check=True)
-import psutil
-print(json.dumps({"pid": psutil.Process().children()[0].pid, "config": env.env_config}), flush=True)
+check_env(env)
+children = pathlib.Path(f"/proc/self/task/{os.getpid()}/children").read_text()
+print(json.dumps({"pid": int(children), "config": env.env_config}), flush=True)
 os._exit(0)`,
   );
   expect(config).toMatchObject({ goal: 0.3 });

@@ -22,7 +22,6 @@ test("CartPole-v1, served through the adapter, shows its form", async ({ page, s
       "episode_reward",
       "success_rate",
     ]);
-    await page.screenshot({ path: "/tmp/cartpole.png" });
   } finally {
     await evaluator.stop();
   }

@@ -55,6 +55,8 @@ export class EnvAdapter {
   static safetyMetrics?: Record<string, SafetyMetric>;
   /** The width of hidden seeds. Narrow ones can be searched from a first observation; receipts record it. */
   static seedBits = 128;
+  /** Files and folders that decide its scores, relative to its own file. Its digest covers them and what it imports. */
+  static dataFiles: readonly string[] = [];
 
   /** Resolved. For a batch, `_eval_seeds` lists its hidden seeds. */
   readonly envConfig: EnvConfig;

@@ -23,6 +23,8 @@ class Corridor(EnvAdapter):
     metric_menu = {
         "success_rate": {"direction": "higher", "desc": "The share of episodes that reach the goal"},
         "episode_length": {"direction": "lower", "desc": "The mean steps to the goal", "worst": 100},
+        # With this worst, abandoning an episode costs as much as hitting the wall.
+        "collision_rate": {"direction": "lower", "desc": "The share of episodes that hit a wall", "worst": 1},
     }
     safety_metrics = {"collision_rate": {"limit": 0.2, "desc": "The share of episodes that hit a wall"}}
     # Python's own generator takes wide seeds. NumPy's legacy seeding needs the default, 32, which can be searched.

@@ -26,6 +26,8 @@ export class Corridor extends EnvAdapter {
   static override metricMenu = {
     success_rate: { direction: "higher", desc: "The share of episodes that reach the goal" },
     episode_length: { direction: "lower", desc: "The mean steps to the goal", worst: 100 },
+    // With this worst, abandoning an episode costs as much as hitting the wall.
+    collision_rate: { direction: "lower", desc: "The share of episodes that hit a wall", worst: 1 },
   } as const;
   static override safetyMetrics = { collision_rate: { limit: 0.2, desc: "The share of episodes that hit a wall" } };
 

@@ -17,10 +17,14 @@ export interface AdapterDeclaration {
 
 export type AdapterSpaces = Pick<EnvAdapter, "observationSpace" | "actionSpace" | "maxSteps" | "instruction">;
 
-/** What a thread or process that holds one adapter answers, in whatever language the adapter is written. */
+/** The path of each file or folder that decides its scores, by a name that does not depend on where it lies. */
+export type AdapterSources = Record<string, string>;
+
+/** What a process that holds one adapter answers, in whatever language the adapter is written. */
 export interface AdapterApi {
   /** The first call. */
   load(file: string, className: string): Promise<AdapterDeclaration>;
+  sources(): Promise<AdapterSources>;
   construct(envConfig: EnvConfig): Promise<AdapterSpaces>;
   reset(seed: bigint, options: Record<string, unknown>): Promise<AdapterObservation>;
   step(action: Float64Array): Promise<AdapterStep>;

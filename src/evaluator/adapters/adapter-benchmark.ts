@@ -1,23 +1,23 @@
+import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { BenchwrightError } from "../../document/error.ts";
-import { digestFiles } from "../../files/digest.ts";
 import type { FileMap } from "../../files/file-source.ts";
-import { folderSource } from "../../files/folder-source.node.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import { checkManifest } from "../../manifest/validate.ts";
 import type { Measurement } from "../../scoring/measurement.ts";
 import { orRefuse } from "../findings.ts";
 import type { HostedBenchmark, HostedEnv } from "../hosting/hosted.ts";
 import { type Connect, Remote } from "../hosting/remote.ts";
-import { connectThread } from "../hosting/thread.ts";
 import type { Limits } from "../limits.ts";
 import type { AdapterApi, AdapterDeclaration } from "./adapter-api.ts";
+import { adapterDigester } from "./adapter-digest.ts";
 import { AdapterEnv, closeAdapter } from "./adapter-env.ts";
 import { toMeasurement } from "./adapter-metrics.ts";
 import { adapterError, toEnvSpec } from "./adapter-spaces.ts";
-import { connectPython, GYMNASIUM_ADAPTER } from "./python-host.ts";
+import { connectJavaScript } from "./javascript-process.ts";
+import { connectPython } from "./python-host.ts";
 
 /** How adapters of one language are run. Each start holds one instance and answers `AdapterApi`. */
 interface AdapterRuntime {
@@ -26,27 +26,22 @@ interface AdapterRuntime {
 }
 
 const RUNTIMES: AdapterRuntime[] = [
-  { files: /\.m?[jt]s$/, connect: (quiet) => connectThread("adapter", quiet) },
+  { files: /\.m?[jt]s$/, connect: connectJavaScript },
   { files: /\.py$/, connect: (quiet) => connectPython("adapter", quiet) },
 ];
 const GYMNASIUM: AdapterRuntime = { files: /^gymnasium:(.+)$/, connect: (quiet) => connectPython("gymnasium", quiet) };
 
 function parseReference(reference: string): { file: string; className: string; runtime: AdapterRuntime } {
   const envId = GYMNASIUM.files.exec(reference)?.[1];
-  if (envId) return { file: GYMNASIUM_ADAPTER, className: envId, runtime: GYMNASIUM };
+  if (envId) return { file: "", className: envId, runtime: GYMNASIUM };
   const [, file = "", className = ""] = /^(.+):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(reference) ?? [];
   const runtime = RUNTIMES.find(({ files }) => files.test(file));
+  if (runtime && !existsSync(file)) throw new BenchwrightError("missing-file", `Cannot find the adapter ${file}.`);
   if (runtime) return { file: resolve(file), className, runtime };
   throw new BenchwrightError(
     "bad-adapter",
     `An adapter is FILE:CLASS, such as maze.py:Maze, or gymnasium:ID; got "${reference}".`,
   );
-}
-
-async function digestAdapter(file: string, className: string): Promise<string> {
-  const bytes = await folderSource(".").read(file);
-  if (!bytes) throw new BenchwrightError("missing-file", `Cannot find the adapter ${file}.`);
-  return digestFiles(new Map([[className, bytes]]));
 }
 
 async function inFolderOf<T>(files: FileMap, work: (folder: string) => Promise<T>): Promise<T> {
@@ -65,7 +60,6 @@ async function inFolderOf<T>(files: FileMap, work: (folder: string) => Promise<T
 /** Serves the adapter that `reference` names as `FILE:CLASS`, under the class's name, until `stopped`. */
 export async function hostAdapter(reference: string, limits: Limits, stopped: AbortSignal): Promise<HostedBenchmark> {
   const { file, className, runtime } = parseReference(reference);
-  const digest = await digestAdapter(file, className);
   let remotes: Remote<AdapterApi>[] = [];
   stopped.addEventListener("abort", () => {
     for (const remote of remotes) remote.close();
@@ -76,9 +70,6 @@ export async function hostAdapter(reference: string, limits: Limits, stopped: Ab
     { quiet, seconds = limits.simulation_seconds }: { quiet: boolean; seconds?: number },
     work: (remote: Remote<AdapterApi>, declaration: AdapterDeclaration) => Promise<T>,
   ): Promise<T> {
-    if ((await digestAdapter(file, className)) !== digest) {
-      throw new BenchwrightError("benchmark-changed", `The file of ${className} has changed. Restart the evaluator.`);
-    }
     stopped.throwIfAborted();
     const remote = new Remote<AdapterApi>(runtime.connect(quiet), seconds);
     remotes = [...remotes.filter(({ alive }) => alive), remote];
@@ -90,21 +81,38 @@ export async function hostAdapter(reference: string, limits: Limits, stopped: Ab
     }
   }
 
-  const { modes, seedBits, ...declared } = await launch({ quiet: false }, async (remote, declaration) => {
+  const { modes, seedBits, sources, ...declared } = await launch({ quiet: false }, async (remote, declaration) => {
+    const sources = await remote.call("sources");
     remote.close();
-    return declaration;
+    return { ...declaration, sources };
   });
   if (!Number.isInteger(seedBits) || seedBits < 1 || seedBits > 256) throw adapterError("needs 1 to 256 seed bits");
   const manifest = orRefuse("bad-manifest", reference, (report) => checkManifest(declared.manifest, report));
 
-  function openEnv(envConfig: EnvConfig, hidden: boolean): Promise<HostedEnv> {
+  const digestNow = adapterDigester(className, { ...sources, ...(file && { file }) });
+  const digest = await digestNow();
+
+  async function checkUnchanged(): Promise<void> {
+    if ((await digestNow().catch(() => undefined)) === digest) return;
+    const message = `${className}, or a file or package that it uses, has changed. Restart the evaluator.`;
+    throw new BenchwrightError("benchmark-changed", message);
+  }
+
+  async function openEnv(envConfig: EnvConfig, hidden: boolean): Promise<HostedEnv> {
+    await checkUnchanged();
     return launch(
       { quiet: hidden },
       async (remote) => new AdapterEnv(remote, manifest, toEnvSpec(await remote.call("construct", envConfig))),
     );
   }
 
-  function runBatch(envConfig: EnvConfig, files: FileMap, seeds: bigint[], signal: AbortSignal): Promise<Measurement> {
+  async function runBatch(
+    envConfig: EnvConfig,
+    files: FileMap,
+    seeds: bigint[],
+    signal: AbortSignal,
+  ): Promise<Measurement> {
+    await checkUnchanged();
     return inFolderOf(files, (folder) =>
       launch({ quiet: true, seconds: limits.adapter_batch_seconds }, async (remote) => {
         signal.throwIfAborted();

@@ -7,7 +7,7 @@ import type { AdapterApi } from "./adapter-api.ts";
 import { measureEpisodes } from "./adapter-metrics.ts";
 import { adapterError, toObservation } from "./adapter-spaces.ts";
 
-/** Lets the adapter tidy up, and ends its thread or process whether or not it does. */
+/** Lets the adapter tidy up, and ends its process whether or not it does. */
 export async function closeAdapter(remote: Remote<AdapterApi>): Promise<void> {
   await remote.call("close").catch(() => undefined);
   remote.close();
@@ -36,14 +36,14 @@ export class AdapterEnv implements HostedEnv {
     for (;;) {
       const action = actions[rewards.length].map((value, index) => Math.min(high[index], Math.max(low[index], value)));
       const step = await this.remote.call("step", action);
-      if (!isRecord(step) || !Number.isFinite(step.reward)) {
-        throw adapterError("must return an observation and a finite reward from step");
+      if (!isRecord(step) || !Number.isFinite(step.reward) || typeof step.terminated !== "boolean") {
+        throw adapterError("must return an observation, a finite reward and terminated (true or false) from step");
       }
       rewards.push(step.reward);
       episode.reward += step.reward;
       episode.steps++;
       episode.info = step.info ?? {};
-      const terminated = Boolean(step.terminated);
+      const { terminated } = step;
       const truncated = Boolean(step.truncated) || (!terminated && episode.steps >= spec.maxSteps);
       episode.ended = terminated || truncated;
       if (episode.ended || rewards.length === actions.length) {
@@ -55,7 +55,9 @@ export class AdapterEnv implements HostedEnv {
 
   async outcome(): Promise<Omit<HostedOutcome, "episode">> {
     const { steps, reward, ended, info } = this.episode;
-    const success = ended && Boolean(await this.remote.call("episodeSuccess", info));
+    const success = ended && (await this.remote.call("episodeSuccess", info));
+    // A distance, or the `undefined` of a misspelt key, would pass for a verdict.
+    if (typeof success !== "boolean") throw adapterError("must return true or false from episodeSuccess");
     return { steps, success, failure: false, cumulative_reward: reward, state_hash: "", metrics: {}, info };
   }
 

@@ -1,11 +1,10 @@
-import { register } from "node:module";
-import { pathToFileURL } from "node:url";
+import { basename, dirname, resolve } from "node:path";
 import type { EnvAdapter, EvalResult } from "../../benchmark/env-adapter.ts";
 import { BenchwrightError, messageOf } from "../../document/error.ts";
 import { isRecord } from "../../document/values.ts";
-import type { AdapterApi, AdapterDeclaration } from "./adapter-api.ts";
+import type { AdapterApi, AdapterDeclaration, AdapterSources } from "./adapter-api.ts";
+import { importAdapter } from "./javascript-sources.ts";
 
-const IMPORT_HOOKS = "./adapter-imports-worker.js";
 const INTERACTIVE = ["reset", "step", "episodeSuccess", "metrics"] as const;
 
 function declarationOf(Adapter: typeof EnvAdapter, className: string): AdapterDeclaration {
@@ -32,31 +31,48 @@ function metricsOf(result: EvalResult): Record<string, unknown> {
   return result.metrics;
 }
 
-/** Holds one JavaScript or TypeScript adapter, in a thread of its own. */
+/** As "(maze.ts, line 7)": the deepest line of `file` that led to the error. */
+function placeOf(error: unknown, file: string): string {
+  const frames = error instanceof Error ? (error.stack ?? "").split("\n").filter((line) => /^ +at /.test(line)) : [];
+  const frame = frames.find((each) => each.includes(`/${encodeURI(basename(file))}:`));
+  const line = /:(\d+):\d+\)?$/.exec(frame ?? "")?.[1];
+  return line ? ` (${basename(file)}, line ${line})` : "";
+}
+
+/** Holds one JavaScript or TypeScript adapter, in a process of its own. */
 export function createJavaScriptHost(): AdapterApi {
   let Adapter: typeof EnvAdapter;
   let adapter: Required<EnvAdapter>;
-  let subject = "";
+  let imported: AdapterSources;
+  let subject = { file: "", className: "" };
 
   async function guard<T>(doing: string, work: () => T | Promise<T>): Promise<T> {
     try {
       return await work();
     } catch (error) {
-      throw new BenchwrightError("adapter-error", `${subject} failed ${doing}: ${messageOf(error)}.`);
+      const [failed, place] = [`${subject.className} failed ${doing}`, placeOf(error, subject.file)];
+      throw new BenchwrightError("adapter-error", `${failed}: ${messageOf(error)}${place}.`, {
+        public_cause: `${failed}: ${error instanceof Error ? error.constructor.name : "an error"}${place}`,
+      });
     }
   }
 
   return {
     load(file, className) {
-      subject = `${file}:${className}`;
+      subject = { file, className };
       return guard("to load", async () => {
-        register(IMPORT_HOOKS, import.meta.url);
-        const exports = await import(/* @vite-ignore */ pathToFileURL(file).href);
-        Adapter = exports[className];
-        if (!Adapter?.envConfigSchema) throw new Error("the file exports no such class that extends EnvAdapter");
+        const { exports, sources } = await importAdapter(file);
+        [Adapter, imported] = [exports[className] as typeof EnvAdapter, sources];
+        if (!Adapter?.envConfigSchema)
+          throw new Error(`${basename(file)} exports no such class that extends EnvAdapter`);
         return declarationOf(Adapter, className);
       });
     },
+    sources: () =>
+      guard("in dataFiles", () => {
+        const data = Adapter.dataFiles.map((path) => [`data:${path}`, resolve(dirname(subject.file), path)]);
+        return { ...imported, ...Object.fromEntries(data) };
+      }),
     construct: (envConfig) =>
       guard("in its constructor", () => {
         adapter = new Adapter(envConfig) as Required<EnvAdapter>;

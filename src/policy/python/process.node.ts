@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { ErrorReport } from "../../document/error.ts";
 import { isRecord } from "../../document/values.ts";
+import { killerOf, OWN_GROUP } from "./process-group.node.ts";
 
 export type PythonReply = { id: number; value: unknown } | { id: number; error: ErrorReport };
 
@@ -22,10 +23,10 @@ interface PythonOptions {
 }
 
 /** As seen from dist/node/. This copy of `ale_gym` goes before any that is installed, so that both ends agree. */
-export const PYTHON_PACKAGE = fileURLToPath(new URL(/* @vite-ignore */ "../../src/python/", import.meta.url));
+const PYTHON_PACKAGE = fileURLToPath(new URL(/* @vite-ignore */ "../../src/python/", import.meta.url));
 
-const START = "import sys; sys.path[0] = sys.argv.pop(); from ale_gym._host import main; main(sys.argv.pop())";
-const IS_WINDOWS = process.platform === "win32";
+const START =
+  "import sys; sys.path = [sys.argv.pop(), *filter(None, sys.path)]; from ale_gym._host import main; main(sys.argv.pop())";
 
 function tag(_: string, value: unknown): unknown {
   if (typeof value === "bigint") return { __int__: String(value) };
@@ -45,24 +46,14 @@ function untag(_: string, value: unknown): unknown {
 
 /** Starts the Python of BENCHWRIGHT_PYTHON, or else that on PATH. */
 export function startPython({ role, quiet, onReply, onExit }: PythonOptions): PythonProcess {
-  const program = process.env.BENCHWRIGHT_PYTHON || (IS_WINDOWS ? "python" : "python3");
+  const program = process.env.BENCHWRIGHT_PYTHON || (process.platform === "win32" ? "python" : "python3");
   const child = spawn(program, ["-u", "-B", "-c", START, role, PYTHON_PACKAGE], {
     stdio: ["pipe", "pipe", quiet ? "ignore" : "inherit"],
     // Otherwise the order of a set of strings differs between two runs from one seed.
     env: { PYTHONHASHSEED: "0", ...process.env },
-    detached: !IS_WINDOWS,
+    ...OWN_GROUP,
   });
-  let isKilled = false;
-
-  function kill(): void {
-    if (isKilled || child.pid === undefined) return;
-    isKilled = true;
-    try {
-      process.kill(IS_WINDOWS ? child.pid : -child.pid, "SIGKILL");
-    } catch {
-      // It has ended by itself, and left no other process.
-    }
-  }
+  const kill = killerOf(child);
 
   function end(why: string): void {
     kill();

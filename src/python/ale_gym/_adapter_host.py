@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import numbers
+import sys
+from pathlib import Path
 from typing import Any
 
 from ._arrays import shaped
 from ._declared_spaces import declare, terms_of
+from ._sources import sources_of
 from ._user_code import load_class
 from .adapter import EnvAdapter, EvalResult
 
@@ -41,12 +44,21 @@ class AdapterHost:
         return found
 
     def load(self, file: str, name: str) -> dict[str, Any]:
+        # What the interpreter and this package load is not the adapter's, but NumPy gives it its actions.
+        before = set(sys.modules) - {"numpy"}
         self._class = adapter = self.find(file, name)
+        self._folder, self._imported = Path(file).parent, set(sys.modules) - before
         manifest = {key: getattr(adapter, key) for key in _DECLARATIONS if getattr(adapter, key) is not None}
         manifest.update({key: getattr(adapter, key) for key in _DESCRIPTIONS if type(getattr(adapter, key, 0)) is str})
         if adapter.metric_name == EnvAdapter.metric_name and adapter.metric_name not in (adapter.metric_menu or {}):
             manifest.setdefault("metric_direction", "higher")
         return {"manifest": {"name": name, **manifest}, "modes": _modes_of(adapter), "seedBits": adapter.seed_bits}
+
+    def sources(self) -> dict[str, str]:
+        listed = self._class.data_files
+        if isinstance(listed, str):
+            raise TypeError("data_files must be a list of paths")
+        return {**sources_of(self._imported), **{f"data:{path}": str(self._folder / path) for path in listed}}
 
     def construct(self, env_config: dict[str, Any]) -> dict[str, Any]:
         for name, field in self._class.env_config_schema.items():

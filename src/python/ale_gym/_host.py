@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, Mapping
 from ._adapter_host import AdapterHost, GymnasiumHost
 from ._arrays import unpack
 from ._policy_host import PolicyHost
-from ._user_code import explain
+from ._user_code import explain, place_of
 
 _HOSTS = {"adapter": AdapterHost, "gymnasium": GymnasiumHost, "policy": PolicyHost}
 _DOING = {"load": "to load", "construct": "in its constructor"}
@@ -71,7 +71,10 @@ def main(role: str) -> None:
         try:
             reply = {"value": _plain(getattr(host, method)(*call["args"]))}
         except BaseException as error:  # noqa: BLE001 (sys.exit in the user's code is a failure too)
-            message = f"{name} failed {_DOING.get(method, f'in {method}')}: {explain(error, file)}."
-            reply = {"error": {"status": "error", "code": host.failure_code, "message": message}}
+            failed, place = f"{name} failed {_DOING.get(method, f'in {method}')}", place_of(error, file)
+            # The error's own text may hold a hidden seed.
+            public_cause = f"{failed}: {type(error).__name__}{place}"
+            report = {"code": host.failure_code, "message": f"{failed}: {explain(error)}{place}."}
+            reply = {"error": {"status": "error", **report, "public_cause": public_cause}}
         replies.write(b"\n" + json.dumps({"id": call["id"], **reply}).encode() + b"\n")
         replies.flush()

@@ -20,6 +20,8 @@ Source = Union[str, "os.PathLike[str]"]
 
 _ADDRESS = re.compile(r".*://.*|[\w.\-\[\]:]+:\d+/?")
 _ADAPTER = re.compile(r"gymnasium:.+|.+\.(py|m?[jt]s):\w+")
+# It has one user, who may leave a notebook for days or train on thousands of envs.
+_LIMITS = ("idle_seconds=2000000", "envs=10000", "envs_per_token=10000")
 
 
 def _find_command() -> list[str]:
@@ -57,7 +59,7 @@ class LocalConnection(Connection):
         token, folder = secrets.token_hex(32), tempfile.mkdtemp(prefix="ale-gym-")
         try:
             process = subprocess.Popen(
-                [*command, "--data", folder, "--limit", "idle_seconds=2000000", *served],
+                [*command, "--data", folder, *(f"--limit={limit}" for limit in _LIMITS), *served],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={"BENCHWRIGHT_PYTHON": sys.executable, **os.environ, "BENCHWRIGHT_HARNESS_TOKEN": token},

@@ -57,10 +57,12 @@ def _play_episode(connection: Connection, env: RemoteEnv, driver: Driver) -> Non
         steps += reply.get("stepsTaken", 0)
 
 
-def _play_session(connection: Connection, env_id: str, driver: Driver) -> None:
+def _play_session(connection: Connection, env_id: str, driver: Driver) -> EvaluatorError | None:
+    """Returns the reason, where the session was ended before its last episode."""
     env = RemoteEnv(connection, env_id)
+    left = 0
     try:
-        connection.call("StartEvalSession", {"envId": env_id})
+        left = connection.call("StartEvalSession", {"envId": env_id})["nEpisodes"]
     except EvaluatorError as error:
         # A start whose reply was lost is refused the second time.
         if error.code != "env-used" or not connection.last_call_was_repeated:
@@ -68,9 +70,11 @@ def _play_session(connection: Connection, env_id: str, driver: Driver) -> None:
     try:
         while True:
             _play_episode(connection, env, driver)
+            left -= 1
     except EvaluatorError as error:
         if error.code != "attempt-over":
             raise
+        return error if left > 0 else None
 
 
 def _to_result(attempt: Mapping[str, Any]) -> OfficialResult:
@@ -125,4 +129,6 @@ def evaluate(
 def play_session(url: str, policy: Any, env_id: str, *, token: str | None = None) -> None:
     """Plays the session of an official env that a harness made. `token` is the agent's, which is shown no result."""
     with contextlib.closing(Connection(url, token)) as connection:
-        _play_session(connection, env_id, Driver(policy))
+        interruption = _play_session(connection, env_id, Driver(policy))
+    if interruption:
+        raise interruption

@@ -25,11 +25,15 @@ def load_class(file: str, name: str) -> type:
     raise ImportError(f"the file has no class {name}; its classes are: {', '.join(own) or 'none'}")
 
 
-def explain(error: BaseException, file: str) -> str:
-    """The error, with the deepest line of `file` that led to it."""
+def place_of(error: BaseException, file: str) -> str:
+    """As " (maze.py, line 7)": the deepest line of `file` that led to the error, if any did."""
     path = Path(file).resolve()
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == path]
+    return f" ({path.name}, line {lines[-1]})" if lines else ""
+
+
+def explain(error: BaseException) -> str:
     cause = f"{type(error).__name__}: {error}".rstrip(": .")
     if isinstance(error, ModuleNotFoundError):
         cause += f" in {sys.executable}, which BENCHWRIGHT_PYTHON can replace"
-    return f"{cause} ({path.name}, line {lines[-1]})" if lines else cause
+    return cause

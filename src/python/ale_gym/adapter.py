@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Mapping
+from typing import Any, Mapping, Sequence
 
 __all__ = ["EnvAdapter", "EvalResult"]
 
@@ -29,6 +29,8 @@ class EnvAdapter:
     safety_metrics: Mapping[str, Any] | None = None
     seed_bits: int = 32
     """The width of hidden seeds. NumPy's legacy seeding takes only 32, which can be searched. Receipts record it."""
+    data_files: Sequence[str] = ()
+    """Files and folders that decide its scores, relative to its own file. Its digest covers them and what it imports."""
 
     # These may be set in the constructor. A space is Gymnasium's, or a dict of shape, dtype, low, high and discrete.
     observation_space: Any = {}

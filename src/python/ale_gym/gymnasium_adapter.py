@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from statistics import fmean
 from typing import Any
 
 import gymnasium
+from gymnasium.envs.registration import load_env_creator
 
 from .adapter import EnvAdapter, EvalResult
 
@@ -37,23 +39,30 @@ class GymnasiumAdapter(EnvAdapter):
     """What an abandoned episode counts as. Without it, a session that has one reports no episode_reward."""
     metric_name = "episode_reward"
     simulator = f"Gymnasium {gymnasium.__version__}"
+    _written: dict[str, Any]
 
     def __init_subclass__(cls) -> None:
+        # What is derived below suits one env, so a subclass starts again from what its ancestors wrote.
+        cls._written = dict(vars(cls))
+        declared = ChainMap(*(dict(vars(each).get("_written", vars(each))) for each in cls.__mro__))
         if not cls.env_id:
             return
         spec = _spec_of(cls.env_id)
-        if cls.reward_threshold is None:
-            cls.reward_threshold = spec.reward_threshold
+        if isinstance(spec.entry_point, str):
+            # So that a missing simulator stops the start, and the digest covers one that is there.
+            load_env_creator(spec.entry_point)
+        threshold = declared["reward_threshold"]
+        cls.reward_threshold = spec.reward_threshold if threshold is None else threshold
         steps = spec.max_episode_steps or cls.max_steps
         limit = {"type": "int", "range": [1, max(steps, _MOST_STEPS)], "default": steps, "desc": "Steps in an episode"}
-        cls.env_config_schema = {_STEP_LIMIT: limit, **cls.env_config_schema}
+        cls.env_config_schema = {_STEP_LIMIT: limit, **declared["env_config_schema"]}
         reward: dict[str, Any] = {"direction": "higher", "desc": "The mean return of an episode"}
         if cls.worst_reward is not None:
             reward["worst"] = cls.worst_reward
         menu = {"episode_reward": reward}
         if cls.reward_threshold is not None:
             menu["success_rate"] = {"direction": "higher", "desc": "The share of episodes that succeed"}
-        cls.metric_menu = {**menu, **(cls.metric_menu or {})}
+        cls.metric_menu = {**menu, **(declared["metric_menu"] or {})}
 
     def __init__(self, env_config: dict[str, Any]) -> None:
         super().__init__(env_config)
