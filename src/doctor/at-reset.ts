@@ -1,7 +1,7 @@
 import type { SimulatedEnv } from "../benchmark/env.ts";
+import { breaksPhysics } from "../physics/divergence.ts";
 import { zeroAction } from "../policy/baselines.ts";
 import { type ClauseNode, clauseTrees } from "../policy/planner/clause-tree.ts";
-import { breaksPhysics } from "../policy/planner/lookahead.ts";
 import { findingAt, share } from "./finding.ts";
 import type { StartCheck } from "./start-check.ts";
 

@@ -1,7 +1,7 @@
 import type { SimulatedEnv } from "../benchmark/env.ts";
 import type { Finding } from "../document/diagnostic.ts";
 import { BenchwrightError } from "../document/error.ts";
-import { breaksPhysics } from "../policy/planner/lookahead.ts";
+import { breaksPhysics } from "../physics/divergence.ts";
 import { atResetCheck } from "./at-reset.ts";
 import { findingAt, share } from "./finding.ts";
 import type { Pause } from "./pace.ts";

@@ -1,10 +1,10 @@
 import type { Scenario } from "../benchmark/benchmark.ts";
 import type { Clause } from "../benchmark/clause.ts";
 import type { SimulatedEnv } from "../benchmark/env.ts";
+import { breaksPhysics } from "../physics/divergence.ts";
 import { createPolicy } from "../policy/create-policy.ts";
 import type { LoadedPolicy } from "../policy/loaded-policy.ts";
 import { isWithin } from "../policy/planner/clause-tree.ts";
-import { breaksPhysics } from "../policy/planner/lookahead.ts";
 import { Episode } from "../rollout/run-episode.ts";
 import type { EpisodeFault } from "../scoring/episode.ts";
 import type { Approach } from "./approach.ts";

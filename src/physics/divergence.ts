@@ -1,6 +1,12 @@
+import { BenchwrightError } from "../document/error.ts";
 import type { SceneIndex } from "./scene-index.ts";
 
 export type Quantity = "position" | "velocity" | "acceleration" | "control";
+
+/** Whether the state or the actions broke the simulation, which a reset mends. */
+export function breaksPhysics(error: unknown): error is BenchwrightError {
+  return error instanceof BenchwrightError && ["diverged", "arena-overflow"].includes(error.code);
+}
 
 /** `address` is the place of the first bad number in the quantity's array, and `time` is in seconds. */
 export function describeDivergence(index: SceneIndex, quantity: Quantity, address: number, time: number): string {

@@ -1,6 +1,6 @@
 import type { SimulatedEnv } from "../benchmark/env.ts";
-import { BenchwrightError } from "../document/error.ts";
 import type { Seed } from "../math/rng.ts";
+import { breaksPhysics } from "../physics/divergence.ts";
 import { zeroAction } from "../policy/baselines.ts";
 import type { EpisodeFault } from "../scoring/episode.ts";
 
@@ -9,7 +9,7 @@ import type { EpisodeFault } from "../scoring/episode.ts";
  * the physics broke down and the same start survives as many steps of zero actions. Otherwise this throws.
  */
 export function blameStepError(error: unknown, env: SimulatedEnv, seed: Seed, steps: number): EpisodeFault {
-  if (!(error instanceof BenchwrightError && ["diverged", "arena-overflow"].includes(error.code))) throw error;
+  if (!breaksPhysics(error)) throw error;
   const zero = zeroAction(env.actionSpace);
   env.reset({ seed });
   for (let step = 0; step < steps; step++) {

@@ -1,5 +1,5 @@
 import type { SimulatedEnv } from "../../benchmark/env.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { breaksPhysics } from "../../physics/divergence.ts";
 import type { Plan } from "./variations.ts";
 
 /** How an imagined episode stands, from worst to best. */
@@ -25,10 +25,6 @@ export interface Forecast {
 
 /** The last leg counts as if it went on for so many more, which lets a detour pay before the horizon shows it. */
 const LEGS_IMAGINED = 4;
-
-export function breaksPhysics(error: unknown): error is BenchwrightError {
-  return error instanceof BenchwrightError && ["diverged", "arena-overflow"].includes(error.code);
-}
 
 export function isBetter({ end: a }: Forecast, { end: b }: Forecast): boolean {
   if (a.standing !== b.standing) return STANDINGS.indexOf(a.standing) > STANDINGS.indexOf(b.standing);
