@@ -61,6 +61,23 @@ describe("episodes", () => {
     expect(await findingsOf(spec, "quick")).toEqual([]);
   });
 
+  it("does not send the planner after a goal that is proved unreachable", async () => {
+    const found = await findingsOf({ success: { joint_above: ["rail", 2] } }, "full");
+    expect(brief(found)).toEqual(["error unreachable success.joint_above"]);
+  });
+
+  it("reports a reference policy that never succeeds where the planner does", async () => {
+    const found = await findingsOf({ reference_policy: "left.ts" }, "full");
+    expect(brief(found)).toEqual(["warning bad-policy reference_policy"]);
+    expect(found[0].message).toContain("none of 10 episodes");
+  });
+
+  it("keeps its findings on a scene without actuators", async () => {
+    const bare = { "scene.xml": SCENE.replace(/<actuator>.*<\/actuator>/, "") };
+    const found = await findingsOf({ ...guided, init_state: undefined }, "full", bare);
+    expect(found.map(({ code }) => code)).toEqual(["no-robot", "no-variation"]);
+  });
+
   it("asks no success of a benchmark that is scored by reward alone", async () => {
     expect(await findingsOf({ success: undefined, metric_name: "episode_reward" }, "full")).toEqual([]);
   });

@@ -49,13 +49,16 @@ async function playEpisodes(
   if (!trials.some(({ isSceneUnstable }) => isSceneUnstable)) {
     const approach = followApproach(env.clauses);
     trials.push(...(await runTrials(env, scenario, "random", pause)));
+    // `lint` warns of a scene without actuators, where only the baselines run.
+    const canAct = env.actionSpace.low.length > 0;
     try {
-      if (scenario.referencePolicy) trials.push(...(await runTrials(env, scenario, "reference", pause, approach)));
+      if (canAct && scenario.referencePolicy)
+        trials.push(...(await runTrials(env, scenario, "reference", pause, approach)));
     } catch (error) {
       if (!(error instanceof BenchwrightError && error.code === "bad-policy")) throw error;
       findings.push(findingAt(["reference_policy"], "error", error.code, error.message));
     }
-    if (mayPlan && !trials.some(({ success }) => success)) {
+    if (canAct && mayPlan && !trials.some(({ success }) => success)) {
       trials.push(...(await runTrials(env, scenario, "planner", pause, approach)));
       if (!trials.some(({ success }) => success)) findings.push(describeUnsolved(trials, approach));
     }
@@ -80,9 +83,10 @@ export async function examine(benchmark: Benchmark, envConfig: EnvConfig, option
       const starts = await checkStarts(env, pause);
       // A spec may have no goal, and be scored by its reward. Code has one even where it shows no clause.
       const hasGoal = benchmark.bundle?.provider !== "spec" || env.clauses.some(({ role }) => role === "success");
+      const isHopeless = starts.findings.some(({ code, severity }) => code === "unreachable" && severity === "error");
       const { findings, tallies } =
         options.depth !== "starts" && starts.canPlay
-          ? await playEpisodes(env, scenario, options.depth === "full" && hasGoal, pause)
+          ? await playEpisodes(env, scenario, options.depth === "full" && hasGoal && !isHopeless, pause)
           : { findings: [], tallies: [] };
       exams.push({ scenario: scenario.name, findings: [...starts.findings, ...findings], tallies });
     } finally {

@@ -49,9 +49,17 @@ export function judgeStability(trials: readonly Trial[]): Finding[] {
 export function judgeReference(trials: readonly Trial[]): Finding[] {
   const played = of(trials, "reference");
   const faulted = played.filter(({ fault }) => fault && fault.code !== "diverged");
-  if (faulted.length === 0) return [];
-  const message = `The reference policy faults in ${share(faulted.length, played.length)} episodes. Seed ${faulted[0].seed}: ${faulted[0].fault?.message}`;
-  return [findingAt(["reference_policy"], "warning", "bad-policy", message)];
+  const warn = (message: string): Finding[] => [findingAt(["reference_policy"], "warning", "bad-policy", message)];
+  if (faulted.length > 0)
+    return warn(
+      `The reference policy faults in ${share(faulted.length, played.length)} episodes. Seed ${faulted[0].seed}: ${faulted[0].fault?.message}`,
+    );
+  // The planner plays only where nothing else has succeeded.
+  const solved = of(trials, "planner").find(({ success }) => success);
+  if (played.length === 0 || !solved) return [];
+  return warn(
+    `The reference policy succeeds in none of ${played.length} episodes, though the planner does on seed ${solved.seed}. It is what "run" plays by default.`,
+  );
 }
 
 /** Compares episodes from the same start, since starts differ in what they can pay. */
