@@ -10,6 +10,8 @@ const cwd = scratchFolder({
   "push.ts": 'export function act(_, { step }) { if (step === 0) console.log("off we go"); return [10]; }',
   "moody.ts":
     'export function act(_, { episode }) {\n  if (episode === 1) throw new Error("not today");\n  return [10];\n}',
+  "fixed.yaml": SLIDER_SPEC.replace("low: -0.1", "low: 0"),
+  "mixed.yaml": "name: mixed\nbenchmarks: { near: slider.yaml, far: far.yaml, fixed: fixed.yaml }\n",
   "nan.ts": "export const act = () => [0 / 0];",
   "typo.ts": "export function act() {\n  return [10;\n}",
   "no-scene.yaml": SLIDER_SPEC.replace("slider.xml", "gone.xml"),
@@ -60,6 +62,11 @@ describe("run", () => {
       safety_factors: { collision_rate: 1 },
       intervals: { collision_rate: [0, expect.closeTo(0.79)] },
     });
+  });
+
+  it("says where the episodes of one member repeat, but not where two members move alike", async () => {
+    const { stdout } = await cli("run mixed.yaml --policy zero --episodes 3 --workers 1");
+    expect(stdout).toContain("Only 7 of the 9 episodes are distinct.");
   });
 
   it("shows what a script prints, away from the JSON", async () => {

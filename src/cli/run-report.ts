@@ -69,7 +69,7 @@ function describeFaults({ n_faults, n_episodes, faults, episodes }: PracticeResu
 
 export function describeRun(result: PracticeResult): string {
   const { benchmark, policy, n_episodes, episodes, benchmarks } = result;
-  const allAlike = n_episodes > 1 && new Set(episodes.map((episode) => episode.state_hash)).size === 1;
+  const distinct = new Set(episodes.map((episode) => `${episode.benchmark} ${episode.state_hash}`)).size;
   return [
     printable(
       `Practice: ${benchmark} with ${policy.name}, ${n_episodes} episode${n_episodes === 1 ? "" : "s"} from seed ${episodes[0].seed}`,
@@ -77,7 +77,8 @@ export function describeRun(result: PracticeResult): string {
     benchmarks && describeMembers(benchmarks),
     describeMetrics(result),
     policy.privileged && "The policy is privileged: it reads the simulator, not the observation.",
-    allAlike && "Every episode was the same, so they are one sample and the interval claims too much.",
+    distinct < n_episodes &&
+      `Only ${distinct} of the ${n_episodes} episodes ${distinct === 1 ? "is" : "are"} distinct. Repeats are one sample, so the intervals claim too much.`,
     result.n_faults > 0 && describeFaults(result),
   ]
     .filter(Boolean)

@@ -60,6 +60,10 @@ describe("a recording", () => {
     [({ traces }) => traces[1].states.rewards.fill(9, 4, 5), { step: 4, what: "reward", recorded: 9 }],
     [({ result }) => Object.assign(result.episodes[1], { seed: 77 }), { step: 0 }],
     [({ result }) => Object.assign(result.episodes[1], { success: true }), { step: 20, what: "success" }],
+    [
+      ({ result }) => Object.assign(result.episodes[1].metrics, { success_rate: 1 }),
+      { step: 20, what: "the metric success_rate", recorded: 1, replayed: 0 },
+    ],
   ])("names the first step that differs, case %#", async (change, difference) => {
     const recording = await record();
     change(recording);

@@ -72,7 +72,13 @@ async function replayEpisode(
     ...(recorded.fault ? [] : (["success", "failure"] as const)),
   ] as const;
   const what = keys.find((key) => recorded[key] !== outcome[key]);
-  return what ? { step, what, recorded: recorded[what], replayed: outcome[what] } : null;
+  if (what) return { step, what, recorded: recorded[what], replayed: outcome[what] };
+  // As JSON, which keeps a value that is not finite as null.
+  const metric = Object.keys(recorded.metrics).find(
+    (name) => JSON.stringify(recorded.metrics[name]) !== JSON.stringify(outcome.metrics[name]),
+  );
+  if (metric === undefined) return null;
+  return { step, what: `the metric ${metric}`, recorded: recorded.metrics[metric], replayed: outcome.metrics[metric] };
 }
 
 /** Re-simulates the recorded actions, never the policy. `benchmark` is the recording's bundle, opened. */
