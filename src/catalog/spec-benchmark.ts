@@ -2,6 +2,7 @@ import type { Benchmark } from "../benchmark/benchmark.ts";
 import { type Diagnostic, type Finding, hasErrors } from "../document/diagnostic.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { formatDiagnostic } from "../document/format-diagnostic.ts";
+import { isNewerFormat } from "../document/format-version.ts";
 import { bundledFiles } from "../files/bundled.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { type CheckedSpec, checkSpec } from "../spec/check-spec.ts";
@@ -86,7 +87,8 @@ export async function checkBenchmarkFile(
 
 /** Throws `invalid-benchmark`, with the diagnostics that `lint` gives. */
 export async function openBenchmarkFile(file: AuthoredFile): Promise<Benchmark> {
-  const kind = detectKind(file.value);
+  // The keys of a later format may be those of no kind that is known here.
+  const kind = isNewerFormat(file.value.format) ? "spec" : detectKind(file.value);
   const isReadable = !hasErrors(file.document.diagnostics);
   if (kind !== "spec" && kind !== "suite" && isReadable) {
     const what = Object.keys(file.value).length === 0 ? "has no keys" : `reads as a ${kind} file`;

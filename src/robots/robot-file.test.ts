@@ -38,7 +38,7 @@ test.each([
 test.each([
   ["model: heron.xml", "", [], /"model" is required/],
   ["heron.xml", "crane.xml", ["model"], /heron\/crane.xml does not exist/],
-  ["model:", "format: 2\nmodel:", ["format"], /newer/],
+  ["model:", "format: 2\nlegs: 4\nmodel:", ["format"], /has format 2.*Update Benchwright/],
   ["open: 255", "open: 256", ["gripper", "open"], /outside the range of "motor8", 0 to 255/],
   ["open: 255", "open: .nan", ["gripper", "open"], /Expected a number/],
   ["open: 255", "open: 0", ["gripper", "closed"], /are the same/],

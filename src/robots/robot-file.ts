@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Path, Report } from "../document/diagnostic.ts";
+import { checkFormat } from "../document/format-version.ts";
 import { unknownWord } from "../document/suggest.ts";
 import { isRecord, withoutSchemaKey } from "../document/values.ts";
 
@@ -18,7 +19,7 @@ function nameOf(names: "bodies" | "joints" | "sites" | "actuators" | "keyframes"
 const numbers = z.union([z.number(), z.array(z.number())], "Expected a number, or a list with one for each actuator.");
 
 export const robotFileSchema = mapping({
-  format: z.literal(1, "This release reads format 1 only. A newer file needs a newer Benchwright.").optional(),
+  format: z.literal(1).optional(),
   name: z.string().optional().describe("For readers. A spec gives the robot the name that it uses."),
   model: z.string().min(1).describe("The robot's MJCF or URDF file, relative to this one."),
   base: nameOf("bodies").optional().describe("The body that base_* clauses read. By default the robot's root body."),
@@ -73,7 +74,9 @@ export type RobotFile = z.infer<typeof robotFileSchema>;
 
 /** Checks a robot file's form. `bindRobot` checks its names. */
 export function checkRobotFile(value: unknown, report: Report): RobotFile | undefined {
-  const { data, error } = robotFileSchema.safeParse(isRecord(value) ? withoutSchemaKey(value) : value);
+  const { format, ...fields } = isRecord(value) ? withoutSchemaKey(value) : {};
+  if (!checkFormat(format, report)) return undefined;
+  const { data, error } = robotFileSchema.safeParse(isRecord(value) ? fields : value);
   for (const issue of error?.issues ?? []) {
     const path = issue.path as Path;
     if (issue.code === "unrecognized_keys") {

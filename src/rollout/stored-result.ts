@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { BenchwrightError, messageOf } from "../document/error.ts";
+import { isNewerFormat } from "../document/format-version.ts";
 import { isRecord } from "../document/values.ts";
 import { decodeText } from "../files/file-source.ts";
 import type { PracticeResult } from "./practice-result.ts";
@@ -42,7 +43,7 @@ export function readStored<T>(schema: z.ZodType<T>, bytes: Uint8Array, file: str
     throw refusal(`it is not JSON in UTF-8, as "run --json" writes (${messageOf(error)}).`);
   }
   if (isRecord(value) && value.status === "error") throw refusal(`it tells of a run that failed. ${value.message}`);
-  if (isRecord(value) && typeof value.format === "number" && value.format > 1)
+  if (isRecord(value) && isNewerFormat(value.format))
     throw new BenchwrightError(
       "newer-format",
       `${file} has format ${value.format}. It needs a later version of Benchwright.`,
