@@ -1,13 +1,18 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { expect, onTestFinished, test, vi } from "vitest";
 import {
   BenchmarkProtocol,
+  evaluateBenchmark,
   listBenchmarks,
   makeEnv,
   registerBenchmark,
   registerBenchmarkFromFile,
   StepInfo,
 } from "../dist/node/index.js";
+import { SUITE_FILES } from "../src/rollout/testing/slider.ts";
 import { benchwright, PROJECT, scratchFolder } from "./support/cli.ts";
 
 /** The sketch that the language grew from. It names no robot, controller or observation. */
@@ -96,4 +101,50 @@ test("a protocol's hooks are called in order, on its default robot", async () =>
   expect(calls).toEqual(["start arm6", "success", "step", "success"]);
   await expect(makeEnv("coded", { robot: "rover" })).rejects.toMatchObject({ code: "unsupported-robot" });
   env.close();
+});
+
+test("a registered suite keeps its name on a thread, where a script that stalls is stopped", async () => {
+  const cwd = scratchFolder({
+    ...SUITE_FILES,
+    "one.yaml": "benchmarks: { near: slider.yaml }",
+    // Hours inside one built-in call, in which QuickJS counts no operations.
+    "stall.js": `export function act(_, { episode }) {
+      if (episode === 1) Array.prototype.includes.call({ length: 2 ** 50 }, 1);
+      return [10];
+    }`,
+  });
+  await registerBenchmarkFromFile("own", join(cwd, "one.yaml"));
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => vi.useRealTimers());
+  const running = evaluateBenchmark("own", { policy: join(cwd, "stall.js"), nEpisodes: 2 });
+  // Each episode starts a watchdog's timer; the second one's is run out.
+  const timers = vi.spyOn(globalThis, "setInterval");
+  while (timers.mock.calls.length < 2) await sleep(20);
+  vi.advanceTimersByTime(30_000);
+  expect(await running).toMatchObject({
+    benchmark: "own",
+    episodes: [
+      { benchmark: "own/near", success: true },
+      { benchmark: "own/near", fault: { code: "policy-timeout" } },
+    ],
+  });
+});
+
+test("the library exports what its pages name, and no more", async () => {
+  expect(
+    Object.keys(await import("../dist/node/index.js"))
+      .sort()
+      .join(" "),
+  ).toBe(
+    "BenchmarkProtocol BenchwrightError EnvAdapter EvalResult PolicyRunner StepInfo createEvaluatorClient " +
+      "evaluateBenchmark listBenchmarks makeEnv registerBenchmark registerBenchmarkFromFile resolveEnvConfig validateManifest",
+  );
+});
+
+test("a script runs from a program that is given to node as text", () => {
+  const cwd = scratchFolder({ ...SUITE_FILES, "push.ts": "export const act = (): number[] => [10];" });
+  const program = `import { evaluateBenchmark } from ${JSON.stringify(pathToFileURL(join(PROJECT, "dist/node/index.js")))};
+    const result = await evaluateBenchmark("slider.yaml", { policy: "push.ts", nEpisodes: 2 });
+    console.log(result.message ?? result.n_success);`;
+  expect(String(execFileSync(process.execPath, ["--input-type=module", "-e", program], { cwd }))).toBe("2\n");
 });

@@ -86,7 +86,7 @@ describe("lint", () => {
     });
     const { status, json } = await benchwright(["lint", "--json", "gone.yaml", "d", "wide.yaml", "m.yaml"], { cwd });
     const codes = json().files.map(({ diagnostics }) => diagnostics.map(({ code }) => code));
-    expect([status, codes]).toEqual([1, [["missing-file"], ["missing-file"], ["not-text"], []]]);
+    expect([status, codes]).toEqual([1, [["missing-file"], ["nothing-to-lint"], ["not-text"], []]]);
   });
 
   test("--format github keeps users' text inside one annotation", async () => {

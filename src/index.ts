@@ -12,6 +12,6 @@ export type { EnvConfig, FieldSpec, Manifest } from "./manifest/manifest.ts";
 export { resolveEnvConfig } from "./manifest/resolve.ts";
 export { validateManifest } from "./manifest/validate.ts";
 export type { Rng } from "./math/rng.ts";
-export { type EvaluateOptions, evaluateBenchmark, PolicyRunner } from "./rollout/policy-runner.ts";
+export { type EvaluateOptions, evaluateBenchmark, PolicyRunner } from "./rollout/policy-runner.node.ts";
 export type { PracticeResult } from "./rollout/practice-result.ts";
 export { createEvaluatorClient, type EvaluatorClient } from "./wire/client.ts";

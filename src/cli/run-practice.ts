@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { localFiles } from "#local-files";
 import type { Benchmark } from "../benchmark/benchmark.ts";
 import { resolveConfig } from "../catalog/env-config.ts";
@@ -6,16 +5,10 @@ import { openBenchmark } from "../catalog/open.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { printable } from "../document/format-diagnostic.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
-import type { PolicyChoice } from "../policy/policy-choice.ts";
 import { defaultPolicyName, readPolicy } from "../policy/read-policy.ts";
-import {
-  type PracticeOptions,
-  type PracticeProgress,
-  type PracticeRun,
-  runInThisThread,
-  runPractice,
-} from "../rollout/practice.ts";
+import type { PracticeProgress, PracticeRun } from "../rollout/practice.ts";
 import { requireScore, resultToCsv } from "../rollout/practice-result.ts";
+import { practise } from "../rollout/practice-threads.node.ts";
 import { printResult } from "./output.ts";
 import { describeRun } from "./run-report.ts";
 import { prepareOutput, writeOutput } from "./user-files.ts";
@@ -40,29 +33,6 @@ function showProgress({ finished, total, episode, logs }: PracticeProgress): voi
   const lines = logs.flatMap((log) => log.split("\n")).map((line) => `[seed ${episode.seed}] ${printable(line)}\n`);
   const counter = process.stderr.isTTY && finished < total ? `${finished}/${total} episodes` : "";
   process.stderr.write(CLEAR_LINE + lines.join("") + counter);
-}
-
-/** A run on as many threads as suit the policy, unless `workers` says. */
-export async function practise(
-  benchmark: Benchmark,
-  envConfig: EnvConfig,
-  policy: PolicyChoice,
-  { workers, ...options }: PracticeOptions & { workers?: number },
-): Promise<PracticeRun> {
-  const { bundle } = benchmark;
-  const total = options.episodes * benchmark.select(envConfig).scenarios.length;
-  // Each thread would load its own copy of a Python model.
-  const size = Math.min(workers ?? (policy.kind === "python" ? 1 : availableParallelism()), total);
-  // A policy server answers from its whole history, so it gets the episodes in order.
-  const needsNoWatchdog = ["zero", "random", "python"].includes(policy.kind);
-  if (!bundle || policy.kind === "openpi" || (size === 1 && needsNoWatchdog))
-    return runInThisThread(benchmark, envConfig, policy, options);
-  const pool = (await import("../rollout/thread-pool.node.ts")).createThreadPool({ size });
-  try {
-    return await runPractice(pool, { bundle, envConfig, policy }, options);
-  } finally {
-    await pool.close();
-  }
 }
 
 async function saveRecording(path: string, { bundle, summary }: Benchmark, run: PracticeRun): Promise<void> {

@@ -40,7 +40,7 @@ interface PlanRunner {
   run(job: EpisodeJob, signal: AbortSignal): Promise<EpisodeResult>;
 }
 
-function checkOptions({ episodes, seed }: PracticeOptions): void {
+export function checkPracticeOptions({ episodes, seed }: PracticeOptions): void {
   if (!Number.isInteger(episodes) || episodes < 1 || episodes > MOST_EPISODES)
     throw new BenchwrightError("usage", `The number of episodes must be a whole number from 1 to ${MOST_EPISODES}.`);
   if (!Number.isInteger(seed) || seed < 0 || seed > Number.MAX_SAFE_INTEGER - (episodes - 1))
@@ -52,7 +52,7 @@ async function runPlan(
   facts: Parameters<typeof toPracticeResult>[1],
   options: PracticeOptions,
 ): Promise<PracticeRun> {
-  checkOptions(options);
+  checkPracticeOptions(options);
   const { plan } = runner;
   const { episodes: count, keep, signal, onProgress } = options;
   const total = count * plan.scenarios.length;

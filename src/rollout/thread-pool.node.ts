@@ -16,7 +16,14 @@ const BUILT_WORKER = "./episode-worker.js";
 export function createThreadPool(options: ThreadPoolOptions = {}): WorkerPool {
   const { size = availableParallelism(), workerFile = new URL(BUILT_WORKER, import.meta.url).href } = options;
   // A thread stays for good, since the engine's first steps are slow. It must see its event loop to hear its port.
-  const threads = new Piscina({ filename: workerFile, minThreads: size, maxThreads: size, atomics: "disabled" });
+  const threads = new Piscina({
+    filename: workerFile,
+    minThreads: size,
+    maxThreads: size,
+    atomics: "disabled",
+    // The caller's own flags, such as --input-type, would keep a thread from starting.
+    execArgv: [],
+  });
   // A thread that dies with a task rejects that task. One that dies idle is replaced, and is no one's concern.
   threads.on("error", () => {});
   return createWatchedPool({

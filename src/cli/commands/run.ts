@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { BenchwrightError } from "../../document/error.ts";
-import { DEFAULT_EPISODES, MOST_EPISODES } from "../../rollout/limits.ts";
+import { DEFAULT_EPISODES, MOST_EPISODES, MOST_WORKERS } from "../../rollout/limits.ts";
 import { jsonObject, wholeNumber } from "../arguments.ts";
 import type { RunFlags } from "../run-practice.ts";
 
@@ -18,7 +18,7 @@ export function register(program: Command): void {
     .option("--seed <n>", "the first episode's seed; each next one adds 1", wholeNumber(0), 0)
     .option("--env-config <json>", "choices from the benchmark's manifest", jsonObject)
     .option("--robot <name>", "one of the benchmark's supported robots")
-    .option("--workers <n>", "threads (default: one for each core)", wholeNumber(1, 256))
+    .option("--workers <n>", "threads (default: one for each core)", wholeNumber(1, MOST_WORKERS))
     .option("--record <file>", "save a recording, for replay, compare and the studio")
     .option("--output <file>", "save the result as JSON")
     .option("--csv <file>", "save a row for each episode")

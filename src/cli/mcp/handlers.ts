@@ -12,7 +12,7 @@ import { readModel } from "../../physics/read-model.ts";
 import { findId, namesOf, type SceneIndex } from "../../physics/scene-index.ts";
 import { defaultPolicyName, readPolicy } from "../../policy/read-policy.ts";
 import { requireScore } from "../../rollout/practice-result.ts";
-import { practise } from "../run-practice.ts";
+import { practise } from "../../rollout/practice-threads.node.ts";
 import type { ToolInput, ToolName } from "./declarations.ts";
 
 export interface ToolContext {
@@ -65,8 +65,7 @@ export const HANDLERS: { [Name in ToolName]: (input: ToolInput<Name>, context: T
     const options = { episodes: input.n_episodes, seed: input.seed, signal };
     const { result } = await practise(benchmark, envConfig, policy, options);
     requireScore(result);
-    // A bundle keeps its file's own name.
-    return { ...result, benchmark: benchmark.summary.name };
+    return result;
   },
 
   async lint({ path }, { files }) {

@@ -6,7 +6,6 @@ import { SLIDER_FILES } from "./testing/slider.ts";
 
 const folder = scratchFolder({
   ...SLIDER_FILES,
-  "push.ts": "export const act = (): number[] => [10];",
   "empty.xml": "<mujoco/>",
 });
 const scene = join(folder, "slider.xml");
@@ -70,10 +69,9 @@ describe("PolicyRunner", () => {
     expect(await evaluate("contact", -10)).toMatchObject({ n_success: 0, avg_steps: 30 });
   });
 
-  it("takes a policy as a file, an object or a function", async () => {
+  it("takes a policy as an object or a function", async () => {
     const results = [];
     for (const policy of [
-      join(folder, "push.ts"),
       {
         force: 10,
         act() {
@@ -84,7 +82,7 @@ describe("PolicyRunner", () => {
     ])
       results.push(await evaluateBenchmark(spec, { policy, nEpisodes: 2 }));
     expect(results[0].n_success).toBe(2);
-    expect(results.map((result) => result.episodes)).toEqual(Array(3).fill(results[0].episodes));
+    expect(results.map((result) => result.episodes)).toEqual(Array(2).fill(results[0].episodes));
   });
 
   it.each([
@@ -99,14 +97,20 @@ describe("PolicyRunner", () => {
     [{ successFn: (sim) => sim.jointPosition("rail") }, "usage", /true or false/],
     [{ successFn: "contact", maxSteps: 0 }, "invalid-benchmark", /maxSteps/],
     [{ spec, policy: {} }, "usage", /"act"/],
-    [{ spec, policy: "reference" }, "no-reference-policy", /slider declares no reference/],
+    [{ spec, workers: 0 }, "usage", /workers/],
     [{ spec, policy: "randon" }, "unknown-policy", /Did you mean "random"/],
     [{ spec, policy: "gone.ts" }, "missing-file", /gone.ts/],
     [{ spec, policy: () => undefined }, "all-episodes-faulted", /undefined in place of an action/],
   ])("returns an error and no score for case %#", async (options, code, message) => {
-    const result = await new PolicyRunner({ scene }).evaluate(options);
+    const result = await new PolicyRunner("spec" in options ? {} : { scene }).evaluate(options);
     expect(result).toMatchObject({ status: "error", code, message: expect.stringMatching(message) });
     expect(result).not.toHaveProperty("success_rate");
+  });
+
+  it("does not drop a scene that it was given", async () => {
+    expect(() => new PolicyRunner({ scen: scene })).toThrow('Did you mean "scene"');
+    const result = await new PolicyRunner({ scene }).evaluate({ spec });
+    expect(result).toMatchObject({ code: "usage", message: expect.stringContaining("has its own scene") });
   });
 
   it("does not score a scene without a robot", async () => {

@@ -6,14 +6,15 @@ import { resolveConfig } from "../catalog/env-config.ts";
 import { openBenchmark } from "../catalog/open.ts";
 import { protocolBenchmark } from "../catalog/protocol-benchmark.ts";
 import { BenchwrightError, type ErrorReport, toErrorReport } from "../document/error.ts";
+import { requireOptions } from "../document/options.ts";
 import { unknownWord } from "../document/suggest.ts";
 import { quote } from "../document/values.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { defaultPolicyName, readPolicy } from "../policy/read-policy.ts";
 import type { RunnablePolicy } from "./episode-runner.ts";
-import { DEFAULT_EPISODES } from "./limits.ts";
-import { runInThisThread } from "./practice.ts";
+import { DEFAULT_EPISODES, MOST_WORKERS } from "./limits.ts";
 import { type PracticeResult, requireScore } from "./practice-result.ts";
+import { practise } from "./practice-threads.node.ts";
 
 interface EvaluateBenchmarkOptions {
   /** A name, file or address as on the command line; or an object; or its `act` alone. */
@@ -25,6 +26,8 @@ interface EvaluateBenchmarkOptions {
   seed?: number;
   envConfig?: EnvConfig;
   robot?: string;
+  /** Threads, 1 by default. They never change a result. What is an object or a function runs in the calling thread. */
+  workers?: number;
 }
 
 export interface EvaluateOptions extends EvaluateBenchmarkOptions {
@@ -46,6 +49,7 @@ const OPTIONS: readonly (keyof EvaluateOptions)[] = [
   "seed",
   "envConfig",
   "robot",
+  "workers",
 ];
 const DEFAULT_MAX_STEPS = 300;
 
@@ -86,15 +90,16 @@ async function toRunnable(policy: NonNullable<EvaluateOptions["policy"]>, config
   throw misuse('policy must be a name, a file, a function, or an object with the method "act".');
 }
 
-/** Runs practice episodes in this thread. */
+/** Runs practice episodes. */
 export class PolicyRunner {
   private readonly scene: string | undefined;
   private readonly robot: string | undefined;
 
   /** `scene` is for a `successFn` or a `BenchmarkProtocol`; a spec file has its own. */
-  constructor({ scene, robot }: { scene?: string; robot?: string } = {}) {
-    this.scene = scene;
-    this.robot = robot;
+  constructor(setting: { scene?: string; robot?: string } = {}) {
+    requireOptions("option", setting, ["scene", "robot"]);
+    this.scene = setting.scene;
+    this.robot = setting.robot;
   }
 
   /** Never throws: whatever keeps the run from a score is returned, with `status: "error"`. */
@@ -102,7 +107,9 @@ export class PolicyRunner {
     try {
       const stranger = Object.keys(options).find((key) => !OPTIONS.some((known) => known === key));
       if (stranger !== undefined) throw misuse(unknownWord("option", stranger, OPTIONS).message);
-      const { nEpisodes: episodes = DEFAULT_EPISODES, seed = 0, maxSteps } = options;
+      const { nEpisodes: episodes = DEFAULT_EPISODES, seed = 0, workers = 1, maxSteps } = options;
+      if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS)
+        throw misuse(`workers must be a whole number from 1 to ${MOST_WORKERS}.`);
       const benchmark = await this.open(options);
       const { name, max_steps } = benchmark.summary;
       if (maxSteps !== undefined && maxSteps !== max_steps)
@@ -110,7 +117,7 @@ export class PolicyRunner {
       const robot = options.robot ?? (options.envConfig?.robot === undefined ? this.robot : undefined);
       const envConfig = resolveConfig(benchmark, { envConfig: options.envConfig, robot });
       const policy = await toRunnable(options.policy ?? defaultPolicyName(benchmark, envConfig), options.policyConfig);
-      const { result } = await runInThisThread(benchmark, envConfig, policy, { episodes, seed });
+      const { result } = await practise(benchmark, envConfig, policy, { episodes, seed, workers });
       requireScore(result);
       return result;
     } catch (error) {
@@ -122,7 +129,10 @@ export class PolicyRunner {
     const { spec, successFn, robot = this.robot } = options;
     if ((spec === undefined) === (successFn === undefined)) throw misuse("Give either spec or successFn.");
     const files = localFiles();
-    if (typeof spec === "string") return openBenchmark(spec, files);
+    if (typeof spec === "string") {
+      if (this.scene === undefined) return openBenchmark(spec, files);
+      throw misuse(`${spec} has its own scene, so it would not run in ${this.scene}. Use a PolicyRunner without one.`);
+    }
     const setting = { files, scene: this.scene, robot };
     if (spec === undefined)
       return protocolBenchmark(
