@@ -1,6 +1,7 @@
 import type { Path } from "../document/diagnostic.ts";
 import type { Quat } from "../math/quaternion.ts";
 import type { Vec3 } from "../math/vector.ts";
+import type { Part } from "./part.ts";
 
 /** What to draw for a clause, in the world frame. */
 export type Shape =
@@ -28,6 +29,15 @@ export interface Term {
   shapes(): Shape[];
 }
 
+/** Something that a start draws. */
+export interface Draw {
+  shapes(): Shape[];
+  /** The present values of what it draws. Absent where it always draws the same. */
+  drawn?(): number[];
+  /** Of a draw of friction: whose it is, and the low end of what is drawn. */
+  friction?: { part: Part; least: number };
+}
+
 interface ClauseBase {
   /** Where it is written in the spec; an adapter makes up a path of the same form. */
   path: Path;
@@ -42,4 +52,4 @@ interface ClauseBase {
 export type Clause =
   | (ClauseBase & Condition & { kind: "condition"; unit: string; isLeaf: boolean })
   | (ClauseBase & Term & { kind: "term" })
-  | (ClauseBase & { kind: "range"; shapes(): Shape[] });
+  | (ClauseBase & Draw & { kind: "range" });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { openBenchmark } from "../catalog/open.ts";
 import { examine } from "./examine.ts";
-import { brief, findingsOf, HEALTHY, sourceOf } from "./testing/rig.ts";
+import { brief, findingsOf, HEALTHY, SCENE, sourceOf } from "./testing/rig.ts";
 
 const draw = (what) => ({ randomize: { type: "uniform", ...what } });
 
@@ -54,11 +54,24 @@ describe("no-variation", () => {
     expect(brief(await findingsOf({ init_state }))).toEqual(["warning no-variation init_state"]);
   });
 
+  it("stands on a draw that a later step undoes while others vary, but not on one that only places a body", async () => {
+    const init_state = [
+      draw({ body: "post", low: [0.8, 3, 0.1], high: [0.8, 3, 0.1] }),
+      draw({ body: "ball", low: [0, 1, 0.05], high: [0.1, 1, 0.05] }),
+      { keyframe: "rest" },
+      ...HEALTHY.init_state,
+    ];
+    const files = { "scene.xml": SCENE.replace("</mujoco>", '<keyframe><key name="rest"/></keyframe></mujoco>') };
+    expect(brief(await findingsOf({ init_state }, "starts", files))).toEqual([
+      "warning no-variation init_state.1.randomize",
+    ]);
+  });
+
   it.each([
     { body: "post", low: [0.8, 2, 0.1], high: [0.9, 2, 0.1] },
     { body: "marker", low: [0.8, 0, 0.5], high: [0.9, 0, 0.5] },
     { mass: "ball", low: 1, high: 2 },
-    { friction: "ball", low: 0.5, high: 1 },
+    { friction: "ball", low: 1, high: 2 },
     { damping: "rail", low: 9, high: 10 },
   ])("sees a draw of %j", async (what) => {
     expect(await findingsOf({ init_state: [draw(what)] })).toEqual([]);
@@ -99,4 +112,17 @@ it("reports seeds that give no start, and plays nothing", async () => {
   const found = await findingsOf({ init_state: [wild] }, "full");
   expect(brief(found)).toContain("error unstable init_state");
   expect(found.find(({ code }) => code === "unstable").message).toMatch(/^3 of \d+ sampled starts cannot be made/);
+});
+
+it("reports seeds on which no draw keeps the bodies apart, and plays nothing", async () => {
+  // A draw is far enough about once in 2,000, so seed 0, which lint tries, has a start and others have none.
+  const init_state = [
+    draw({ body: "post", low: [0, 2, 0.1], high: [0, 2, 0.1] }),
+    draw({ body: "marker", low: [0, 2, 0.5], high: [1, 2, 0.5], min_separation: 0.9995 }),
+  ];
+  const found = await findingsOf({ init_state }, "full");
+  expect(brief(found)).toEqual(["error no-start init_state"]);
+  expect(found[0].message).toMatch(
+    /^3 of \d+ sampled starts cannot be made.* Seed [1-9]\d*: .*min_separation for "marker"/,
+  );
 });

@@ -1,3 +1,4 @@
+import type { Clause, Draw } from "../benchmark/clause.ts";
 import type { Observation, ResetResult, SimulatedEnv } from "../benchmark/env.ts";
 import type { Finding } from "../document/diagnostic.ts";
 import { MODEL_REALS } from "../physics/physics.ts";
@@ -37,15 +38,26 @@ function contentsOf({ physics }: SimulatedEnv, observation: Observation): Float6
 export function variationCheck(env: SimulatedEnv): StartCheck {
   let first: Float64Array[] | undefined;
   let varies = false;
+  /** Each draw that has left the same values in all starts so far, with those values. */
+  const constant = new Map<Clause & Draw, string | undefined>();
+  for (const clause of env.clauses) if (clause.kind === "range" && clause.drawn) constant.set(clause, undefined);
   return {
     look({ observation }) {
+      for (const [clause, before] of constant) {
+        const now = String(clause.drawn?.());
+        if ((before ?? now) === now) constant.set(clause, now);
+        else constant.delete(clause);
+      }
       if (varies) return;
       const contents = contentsOf(env, observation);
       first ??= contents;
       varies = first.some((values, part) => values.some((value, at) => value !== contents[part][at]));
     },
     findings(starts) {
-      if (varies) return [];
+      if (varies) {
+        const message = `What this draws is the same in all ${starts} sampled starts. See that no later step, such as a keyframe, undoes it.`;
+        return [...constant.keys()].map(({ path }) => findingAt(path, "warning", "no-variation", message));
+      }
       const advice = env.clauses.some(({ role }) => role === "start")
         ? "Widen a range in init_state, and see that no later step undoes the draw."
         : "Add a randomize step to init_state.";

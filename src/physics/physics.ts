@@ -67,6 +67,8 @@ export const MODEL_INTEGERS = [
   "M_colind",
   "geom_contype",
   "geom_conaffinity",
+  "geom_priority",
+  "exclude_signature",
   "pair_geom1",
   "pair_geom2",
 ] as const;

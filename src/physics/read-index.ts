@@ -14,6 +14,7 @@ import {
 const JOINT_TYPES = ["free", "ball", "slide", "hinge"] as const;
 const TRANSMISSION = { joint: 0, jointInParent: 1, tendon: 3, body: 5 };
 const WRAP = { joint: 1, site: 3 };
+const FILTER_PARENT = 1 << 10;
 const FIXED_GAIN = 0;
 const AFFINE_BIAS = 1;
 const FILTER_DYNAMICS = [0, 2, 3];
@@ -43,6 +44,7 @@ export function readIndex(model: MjModel): SceneIndex {
     nq: model.nq,
     nv: model.nv,
     hasAddedRobot: names(model.name_numericadr).includes(ADDED_ROBOT_MARK),
+    parentsCollide: (model.opt.disableflags & FILTER_PARENT) !== 0,
     bodies,
     joints: names(model.name_jntadr).map(
       (name, id): JointEntry => ({

@@ -67,6 +67,8 @@ export interface SceneIndex {
   nv: number;
   /** Whether a robot was attached. A scene's own names may start with `ROBOT_PREFIX` too. */
   hasAddedRobot?: boolean;
+  /** Whether the flag `filterparent` is off, so that a body can touch the one that it is jointed to. */
+  parentsCollide?: boolean;
   bodies: BodyEntry[];
   joints: JointEntry[];
   geoms: GeomEntry[];

@@ -141,11 +141,25 @@ test("a menu that depends on the scene or the robot is checked only where a task
 describe("what would have no effect draws a warning", () => {
   const masked = LAB.replace('name="front"', 'name="front" contype="2" conaffinity="2"');
   const paired = masked.replace("<actuator>", '<contact><pair geom1="shell" geom2="front"/></contact><actuator>');
+  const friction = (part, low, more = "") =>
+    `init_state:\n  - randomize: {type: uniform, friction: ${part}, low: ${low}, high: 2, ${more}}`;
   test.each([
     ["collision: {touching: [robot, drawer]}", "no-collision", masked],
     ["collision: {contact_between: [floor, front]}", "no-collision", masked],
     ["collision: {touching: [robot, drawer]}", undefined, paired],
-    ["collision: {touching: [robot, robot]}", undefined],
+    ["collision: {touching: [robot, robot]}", "no-collision"],
+    ["collision: {touching: [world, robot]}", undefined],
+    [friction("cube", 0.2), "no-effect"],
+    [friction("cube", 1), undefined],
+    [friction("cube", -0.2, "relative: true"), "no-effect"],
+    [friction("drawer", 0.2), undefined, LAB.replace('name="front"', 'name="front" priority="1"')],
+    [friction("drawer", 1), "no-effect", paired],
+    [`${friction("cube", 0.2)}\n${friction("floor", 0.2).replace("init_state:\n", "")}`, undefined],
+    ["init_state: [{set: {joint: slide, value: 45}}]", "outside-joint-range"],
+    ["control_hz: 1000", "rounded-rate"],
+    ["control_hz: 30", undefined],
+    ["metric_name: episode_length\nfailure: {body_below_z: [cube, 0]}", "failure-pays"],
+    ["metric_name: episode_length", undefined],
     [PARAMETER, "unused-parameter"],
     [`${PARAMETER}instruction: Within $tol m, for $5.`, undefined],
     ["instruction: Lift the $thing.", "unknown-parameter"],
@@ -244,3 +258,24 @@ test("thousands of unknown words are all reported, but only the first are search
   expect(diagnostics).toHaveLength(2000);
   expect(diagnostics.filter(({ suggestion }) => suggestion)).toHaveLength(100);
 });
+
+test.each([
+  ["", true],
+  ['<option><flag filterparent="disable"/></option>', false],
+  ['<option><flag filterparent="disable"/></option><contact><exclude body1="lid" body2="box"/></contact>', true],
+  ['<contact><pair geom1="lid" geom2="box"/></contact>', false],
+])("a lid that overlaps its box draws a warning just where the engine sees no touch: %s", async (more, isApart) => {
+  const scene = `<mujoco>${more}<worldbody><body name="box"><freejoint/><geom name="box" size="0.1"/>
+    <body name="lid" pos="0.15 0 0"><joint name="lid"/><geom name="lid" size="0.1"/></body>
+  </body></worldbody><actuator><motor joint="lid"/></actuator></mujoco>`;
+  const [spec, files] = [{ success: { touching: ["lid", "box"] } }, { "lab.xml": scene }];
+  expect((await envOf(spec, { files })).reset().info.success).toBe(!isApart);
+  expect(await diagnosticsOf(spec, files)).toMatchObject(isApart ? [{ code: "no-collision" }] : []);
+});
+
+test.each(["format: 2\nscene: lab.xml", "format: 2\nworld: lab.xml", "format: 2\nbenchmarks: {}"])(
+  "a file of a later format is refused as that, whatever its keys: %j",
+  async (text) => {
+    await expect(envOf(text)).rejects.toMatchObject({ details: { diagnostics: [{ code: "newer-format" }] } });
+  },
+);

@@ -153,6 +153,14 @@ export async function checkSpec(spec: WrittenSpec, onFinding: Report): Promise<S
     const message = "With no success clause, success_rate is always 0. Add one, or set metric_name: episode_reward.";
     report({ severity: "warning", code: "no-success", path: [], message });
   }
+  if (
+    bound.failure !== undefined &&
+    manifest?.metric_name === "episode_length" &&
+    manifest.metric_direction === "lower"
+  ) {
+    const message = "A failure ends an episode too, so the policy that fails soonest would score best.";
+    report({ severity: "warning", code: "failure-pays", path: ["metric_name"], message });
+  }
 
   // After an error, a parameter may only seem unused.
   if (!report.hasErrors()) checkParameterUses(value, manifest?.env_config_schema ?? {}, report);

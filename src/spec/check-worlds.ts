@@ -5,7 +5,9 @@ import { resolveFrom } from "../files/file-source.ts";
 import type { World } from "../robots/world.ts";
 import { INVALID, type Parameters } from "./bind/context.ts";
 import { candidatesOf, isReference } from "./bind/parameter.ts";
-import { checkMasks } from "./check-masks.ts";
+import { checkFrictions, checkTouches } from "./check-contacts.ts";
+import { checkControlRate, checkSetJoints } from "./check-values.ts";
+import type { BoundSpec } from "./grammar.ts";
 import { narrowParameters } from "./narrow-parameters.ts";
 import { blaming } from "./spec-env.ts";
 import { bindSpec, buildSpecWorld, type PartlyBound, type WorldChoice, type WrittenSpec } from "./written-spec.ts";
@@ -54,13 +56,18 @@ function checkIn(world: World, spec: WrittenSpec, parameters: Parameters, report
   const { physics, robot } = world;
   const scene = { index: physics.index, robot };
   try {
-    const { createEnv } = bindSpec(spec, parameters, scene, report);
+    const { bound, createEnv } = bindSpec(spec, parameters, scene, report);
     if (physics.index.actuators.length === 0) {
       const message = `${physics.file} has no actuator, so no policy can be scored on it. Name a default_robot, or add actuators.`;
       report({ severity: "warning", code: "no-robot", path: ["scene"], message });
     }
     const env = createEnv?.(world);
-    if (env) checkMasks(env, report);
+    if (env) {
+      checkTouches(env, report);
+      checkFrictions(env, report);
+      checkSetJoints(env, bound as BoundSpec, report);
+      if (spec.value.control_hz != null) checkControlRate(env, bound as BoundSpec, report);
+    }
     blaming(["init_state"], () => env?.reset({ seed: 0 }));
   } catch (error) {
     report(findingOf(error, []));

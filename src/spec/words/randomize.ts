@@ -1,6 +1,6 @@
-import type { Shape } from "../../benchmark/clause.ts";
+import type { Draw } from "../../benchmark/clause.ts";
 import { cannotTouch } from "../../benchmark/conditions/contact.ts";
-import { travelShapes } from "../../benchmark/conditions/joint.ts";
+import { jointPosition, travelShapes } from "../../benchmark/conditions/joint.ts";
 import { type Declaration, declarer, type SceneFacts, type Stage } from "../../benchmark/declaration.ts";
 import { bodyFrame } from "../../benchmark/frame.ts";
 import { placeJoint, poseOf } from "../../benchmark/placement.ts";
@@ -23,13 +23,14 @@ import { fromAxisAngle, multiply, quatAt, rotate } from "../../math/quaternion.t
 import type { Rng } from "../../math/rng.ts";
 import { add, scale, subtract, type Vec3, vec3At } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
+import type { JointEntry } from "../../physics/scene-index.ts";
 
 /** One step of `init_state`. */
 export interface StartStep {
   apply(rng: Rng): void;
   /** The body that it places, and how far in x and y that must be from the other placed bodies. */
   placed?: { body: number; separation: number };
-  shapes?(): Shape[];
+  draw?: Draw;
 }
 
 type Amount = number | Vec3;
@@ -90,6 +91,15 @@ function checkTarget(args: Shared, amounts: [path: (string | number)[], Amount][
   return misshapen && { code: "bad-type", path: misshapen[0], message };
 }
 
+export function outsideRange(
+  { name, range }: JointEntry,
+  value: number,
+): (Problem & { severity: "warning" }) | undefined {
+  if (!range || (value >= range[0] && value <= range[1])) return undefined;
+  const message = `${value} is outside the range of "${name}", ${range[0]} to ${range[1]}; its limit will push it back.`;
+  return { severity: "warning", code: "outside-joint-range", message };
+}
+
 /** Checks the ends of what can be drawn against what the target can be. */
 function checkEnds(
   args: Shared,
@@ -104,11 +114,9 @@ function checkEnds(
     if ((args.friction || args.damping !== undefined) && value < 0) {
       return { code: "out-of-range", path, message: "Friction and damping cannot be negative." };
     }
-    for (const { name, range } of jointsOf(args).map((joint) => index.joints[joint])) {
-      if (range && (value < range[0] || value > range[1])) {
-        const message = `${value} is outside the range of "${name}", ${range[0]} to ${range[1]}; its limit will push it back.`;
-        return { severity: "warning", code: "outside-joint-range", path, message };
-      }
+    for (const joint of jointsOf(args)) {
+      const problem = outsideRange(index.joints[joint], value);
+      if (problem) return { ...problem, path };
     }
   }
   return undefined;
@@ -126,7 +134,13 @@ interface Distribution {
   isUnbounded?: boolean;
 }
 
-function placeBody(physics: Physics, body: number, args: Shared, { draw, spans }: Distribution): StartStep {
+function hasWidth({ spans }: Distribution): boolean {
+  return new Set(spans.flat().map(String)).size > 1;
+}
+
+function placeBody(physics: Physics, body: number, args: Shared, distribution: Distribution): StartStep {
+  const { draw, spans } = distribution;
+  const varies = hasWidth(distribution) || args.yaw?.[0] !== args.yaw?.[1];
   const origin = physics.allocateMemory(3);
   return {
     placed: { body, separation: args.min_separation ?? 0 },
@@ -137,14 +151,17 @@ function placeBody(physics: Physics, body: number, args: Shared, { draw, spans }
       if (args.yaw)
         quat.set(multiply(fromAxisAngle([0, 0, 1], rng.uniform(args.yaw[0], args.yaw[1])), quatAt(quat, 0)));
     },
-    shapes() {
-      const parent = bodyFrame(physics.index.bodies[body].parent);
-      const quat = parent.quat(physics);
-      return (spans as [Vec3, Vec3][]).map(([low, high]) => {
-        const middle = add(vec3At(origin, 0), scale(add(low, high), 0.5));
-        const center = add(parent.position(physics), rotate(quat, middle));
-        return { kind: "box", center, halfSize: scale(subtract(high, low), 0.5), quat };
-      });
+    draw: {
+      drawn: varies ? () => Object.values(poseOf(physics, body)).flatMap((values) => [...values]) : undefined,
+      shapes() {
+        const parent = bodyFrame(physics.index.bodies[body].parent);
+        const quat = parent.quat(physics);
+        return (spans as [Vec3, Vec3][]).map(([low, high]) => {
+          const middle = add(vec3At(origin, 0), scale(add(low, high), 0.5));
+          const center = add(parent.position(physics), rotate(quat, middle));
+          return { kind: "box", center, halfSize: scale(subtract(high, low), 0.5), quat };
+        });
+      },
     },
   };
 }
@@ -153,7 +170,14 @@ function randomize(args: Shared, { physics }: Stage, distribution: Distribution)
   if (args.body !== undefined) return placeBody(physics, args.body, args, distribution);
   const { index, data, model } = physics;
   const { mass, friction, damping, relative } = args;
-  const next = (drawn: number, current: number): number => (relative ? current + drawn : drawn);
+  const next = (value: number, current: number): number => (relative ? current + value : value);
+  const drawn = (): number[] => [
+    ...jointsOf(args).map((joint) => jointPosition(physics, joint)),
+    ...(mass === undefined ? [] : [model.body_mass[mass]]),
+    ...(friction?.geoms ?? []).map((geom) => model.geom_friction[3 * geom]),
+    ...(damping === undefined ? [] : [model.dof_damping[index.joints[damping].dofAddress]]),
+  ];
+  const least = distribution.spans.flat(2).reduce((a, b) => Math.min(a, b));
   return {
     apply(rng) {
       for (const joint of jointsOf(args)) {
@@ -173,21 +197,25 @@ function randomize(args: Shared, { physics }: Stage, distribution: Distribution)
         physics.updateConstants();
       }
       if (friction) {
-        const [drawn] = distribution.draw(rng);
+        const [value] = distribution.draw(rng);
         for (const geom of friction.geoms)
-          model.geom_friction[3 * geom] = Math.max(0, next(drawn, model.geom_friction[3 * geom]));
+          model.geom_friction[3 * geom] = Math.max(0, next(value, model.geom_friction[3 * geom]));
       }
       if (damping !== undefined) {
         const dof = index.joints[damping].dofAddress;
         model.dof_damping[dof] = Math.max(0, next(distribution.draw(rng)[0], model.dof_damping[dof]));
       }
     },
-    shapes: () =>
-      (relative ? [] : jointsOf(args)).flatMap((joint) =>
-        distribution.spans
-          .flat(2)
-          .flatMap((end) => travelShapes(physics, joint, end).filter(({ kind }) => kind !== "body")),
-      ),
+    draw: {
+      drawn: hasWidth(distribution) ? drawn : undefined,
+      friction: friction && { part: friction, least: Math.max(0, next(least, Math.min(...drawn()))) },
+      shapes: () =>
+        (relative ? [] : jointsOf(args)).flatMap((joint) =>
+          distribution.spans
+            .flat(2)
+            .flatMap((end) => travelShapes(physics, joint, end).filter(({ kind }) => kind !== "body")),
+        ),
+    },
   };
 }
 

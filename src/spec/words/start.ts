@@ -50,9 +50,9 @@ export function buildStart(written: readonly Bound<typeof STEP_FIELDS>[], stage:
   const { physics, robot } = stage;
   const steps = written.map((step, place) => {
     const built = buildStep(step, stage);
-    if (step.randomize && built.shapes) {
+    if (step.randomize && built.draw) {
       const path = ["init_state", place, "randomize"];
-      stage.clauses.push({ kind: "range", role: "start", path, label: step.randomize.label, shapes: built.shapes });
+      stage.clauses.push({ kind: "range", role: "start", path, label: step.randomize.label, ...built.draw });
     }
     return built;
   });
