@@ -47,6 +47,7 @@ test("lint finds each departure from the checklist", async () => {
   const { cwd, edit, problems } = await scaffold("evaluator", "--kind", "typescript");
   expect(await problems()).toEqual([]);
 
+  edit("adapter.ts", ", worst: 1 }", " }");
   edit("adapter.ts", /collision_rate: mean.*/, "");
   edit("adapter.ts", "x: [this.x]", "x: [this.x + Math.random()]");
   edit("adapter.ts", /this\.goal = .*/, "this.goal = Number(seed);");
@@ -56,10 +57,15 @@ test("lint finds each departure from the checklist", async () => {
   edit("Dockerfile", /node:\S+/, "node:latest");
   edit("Dockerfile", /USER .*\n([\s\S]*)VOLUME .*\n/, "$1");
   edit("Dockerfile", '["node"', '["npx"');
+  edit("Dockerfile", "adapter.ts:", "/evaluator/adapter.ts:");
+  writeFileSync(join(cwd, "renamed.yaml"), "benchmark: Hallway\nn_episodes: 1\n");
   edit("task.yaml", "length: 4", "length: 40");
   expect(await problems()).toEqual([
-    ...["missing-metric", "nondeterministic", "seed-leak", "missing-metric"].map((code) => `adapter.ts ${code}`),
+    ...["missing-metric", "nondeterministic", "seed-leak", "missing-worst", "missing-metric"].map(
+      (code) => `adapter.ts ${code}`,
+    ),
     ...["unknown-metric", "direction", "limit", "missing-metric"].map((code) => `metrics/README.md readme-${code}`),
+    "renamed.yaml unknown-benchmark",
     "task.yaml out-of-range",
     ...["unpinned-image", "root-user", "missing-volume", "needs-network"].map((code) => `Dockerfile ${code}`),
   ]);

@@ -103,8 +103,9 @@ describe("with Gymnasium", () => {
 
   beforeAll(async () => {
     const bullet = `${join(PROJECT, "examples/pybullet/rolling_ball.py")}:RollingBall`;
-    const adapters = ["gymnasium:CartPole-v1", "gymnasium:Blackjack-v1", bullet].flatMap((each) => ["--adapter", each]);
-    served = await serve(adapters, { env: { BENCHWRIGHT_PYTHON: python } });
+    const adapters = ["gymnasium:CartPole-v1", "gymnasium:lab:Cards-v0", bullet].flatMap((each) => ["--adapter", each]);
+    const lab = 'import gymnasium\ngymnasium.register("Cards-v0", "gymnasium.envs.toy_text.blackjack:BlackjackEnv")';
+    served = await serve(adapters, { folder: scratchFolder({ "lab.py": lab }), env: { BENCHWRIGHT_PYTHON: python } });
   });
   afterAll(() => served.stop());
 
@@ -136,10 +137,10 @@ with ale_gym.make(url, "CartPole-v1") as env:
         (seen, *rest, _), (real, *expected, _) = env.step(1), own.step(1)
         assert seen["state"].tobytes() == real.tobytes() and rest == expected
         ended = rest[1]
-with ale_gym.make(url, "Blackjack-v1") as cards:
+with ale_gym.make(url, "lab:Cards-v0") as cards:
     assert tuple(cards.reset(seed=5)[0].values()) == gymnasium.make("Blackjack-v1").reset(seed=5)[0]
 result = ale_gym.evaluate(url, balance, "CartPole-v1", {"max_episode_steps": 100}, n_episodes=3, target=200)
-cards = ale_gym.evaluate(url, lambda _: 0, "Blackjack-v1", n_episodes=1)
+cards = ale_gym.evaluate(url, lambda _: 0, "lab:Cards-v0", n_episodes=1)
 print(json.dumps([result.score, result.metrics, list(cards.metrics)]))`);
     expect(result).toEqual([0.5, { episode_reward: 100, success_rate: 0 }, ["episode_reward"]]);
   });

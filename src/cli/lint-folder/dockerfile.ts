@@ -60,3 +60,13 @@ export function checkDockerfile(instructions: Instruction[]): Diagnostic[] {
     problems.push(problem("needs-network", `The container must start offline. Move "${download[0]}" to a RUN.`, line));
   return problems;
 }
+
+/** Of pip's requirements.txt. Options, addresses and paths are left alone. */
+export function checkRequirements(text: string): Diagnostic[] {
+  return text.split("\n").flatMap((line, index) => {
+    const requirement = line.replace(/[#;].*/, "").trim();
+    if (!/^\w/.test(requirement) || /==[^*]+$|[@/]|\.whl$/.test(requirement)) return [];
+    const message = `Give "${requirement}" one version with ==, or a later build may score differently.`;
+    return problem("unpinned-requirement", message, index + 1, "warning");
+  });
+}

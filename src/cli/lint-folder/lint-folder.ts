@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { basename, join } from "pathe";
+import { basename, dirname, join } from "pathe";
 import { localFiles } from "#local-files";
 import { readAuthoredFile } from "../../catalog/authored-file.ts";
 import { detectKind, type FileKind } from "../../catalog/kind.ts";
@@ -13,18 +14,18 @@ import type { HostedBenchmark } from "../../evaluator/hosting/hosted.ts";
 import { SimulationThreads } from "../../evaluator/hosting/simulation-threads.ts";
 import { DEFAULT_LIMITS } from "../../evaluator/limits.ts";
 import { decodeText } from "../../files/file-source.ts";
-import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
 import { checkEnvConfig } from "../../manifest/resolve.ts";
 import { checkTask } from "../../manifest/task.ts";
 import { isFolder, readFolder } from "../official/read-folder.ts";
-import { checkDockerfile, readDockerfile, startCommand } from "./dockerfile.ts";
+import { checkDockerfile, checkRequirements, readDockerfile, startCommand } from "./dockerfile.ts";
 import { lineOf, problem } from "./problems.ts";
 import { checkReadme } from "./readme.ts";
 import { EXAMPLE_SUBMISSION, tryEvaluator } from "./trial.ts";
 
 export interface LintedFile {
   file: string;
-  kind: FileKind | "adapter" | "dockerfile" | "metrics-readme" | "unknown";
+  kind: FileKind | "adapter" | "dockerfile" | "requirements" | "metrics-readme" | "unknown";
   diagnostics: Diagnostic[];
 }
 
@@ -64,8 +65,11 @@ async function findSubject(
   const named = /--adapter[=\s]([^\s]+)/.exec(command.join(" "))?.[1];
   if (named?.startsWith("gymnasium:")) return { file: join(folder, "Dockerfile"), adapter: named };
   if (named) {
-    const adapter = join(folder, named.startsWith("/") ? basename(named) : named);
-    return { file: adapter.replace(/:[^:]*$/, ""), adapter };
+    // The folder is copied to some place in the image, so an absolute path ends in the one that counts here.
+    const path = named.replace(/:[^:]*$/, "");
+    const endings = path.split("/").map((_, start, parts) => join(folder, ...parts.slice(start)));
+    const file = endings.find((ending) => existsSync(ending)) ?? join(folder, path);
+    return { file, adapter: file + named.slice(path.length) };
   }
   for (const file of paths.filter((path) => /\.(py|m?[jt]s)$/.test(path))) {
     const className = ADAPTER_CLASS.exec((await textOf(file)) ?? "")?.[1];
@@ -76,10 +80,16 @@ async function findSubject(
 }
 
 /** A task beside an evaluator names what it serves, which no other place knows. */
-async function lintTask(file: string, manifest: Manifest): Promise<LintedFile & { envConfig?: EnvConfig }> {
+async function lintTask(file: string, hosted: HostedBenchmark): Promise<LintedFile & { envConfig?: EnvConfig }> {
   const { document } = (await readAuthoredFile(localFiles(), file)) ?? {};
+  const { name } = hosted.summary;
   const findings: Finding[] = [];
-  const task = checkTask(document?.value, manifest, (finding) => findings.push(finding));
+  const task = checkTask(document?.value, hosted.manifest, (finding) => findings.push(finding));
+  const names = [name, ...[...(hosted.members?.keys() ?? [])].map((key) => `${name}/${key}`)];
+  if (task && !names.includes(task.benchmark) && !existsSync(join(dirname(file), task.benchmark))) {
+    const message = `This evaluator serves ${name}, not ${task.benchmark}.`;
+    findings.push({ severity: "error", code: "unknown-benchmark", path: ["benchmark"], message });
+  }
   return { file, kind: "task", diagnostics: document?.place(findings) ?? [], envConfig: task?.env_config };
 }
 
@@ -100,7 +110,7 @@ async function lintHosted(
     });
   let envConfig: EnvConfig | undefined;
   for (const task of tasks) {
-    const { envConfig: chosen, ...result } = await lintTask(task, manifest);
+    const { envConfig: chosen, ...result } = await lintTask(task, hosted);
     linted.push(result);
     envConfig ??= chosen;
   }
@@ -162,6 +172,9 @@ export async function lintFolder(folder: string): Promise<LintedFile[]> {
 
   const missing = (name: string): Diagnostic[] => [problem("missing-file", `An evaluator needs a ${name}.`)];
   if (!hasReadme) linted.push({ file: join(folder, README), kind: "metrics-readme", diagnostics: missing(README) });
+  const requirements = join(folder, "requirements.txt");
+  const unpinned = checkRequirements((await textOf(requirements)) ?? "");
+  if (unpinned.length > 0) linted.push({ file: requirements, kind: "requirements", diagnostics: unpinned });
   const diagnostics = dockerfile === undefined ? missing("Dockerfile") : checkDockerfile(instructions);
   return [...linted, { file: join(folder, "Dockerfile"), kind: "dockerfile", diagnostics }];
 }

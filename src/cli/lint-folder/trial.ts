@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "../../document/diagnostic.ts";
+import { own } from "../../document/values.ts";
 import type { Frame, HostedBenchmark, HostedEnv, HostedOutcome, Selection } from "../../evaluator/hosting/hosted.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
@@ -71,11 +72,24 @@ function judge(mode: string, [first, second]: Run[], manifest: Manifest, source:
     });
   const line = lineOf(source, mode === "batch" ? /run_?batch_?eval/i : /\breset\(/);
   if (!isDeepStrictEqual(first, second)) {
+    const differing = Object.keys(first.metrics).filter((name) => first.metrics[name] !== second.metrics[name]);
+    const where = differing.length > 0 ? `, with different ${differing.join(", ")}` : "";
     const remedy = "Draw everything from the seed, and carry nothing over from an earlier episode.";
-    problems.push(problem("nondeterministic", `The ${mode} mode gave two results from one seed. ${remedy}`, line));
+    problems.push(
+      problem("nondeterministic", `The ${mode} mode gave two results from one seed${where}. ${remedy}`, line),
+    );
   }
   if (first.showsSeed) problems.push(problem("seed-leak", "An observation holds the episode's hidden seed.", line));
   return problems;
+}
+
+/** A limit bounds a run's mean, so as one episode's value it is milder than a violation. A limit of 0 needs no worst. */
+function checkWorsts({ safety_metrics = {}, metric_menu = {} }: Manifest, source: string): Diagnostic[] {
+  return Object.entries(safety_metrics).flatMap(([name, { limit }]) => {
+    if (limit === 0 || own(metric_menu, name)?.worst !== undefined) return [];
+    const message = `An abandoned episode counts as ${name} ${limit}, so leaving may pay. Give it a worst in metric_menu.`;
+    return problem("missing-worst", message, lineOf(source, name), "warning");
+  });
 }
 
 /** Runs each mode twice. `source` is the text in which problems are placed. */
@@ -87,7 +101,7 @@ export async function tryEvaluator(
   const problems: Diagnostic[] = [];
   if (modes.includes("interactive")) {
     const runs = [await playSession(selection, [0, 1]), await playSession(selection, [1, 0])];
-    problems.push(...judge("interactive", runs, manifest, source));
+    problems.push(...judge("interactive", runs, manifest, source), ...(bundle ? [] : checkWorsts(manifest, source)));
   }
   // A spec's batches are those very episodes.
   if (bundle || !modes.includes("batch")) return problems;

@@ -113,4 +113,6 @@ class GymnasiumHost(AdapterHost):
     def find(self, file: str, name: str) -> type[EnvAdapter]:
         from .gymnasium_adapter import GymnasiumAdapter
 
+        # The module of `module:Env-v0` may lie in the working folder.
+        sys.path.append(str(Path.cwd()))
         return type("RegisteredEnv", (GymnasiumAdapter,), {"env_id": name})
