@@ -1,6 +1,6 @@
 // Follows each Dockerfile of `init evaluator` without a Docker engine. A scratch folder stands for the image's root, and
 // this machine's Node and Python for the base images. Namespaces and changing user need root.
-import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { readDockerfile } from "../src/cli/lint-folder/dockerfile.ts";
@@ -10,9 +10,7 @@ import { barePython, execute, fullPython } from "./support/python.ts";
 const IMAGE_PATH = /^\/(opt|evaluator|data|submission|usr\/local)\b/;
 
 const roots: string[] = [];
-afterAll(() => {
-  for (const root of roots) rmSync(root, { recursive: true });
-});
+afterAll(() => execute("rm", ["-rf", ...roots]));
 
 function emptyImage() {
   const root = scratchFolder();

@@ -66,7 +66,7 @@ test("lint finds each departure from the checklist", async () => {
     ),
     ...["unknown-metric", "direction", "limit", "missing-metric"].map((code) => `metrics/README.md readme-${code}`),
     "renamed.yaml unknown-benchmark",
-    "task.yaml out-of-range",
+    "task.yaml illegal-value",
     ...["unpinned-image", "root-user", "missing-volume", "needs-network"].map((code) => `Dockerfile ${code}`),
   ]);
   const { status, stdout } = await benchwright(["lint", ".", "--format", "github"], { cwd });

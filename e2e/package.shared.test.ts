@@ -1,5 +1,5 @@
 // It installs from the npm registry, and from the last commit.
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -36,7 +36,7 @@ test.each([
   "installed from %s, the commands and the library work",
   async (origin, source) => {
     const cwd = scratchFolder({ "package.json": "{}", "use.mjs": USE, "use.mts": USE });
-    onTestFinished(() => rmSync(cwd, { recursive: true }));
+    onTestFinished(async () => void (await execute("rm", ["-rf", cwd])));
     await execute("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", await source()], { cwd });
     const cli = join(cwd, "node_modules/.bin/benchwright");
     expect(["react", "monaco-editor", "vite"].filter((name) => existsSync(join(cwd, "node_modules", name)))).toEqual(
