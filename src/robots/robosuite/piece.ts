@@ -51,10 +51,11 @@ export function set(node: XmlNode, settings: Settings): void {
   Object.assign(node.attributes, toAttributes(settings));
 }
 
+/** robosuite spares a name that already begins so, which would lose `top_level` of a cabinet that is called `top`. */
 export function withPrefix(piece: XmlNode, prefix: string): XmlNode {
   for (const { attributes } of descendants(piece))
     for (const [attribute, value] of Object.entries(attributes))
-      if (NAMING.test(attribute) && !value.startsWith(prefix)) attributes[attribute] = prefix + value;
+      if (NAMING.test(attribute)) attributes[attribute] = prefix + value;
   return piece;
 }
 
