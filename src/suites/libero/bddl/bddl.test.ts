@@ -109,6 +109,16 @@ test("what LIBERO passes over is a warning, until an atom needs it", () => {
   ]);
 });
 
+test("a goal on the workspace that does not mean what it says is a warning", () => {
+  expect(faultsOf(edited("(On bowl_1 plate_1)", "(On bowl_1 kitchen_table_plate_region)"))).toEqual([]);
+  const inside = edited("(On bowl_1 plate_1)", "(In bowl_1 kitchen_table_plate_region)");
+  expect(faultsOf(inside)).toMatchObject([{ severity: "warning", text: "In", suggestion: "On" }]);
+  const twofold = inside.replace("(In bowl_1", "(On bowl_1").replace("(0 0.15 0.1 0.25)", "$& (0.2 0 0.3 0.1)");
+  expect(faultsOf(twofold)).toMatchObject([
+    { severity: "warning", code: "ignored", text: "kitchen_table_plate_region" },
+  ]);
+});
+
 test("input past a limit is refused", () => {
   expect(faultsOf("(".repeat(100_000))).toMatchObject([{ code: "too-deep" }]);
   expect(faultsOf(" ".repeat(2_000_000))).toMatchObject([{ code: "too-large" }]);

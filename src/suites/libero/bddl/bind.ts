@@ -72,6 +72,20 @@ function checkPlacing(problem: Problem, scope: Scope, init: Fact[], blame: Blame
       blame(name, "bad-start", `Nothing in :init places ${name.text}. Add (On ${name.text} REGION).`);
 }
 
+/** Goals on the workspace that LIBERO accepts, but does not test as they read. */
+function checkGoal({ goal: atoms }: Problem, { arena }: Scope, goal: Fact[], warn: Blame): void {
+  for (const [at, fact] of goal.entries()) {
+    if (!("place" in fact) || fact.place.kind !== "area") continue;
+    const { predicate, args } = atoms[at];
+    if (fact.predicate === "in" && arena?.workspace.type !== "floor") {
+      const message = "A table's region is a thin box that is sunk into it, so most objects are never In it. Use On.";
+      warn(predicate, "sunk-region", message, { suggestion: "On" });
+    }
+    if (fact.place.rectangles.length > 1)
+      warn(args[1], "ignored", `A goal tests only the first rectangle of ${fact.place.name}.`);
+  }
+}
+
 /** The task means something only where nothing was blamed as an error. */
 export function bindTask(problem: Problem, scope: Scope, blame: Blame): Task | undefined {
   const surplus = problem.init[MOST_ATOMS] ?? problem.goal[MOST_ATOMS] ?? problem.ofInterest[MOST_ATOMS];
@@ -85,6 +99,7 @@ export function bindTask(problem: Problem, scope: Scope, blame: Blame): Task | u
     problem[section].flatMap((atom) => bindAtom(scope, atom, section, blame) ?? []),
   );
   if (init.length === problem.init.length) checkPlacing(problem, scope, init, blame);
+  if (goal.length === problem.goal.length) checkGoal(problem, scope, goal, warn);
   const goalSection = problem.sections.get(":goal");
   if (goalSection && problem.goal.length === 0) blame(goalSection.items[0], "bad-value", "The goal has no atom.");
 
