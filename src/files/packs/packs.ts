@@ -77,7 +77,10 @@ export function installCommand({ name }: Pack): string {
   return `benchwright assets add ${name}`;
 }
 
-export function missingPack(pack: Pack): BenchwrightError {
-  const message = `The ${pack.title} asset pack is not installed. Install it with \`${installCommand(pack)}\`.`;
+/** `others` are missing too. */
+export function missingPack(pack: Pack, ...others: Pack[]): BenchwrightError {
+  const message = [pack, ...others]
+    .map((each) => `The ${each.title} asset pack is not installed. Install it with \`${installCommand(each)}\`.`)
+    .join(" ");
   return new BenchwrightError("missing-pack", message, { pack: pack.name });
 }

@@ -1,6 +1,6 @@
-import { packStore } from "#pack-store";
 import { digestFiles } from "../../files/digest.ts";
 import { encodeText, textFiles } from "../../files/file-source.ts";
+import { installedPackNames } from "../../files/packs/installed.ts";
 import { missingPack, packNamed, readPackIndex } from "../../files/packs/packs.ts";
 
 /**
@@ -8,10 +8,11 @@ import { missingPack, packNamed, readPackIndex } from "../../files/packs/packs.t
  * against its index as it is installed, so the index stands for it and no asset need be read or bundled.
  */
 export async function digestWithPacks(packs: readonly string[], rules: string): Promise<string> {
+  const installed = await installedPackNames();
+  const [missing, ...others] = packs.filter((name) => !installed.includes(name)).map(packNamed);
+  if (missing) throw missingPack(missing, ...others);
   const files = textFiles({ rules });
-  for (const pack of packs.map(packNamed)) {
-    if (!(await packStore.has(pack))) throw missingPack(pack);
+  for (const pack of packs.map(packNamed))
     files.set(`@${pack.name}`, encodeText(JSON.stringify([...(await readPackIndex(pack))])));
-  }
   return digestFiles(files);
 }
