@@ -1,6 +1,7 @@
 import { fromAxisAngle, multiply, type Quat, rotate } from "../../math/quaternion.ts";
 import type { Rng } from "../../math/rng.ts";
-import { add, type Vec3, vec3At } from "../../math/vector.ts";
+import { add, subtract, type Vec3, vec3At } from "../../math/vector.ts";
+import { named, set } from "../../robots/robosuite/piece.ts";
 import type { Rig } from "../robosuite/rig.ts";
 import { xyzw } from "../robosuite/sensors.ts";
 import { clearPosition, type Spot, withRestarts } from "../robosuite/spots.ts";
@@ -11,7 +12,21 @@ import { type Area, inPlacingOrder, jointsOf, ownerOf, type Placement, type Task
 
 /** Metres between a movable object's bottom and what it is put on. */
 const DROP = 0.01;
+/** Metres. */
+const ROOM_HEIGHT = 4;
 const AXES: Record<"x" | "z", Vec3> = { x: [1, 0, 0], z: [0, 0, 1] };
+
+/**
+ * Their files put all things at the origin, where a reset would first meet them heaped up, with thousands of contacts.
+ * So they are compiled one above the other, a metre apart and over the room.
+ */
+export function stackUp(things: readonly Thing[]): void {
+  for (const [place, { name, piece }] of things.entries()) {
+    const main = named(piece, "body", `${name}_main`);
+    const [x = 0, y = 0] = main.attributes.pos?.split(" ").map(Number) ?? [];
+    set(main, { pos: [x, y, ROOM_HEIGHT + place] });
+  }
+}
 
 /** LIBERO stores the four numbers of an xyzw quaternion as wxyz, and its turns are chosen to suit that. */
 function drawTurn({ turns }: ObjectType, rng: Rng): Quat {
@@ -36,8 +51,9 @@ function drawPosition(rig: Rig, arena: Arena, fact: Placement, thing: Thing, pla
   const support = placed.find((spot) => spot.thing.name === ownerOf(place).name) as Spot;
   if (place.kind === "instance") return add(support.position, [0, 0, support.thing.top + DROP - thing.bottom]);
 
-  // Nothing has been moved yet, so the site is still where its parent's file has it.
-  const centre = add(support.position, rotate(support.quat, rig.site(place.name)));
+  // Nothing has been moved yet, so but for `stackUp` the site is still where its parent's file has it.
+  const inFile = subtract(rig.site(place.name), [0, 0, rig.position(`${support.thing.name}_main`)[2]]);
+  const centre = add(support.position, rotate(support.quat, inFile));
   if (predicate === "in") return clearPosition(thing, placed, () => add(centre, [0, 0, -thing.bottom]));
   const [x, y] = vec3At(rig.physics.model.site_size, rig.id("sites", place.name)).map(
     (half) => half / 2 - thing.radius,

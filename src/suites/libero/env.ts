@@ -17,7 +17,7 @@ import { type Furnishing, type Rig, readOption, withRig } from "../robosuite/rig
 import { robotSensors, thingSensors } from "../robosuite/sensors.ts";
 import { readThing } from "../robosuite/things.ts";
 import { readArena } from "./arenas.ts";
-import { arrange } from "./arrange.ts";
+import { arrange, stackUp } from "./arrange.ts";
 import { ROBOT } from "./names.ts";
 import { OFFICIAL_STARTS, readOfficialStarts } from "./official-starts.ts";
 import { requirementOf } from "./predicates.ts";
@@ -164,6 +164,7 @@ async function furnish(files: FileSource, task: Task): Promise<Furnishing> {
       readThing(files, type.file, name, { isMovable: !isFixture, needsLooks: false }),
     ),
   );
+  stackUp(things);
   const stoves = new Set(stovesOf(task).map(({ name }) => name));
   for (const { name, piece } of things) if (stoves.has(name)) showSite(named(piece, "site", `${name}_burner`));
   return { arena: await readArena(files, task.arena), things };

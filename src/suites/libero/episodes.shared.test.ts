@@ -64,7 +64,6 @@ test("the manifest selects a task, or a whole suite", async () => {
 test("the reference puts the cream cheese in the basket on at least 18 of 20 seeds", async () => {
   const { scenario, env } = await open(CREAM_CHEESE, { envConfig: { max_steps: 150 } });
   const outcomes = await play(scenario, env, "reference", [...Array(20).keys()]);
-  console.log(outcomes.map(({ steps }) => steps).join());
   expect(outcomes.filter(({ success }) => success).length).toBeGreaterThanOrEqual(18);
 });
 
@@ -115,6 +114,36 @@ describe("a user's own task", () => {
     const digestOf = async (bddl: string) => (await openBenchmark("tasks/own.bddl", filesOf(bddl))).digest;
     expect(await digestOf(`\uFEFF; a remark\r\n${text.replaceAll("\n", "\r\n")}`)).toBe(digest);
     expect(await digestOf(text.replace("0.25", "0.26"))).not.toBe(digest);
+  });
+
+  test("may call a thing after a part of its own model", async () => {
+    const withCabinet = text
+      .replace("kitchen_table - kitchen_table", "$& top - wooden_cabinet")
+      .replace(
+        "(:regions",
+        "$& (top_region (:target top)) (corner (:target kitchen_table) (:ranges ((0 -0.4 0 -0.4))))",
+      )
+      .replace("(:init", "$& (On top kitchen_table_corner) (Open top_top_region)");
+    const { env } = await open("own.bddl", {}, { "own.bddl": withCabinet });
+    env.reset({ options: { settle: false } });
+    expect([...env.physics.data.qpos.slice(-3)].map((position) => position <= -0.14)).toEqual([true, false, false]);
+  });
+
+  test("may have as many objects as the limit allows", async () => {
+    const bowls = Array.from({ length: 64 - 1 }, (_, at) => ({
+      name: `bowl_${at}`,
+      spot: `${-0.32 + 0.125 * Math.floor(at / 9)} ${-0.5 + 0.125 * (at % 9)}`,
+    }));
+    const each = (line: (bowl: (typeof bowls)[number]) => string) => bowls.map(line).join(" ");
+    const crowd = `(define (problem LIBERO_Kitchen_Tabletop_Manipulation)
+      (:regions ${each(({ name, spot }) => `(${name} (:target kitchen_table) (:ranges ((${spot} ${spot}))))`)})
+      (:fixtures kitchen_table - kitchen_table)
+      (:objects ${each(({ name }) => name)} - akita_black_bowl)
+      (:init ${each(({ name }) => `(On ${name} kitchen_table_${name})`)})
+      (:goal (On bowl_0 bowl_1)))`;
+    const { env } = await open("own.bddl", {}, { "own.bddl": crowd });
+    const { observation } = env.reset();
+    for (const { name } of bowls) expect(observation[`${name}_pos`][2]).toBeCloseTo(0.9, 1);
   });
 
   test("lint finds two objects that cannot both be placed", async () => {

@@ -1,15 +1,24 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { decodeText } from "../../files/file-source.ts";
 import { installedPacks } from "../../files/packs/installed.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
 import { readAsset } from "../../robots/robosuite/piece.ts";
-import { modelDifferences, open, outliers, RECORDINGS, recorded, startOf } from "../robosuite/testing/recordings.ts";
+import {
+  modelDifferences,
+  open,
+  RECORDINGS,
+  recorded,
+  startDifferences,
+  startOf,
+} from "../robosuite/testing/recordings.ts";
 import { BddlDocument } from "./bddl/document.ts";
 import type { Atom, Declared, Problem } from "./bddl/problem.ts";
-import { OFFICIAL_TASKS } from "./names.ts";
+import { createLiberoEnv } from "./env.ts";
+import { OFFICIAL_TASKS, type OfficialTask } from "./names.ts";
 import { OBJECT_TYPES } from "./object-types.ts";
+import { type Fact, jointsOf, ownerOf, type Task } from "./task.ts";
 import { TASK_NAMES } from "./task-names.ts";
 
 useSharedPacks({ libero: "libero/libero.zip", robosuite: "libero/robosuite.zip" });
@@ -35,6 +44,21 @@ function asRecorded({ name, objects, fixtures, regions, ofInterest, init, goal }
     init: atoms(init),
     goal: atoms(goal),
   };
+}
+
+/** Every atom that the recordings judge, in a goal or not. */
+function everyFact({ instances, regions }: Task): Fact[] {
+  const movables = instances.filter(({ isFixture }) => !isFixture);
+  const placements = movables.flatMap((subject) => [
+    ...[...instances, ...regions]
+      .filter((place) => place !== subject)
+      .map((place) => ({ predicate: "on", subject, place })),
+    ...regions.map((place) => ({ predicate: "in", subject, place })),
+  ]);
+  const states = [...instances, ...regions.filter((region) => region.kind === "nook")]
+    .filter((subject) => jointsOf(subject).length > 0)
+    .flatMap((subject) => Object.keys(ownerOf(subject).type.states).map((predicate) => ({ predicate, subject })));
+  return [...placements, ...states] as Fact[];
 }
 
 test("the suites and the object types are those of the catalog", () => {
@@ -74,7 +98,7 @@ test.each(OFFICIAL_TASKS)(
 
     const fixtures = Object.keys(theirs.body_poses);
     const draws = Array.from({ length: DRAWS }, (_, seed) => startOf(env, seed, fixtures));
-    expect(theirs.resets.flatMap((reset: object) => outliers(reset, fixtures, draws))).toEqual([]);
+    expect(startDifferences(theirs.resets, fixtures, draws)).toEqual([]);
 
     env.reset({ options: { init_index: theirs.init_index, body_poses: theirs.body_poses } });
     const atoms = env.clauses.filter((clause) => clause.kind === "condition" && clause.isLeaf);
@@ -93,3 +117,27 @@ test.each(OFFICIAL_TASKS)(
     }
   },
 );
+
+// A user's task may ask for any of these. Each scene is tried once, with the first task that has it.
+const SCENES = [...new Map(OFFICIAL_TASKS.toReversed().map((task) => [sceneOf(task), task])).values()];
+
+function sceneOf({ suite, name }: OfficialTask) {
+  return /[A-Z_]+SCENE\d+/.exec(name)?.[0] ?? suite;
+}
+
+test.each(SCENES)("$suite $id has the recorded verdict on atoms outside its goal", async ({ name, problemFile }) => {
+  const { atom_count, body_poses, states } = recorded(name.replace("libero/", "libero/tasks/"));
+  const task = new BddlDocument(decodeText(await readAsset(installedPacks, problemFile))).task as Task;
+  const goal = everyFact(task);
+  expect(goal).toHaveLength(atom_count);
+  const setting = { name, instruction: "", maxSteps: 1, settleSteps: 0, practisesOfficially: false };
+  const env = await createLiberoEnv({ ...task, goal }, setting, false);
+  onTestFinished(() => env.close());
+  env.reset({ options: { body_poses } });
+  for (const { qpos, kind, true_atoms } of states) {
+    env.scoreState({ qpos });
+    const ours = env.clauses.filter((clause) => clause.kind === "condition" && clause.isLeaf && clause.holds());
+    const theirs = true_atoms.map(([predicate, ...args]: string[]) => `${predicate}(${args.join(", ")})`);
+    expect(ours.map(({ label }) => label).sort(), kind).toEqual(theirs.sort());
+  }
+});

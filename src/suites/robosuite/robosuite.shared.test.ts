@@ -13,9 +13,9 @@ import {
   modelDifferences,
   observationGap,
   open,
-  outliers,
   recorded,
   recordedText,
+  startDifferences,
   startOf,
 } from "./testing/recordings.ts";
 
@@ -73,7 +73,7 @@ describe.each(RECORDED)("%s with the %s", (task, robot) => {
     const { env, recording } = await startRecorded(task, robot);
     const bodies = Object.keys(recording.body_poses);
     const draws = seeds(40).map((seed) => startOf(env, seed, bodies));
-    expect(recording.resets.flatMap((reset: object) => outliers(reset, bodies, draws))).toEqual([]);
+    expect(startDifferences(recording.resets, bodies, draws)).toEqual([]);
   });
 });
 

@@ -12,6 +12,8 @@ import { largestGap } from "../../metaworld/testing/recordings.ts";
 
 export { largestGap };
 
+const ARM_JOINTS = 7;
+
 /** ../shared/libero/FORMAT.md describes them. */
 export const RECORDINGS = join(SHARED, "libero/recordings");
 
@@ -75,13 +77,20 @@ export function startOf(env: SimulatedEnv, seed: number, bodies: string[]) {
   return [...data.qpos, ...poses.flatMap(({ position, quat }) => [...position, ...quat])];
 }
 
-/** Where a recorded reset lies outside the span of our `draws`, which are too few to reach its very ends. */
-export function outliers({ qpos, body_poses }: ReturnType<typeof recorded>, bodies: string[], draws: number[][]) {
-  const values: number[] = [...qpos, ...bodies.flatMap((body) => [...body_poses[body].pos, ...body_poses[body].quat])];
-  return values.flatMap((value, at) => {
-    const column = draws.map((draw) => draw[at]);
-    const [low, high] = [Math.min(...column), Math.max(...column)];
+/** Where recorded resets and our `draws` span different ranges. Neither are enough to reach a range's very ends. */
+export function startDifferences(resets: ReturnType<typeof recorded>[], bodies: string[], draws: number[][]) {
+  const rows: number[][] = resets.map(({ qpos, body_poses }) => [
+    ...qpos,
+    ...bodies.flatMap((body) => [...body_poses[body].pos, ...body_poses[body].quat]),
+  ]);
+  const spanOf = (table: number[][], at: number) =>
+    [Math.min, Math.max].map((end) => end(...table.map((row) => row[at])));
+  return rows[0].flatMap((_, at) => {
+    const [[low, high], [least, most]] = [spanOf(draws, at), spanOf(rows, at)];
     const room = (high - low) * 0.75 + 1e-6;
-    return value >= low - room && value <= high + room ? [] : [`${at}: ${value} is not in [${low}, ${high}]`];
+    const isCovered = least >= low - room && most <= high + room;
+    // LIBERO's own sampler puts no noise on the arm, and Lift's recorded cube keeps its size, which 2 mm allow for.
+    const isTooWide = at >= ARM_JOINTS && 0.15 * (high - low - 0.002) > most - least;
+    return isCovered && !isTooWide ? [] : [`${at}: theirs span [${least}, ${most}], ours [${low}, ${high}]`];
   });
 }
