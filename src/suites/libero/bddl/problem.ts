@@ -5,6 +5,8 @@ import { type Blame, type Form, headOf, isList, isWord, type List, SECTIONS, typ
 export const REGION_KEYS = [":target", ":ranges", ":yaw_rotation", ":rgba", ":extra"];
 const REQUIRED_SECTIONS = [":fixtures", ":init", ":goal"];
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/;
+/** A hyphen that lacks a space, or the dash that a word processor makes of one. */
+const STRAY_DASH = /^-.|.-$|[–—−]/;
 
 export interface Declared {
   name: Word;
@@ -146,8 +148,8 @@ function readTyped(forms: readonly Form[], blame: Blame): Declared[] {
     );
     names = [];
   }
-  if (names.length > 0)
-    blame(names[0], "bad-value", 'Expected names, " - " and their type, as in: plate_1 plate_2 - plate.');
+  const stray = words.find(({ text }) => STRAY_DASH.test(text)) ?? names[0];
+  if (stray) blame(stray, "bad-value", 'Expected names, " - " and their type, as in: plate_1 plate_2 - plate.');
   return [...byType.values()].flat();
 }
 

@@ -60,7 +60,11 @@ function tokensOf(text: string): Word[] {
 export function readForms(lines: Lines, blame: Blame): List {
   const top: List = { items: [], from: 0, to: lines.text.length };
   const open = [top];
-  const tokens = tokensOf(lines.text);
+  const written = tokensOf(lines.text);
+  const isFence = ({ text }: Word): boolean => text.startsWith("```");
+  for (const fence of written.filter(isFence))
+    blame(fence, "code-fence", "This Markdown fence was copied with the text. Remove the line.");
+  const tokens = written.filter((token) => !isFence(token));
   const indents = Array.from({ length: lines.count }, (_, at) => lines.textOf(at + 1).search(/\S|$/));
   const indentOf = ({ from }: Span): number => indents[lines.lineAt(from) - 1];
   /** The first list of this section that the indentation shows to have ended with no bracket. */
