@@ -69,9 +69,11 @@ describe("run", () => {
     expect(stdout).toContain("Only 7 of the 9 episodes are distinct.");
   });
 
-  it("shows what a script prints, away from the JSON", async () => {
-    const { stderr, json } = await cli("run slider.yaml --policy push.ts --episodes 1 --seed 4 --json");
-    expect(stderr).toBe("[seed 4] off we go\n");
+  it("shows what a script prints, and a key that changes nothing, away from the JSON", async () => {
+    const { stderr, json } = await cli(
+      'run slider.yaml --policy push.ts --episodes 1 --seed 4 --env-config {"vx":1} --json',
+    );
+    expect(stderr).toBe('warning: slider has no parameters, so "vx" changes nothing.\n[seed 4] off we go\n');
     expect(json().n_success).toBe(1);
   });
 
@@ -90,6 +92,7 @@ describe("run", () => {
   it.each([
     ["slider.yaml --policy nan.ts --workers 1", /All 10 episodes faulted.*NaN at index 0/],
     ["slider.yaml --policy typo.ts --workers 1", /typo.ts:2:\d+: SyntaxError/],
+    ["slider.yaml --policy reference --workers 1", /slider declares no reference policy/],
     ["no-scene.yaml", /gone\.xml/],
     ["bad-xml.yaml", /bad\.xml:\d+.*(tag|element)/i],
     ["unstable.yaml --workers 2", /stiff\.xml.*diverged/],

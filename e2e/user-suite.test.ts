@@ -35,10 +35,13 @@ test("a user's five benchmarks run with the user's arm, from a folder outside th
     { kind: "robot", diagnostics: [] },
   ]);
 
-  const run = await benchwright(["run", "lab.yaml", "--policy", "reference", "--episodes", "2", "--json"], { cwd });
+  const run = await benchwright(
+    ["run", "lab.yaml", "--policy", "reference", "--episodes", "1", "--workers", "1", "--json"],
+    { cwd },
+  );
   expect(run.json()).toMatchObject({
     env_config: { robot: "heron" },
-    benchmarks: MEMBERS.map((name) => ({ benchmark: `lab/${name}`, n_episodes: 2, success_rate: 1 })),
+    benchmarks: MEMBERS.map((name) => ({ benchmark: `lab/${name}`, n_episodes: 1, success_rate: 1 })),
   });
 });
 

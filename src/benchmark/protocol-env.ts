@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { BenchwrightError } from "../document/error.ts";
-import { requireOptions } from "../document/options.ts";
+import { requireNumbers, requireOptions } from "../document/options.ts";
 import { isRecord, quote } from "../document/values.ts";
 import { clamp } from "../math/portable.ts";
 import { createRng, type Seed } from "../math/rng.ts";
@@ -21,7 +21,7 @@ import type {
   StepResult,
 } from "./env.ts";
 import { type ObservationTerm, spaceOf } from "./observer.ts";
-import type { BenchmarkProtocol, SimEngine, StepInfo } from "./protocol.ts";
+import { type BenchmarkProtocol, type SimEngine, StepInfo } from "./protocol.ts";
 import { createSimEngine } from "./sim-engine.ts";
 
 /** A metric beyond the three that every benchmark has. */
@@ -67,22 +67,6 @@ interface Episode {
   isOver: boolean;
   observation: Observation;
   hash: ReturnType<typeof sha256.create>;
-}
-
-function requireNumbers(what: string, values: ArrayLike<number>, length: number, code: string): void {
-  if (typeof values !== "object" || values?.length !== length) {
-    const given =
-      typeof values === "object" && values?.length !== undefined ? `has ${values.length}` : "is not a list of";
-    throw new BenchwrightError(code, `${what} ${given} numbers; it needs ${length}.`);
-  }
-  for (let place = 0; place < length; place++) {
-    if (!Number.isFinite(values[place])) {
-      throw new BenchwrightError(
-        code,
-        `${what} has ${String(values[place])} at index ${place}, which is not a finite number.`,
-      );
-    }
-  }
 }
 
 function badAnswer(hook: string, expected: string, answer: unknown): BenchwrightError {
@@ -244,7 +228,7 @@ export class ProtocolEnv implements SimulatedEnv {
     this.#history.advance();
     const said = benchmark.onStep(this.#sim, episode.observation, stage.action.clipped.slice());
     if (!isRecord(said) || said instanceof Promise) throw badAnswer("onStep", "a StepInfo", said);
-    const { reward = 0, done = false, info }: Partial<StepInfo> = said;
+    const { reward, done, info } = said instanceof StepInfo ? said : new StepInfo(said);
     if (!Number.isFinite(reward)) {
       throw new BenchwrightError("bad-reward", `The benchmark's reward at step ${episode.steps + 1} is ${reward}.`);
     }

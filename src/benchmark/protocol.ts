@@ -1,4 +1,5 @@
 import { BenchwrightError } from "../document/error.ts";
+import { requireOptions } from "../document/options.ts";
 import type { Quat } from "../math/quaternion.ts";
 import type { Rng } from "../math/rng.ts";
 import type { Vec3 } from "../math/vector.ts";
@@ -20,6 +21,8 @@ export interface SimEngine {
   setJointPosition(joint: string, position: number): void;
 }
 
+const STEP_INFO_KEYS = ["reward", "done", "info"];
+
 /** What a benchmark says of one step. */
 export class StepInfo {
   readonly reward: number;
@@ -28,7 +31,9 @@ export class StepInfo {
   /** Joins the step's `info`. */
   readonly info: Readonly<Record<string, unknown>>;
 
-  constructor({ reward = 0, done = false, info = {} }: Partial<StepInfo> = {}) {
+  constructor(said: Partial<StepInfo> = {}) {
+    requireOptions("StepInfo key", said, STEP_INFO_KEYS);
+    const { reward = 0, done = false, info = {} } = said;
     this.reward = reward;
     this.done = done;
     this.info = info;

@@ -1,4 +1,5 @@
 import { BenchwrightError } from "../document/error.ts";
+import { requireNumbers } from "../document/options.ts";
 import type { Physics } from "../physics/physics.ts";
 import type { Robot } from "../robots/robot.ts";
 import { deepestTouch } from "./conditions/contact.ts";
@@ -31,15 +32,18 @@ export function createSimEngine(physics: Physics, robot: Robot | undefined): Sim
     bodyQuaternion: (name) => frame(name).quat(physics),
     jointPosition: (name) => jointPosition(physics, joint(name)),
     jointVelocity: (name) => physics.data.qvel[index.joints[joint(name)].dofAddress],
-    hasContact: (...bodies) =>
-      bodies.length === 0
-        ? deepestTouch(physics) !== undefined
-        : areTouching(physics, ...separate(index, part(bodies[0]), part(bodies[1]))),
+    hasContact(...bodies) {
+      if (bodies.length === 0) return deepestTouch(physics) !== undefined;
+      if (bodies.length !== 2) throw new BenchwrightError("usage", "hasContact takes two names, or none.");
+      return areTouching(physics, ...separate(index, part(bodies[0]), part(bodies[1])));
+    },
     setBodyPosition(name, position) {
+      requireNumbers(`The position of "${name}"`, position, 3, "bad-state");
       poseOf(physics, body(name)).position.set(position);
       physics.forward();
     },
     setJointPosition(name, position) {
+      requireNumbers(`The position of "${name}"`, [position], 1, "bad-state");
       placeJoint(physics, joint(name), position);
       physics.forward();
     },

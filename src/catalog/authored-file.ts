@@ -39,6 +39,11 @@ export async function readAuthoredFile(
   const entry = basename(path);
   const bytes = await files.read(entry);
   if (!bytes) return undefined;
+  if (/\.(xml|mjcf|urdf)$/i.test(entry))
+    throw new BenchwrightError(
+      "wrong-kind",
+      `${path} is a scene. Give a spec that has "scene: ${entry}" in its place.`,
+    );
   const document = parseDocument(decodeText(bytes), path);
   const value = isRecord(document.value) ? withoutSchemaKey(document.value) : {};
   const ownName = typeof value.name === "string" ? value.name : stemOf(path);

@@ -2,6 +2,7 @@ import type { Benchmark } from "../benchmark/benchmark.ts";
 import { requireSupported, unsupportedRobot } from "../benchmark/protocol.ts";
 import type { Finding } from "../document/diagnostic.ts";
 import { BenchwrightError } from "../document/error.ts";
+import { quote } from "../document/values.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { checkEnvConfig } from "../manifest/resolve.ts";
 
@@ -43,4 +44,15 @@ export function resolveConfig(
   throw new BenchwrightError("bad-env-config", `The env_config is not legal for ${summary.name}: ${reasons}`, {
     diagnostics,
   });
+}
+
+/** A spec with no fields has an empty manifest, which accepts any key. Gives a warning for each that it accepted so. */
+export function idleKeys(
+  { summary, manifest, bundle }: Benchmark,
+  envConfig: EnvConfig,
+): [key: string, warning: string][] {
+  if (bundle?.provider !== "spec") return [];
+  return Object.keys(envConfig)
+    .filter((key) => key !== "metric" && key !== "robot" && !Object.hasOwn(manifest.env_config_schema, key))
+    .map((key) => [key, `${summary.name} has no parameters, so ${quote(key)} changes nothing.`]);
 }

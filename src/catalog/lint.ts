@@ -8,6 +8,7 @@ import { lintRobotFile } from "../robots/read-robot.ts";
 import { findingOf } from "../spec/check-worlds.ts";
 import { type AuthoredFile, noSuchFile, placeFindings, readAuthoredFile } from "./authored-file.ts";
 import { inspectBddlFile, readBddlFile } from "./bddl-file.ts";
+import { idleKeys } from "./env-config.ts";
 import { detectKind, type FileKind } from "./kind.ts";
 import { openBenchmark } from "./open.ts";
 import { checkBenchmarkFile } from "./spec-benchmark.ts";
@@ -28,11 +29,8 @@ async function lintTask({ document, value, files }: AuthoredFile, report: Report
   }
   const task = checkTask(document.value, benchmark?.manifest, report);
   if (!task || benchmark?.bundle?.provider !== "spec") return;
-  for (const key of Object.keys(task.env_config)) {
-    if (key === "metric" || key === "robot" || Object.hasOwn(benchmark.manifest.env_config_schema, key)) continue;
-    const message = `${benchmark.summary.name} has no parameters, so ${quote(key)} changes nothing.`;
+  for (const [key, message] of idleKeys(benchmark, task.env_config))
     report({ severity: "warning", code: "no-effect", path: ["env_config", key], at: "key", message });
-  }
   try {
     // Values that are each legal may still not go together, as two corners of a region.
     for (const scenario of benchmark.select(task.env_config).scenarios) (await scenario.createEnv()).close();

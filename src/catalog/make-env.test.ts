@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { BenchmarkProtocol } from "../benchmark/protocol.ts";
+import { BenchmarkProtocol, StepInfo } from "../benchmark/protocol.ts";
 import { makeEnv } from "./make-env.ts";
 import { registerBenchmark } from "./registry.ts";
 
@@ -30,10 +30,39 @@ test.each([
   [{ isFailure: () => 0.3 }, "isFailure must return true or false, not 0.3."],
   [{ onStep: async () => ({ reward: 1 }) }, "onStep must return a StepInfo, not a promise."],
   [{ onStep: () => 1 }, "onStep must return a StepInfo, not 1."],
-])("a hook's answer of the wrong type is no score (%#)", async (hooks, message) => {
+  [{ onStep: () => new StepInfo(1 as never) }, "StepInfo keys must be an object, not 1."],
+  [{ onStep: () => ({ rewards: 1 }) }, 'Did you mean "reward"?'],
+  [{ isSuccess: (sim) => sim.hasContact("base") }, "two names, or none"],
+  [
+    { onEpisodeStart: (sim) => sim.setBodyPosition("base", [1, 2]) },
+    'The position of "base" has 2 numbers; it needs 3.',
+  ],
+])("a hook's slip is no score (%#)", async (hooks, message) => {
   const env = await envWith(hooks);
   expect(() => {
     env.reset();
     env.step([0, 0]);
   }).toThrow(message);
+});
+
+test("what a hook sets is what it then reads, for that episode only", async () => {
+  const seen = [];
+  const onEpisodeStart = (sim) => {
+    if (seen.length === 0) {
+      sim.setBodyPosition("base", [1, 2, 3]);
+      sim.setJointPosition("left_wheel", 0.5);
+    }
+    seen.push([sim.bodyPosition("base"), sim.jointPosition("left_wheel"), sim.hasContact("robot", "floor")]);
+  };
+  const env = await envWith({ onEpisodeStart });
+  env.reset();
+  env.reset();
+  expect(seen[0]).toEqual([[1, 2, 3], 0.5, false]);
+  expect(seen[1].slice(0, 2)).toEqual([[0, 0, expect.any(Number)], 0]);
+});
+
+test("a scene in place of a benchmark is told what it lacks", async () => {
+  await expect(makeEnv("public/scenes/floor.xml")).rejects.toThrow(
+    'is a scene. Give a spec that has "scene: floor.xml"',
+  );
 });

@@ -1,6 +1,6 @@
 import { localFiles } from "#local-files";
 import type { Benchmark } from "../benchmark/benchmark.ts";
-import { resolveConfig } from "../catalog/env-config.ts";
+import { idleKeys, resolveConfig } from "../catalog/env-config.ts";
 import { openBenchmark } from "../catalog/open.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { printable } from "../document/format-diagnostic.ts";
@@ -45,6 +45,7 @@ export async function run(nameOrPath: string, flags: RunFlags): Promise<void> {
   const files = localFiles();
   const benchmark = await openBenchmark(nameOrPath, files);
   const envConfig = resolveConfig(benchmark, flags);
+  for (const [, warning] of idleKeys(benchmark, envConfig)) console.error(`warning: ${printable(warning)}`);
   const policy = await readPolicy(flags.policy ?? defaultPolicyName(benchmark, envConfig), files, flags.policyConfig);
   for (const path of [flags.record, flags.output, flags.csv]) if (path !== undefined) await prepareOutput(path);
 

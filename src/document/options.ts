@@ -9,3 +9,20 @@ export function requireOptions(noun: string, given: unknown, known: readonly str
   const stranger = Object.keys(given).find((key) => !known.includes(key));
   if (stranger !== undefined) throw new BenchwrightError("bad-options", unknownWord(noun, stranger, known).message);
 }
+
+/** Throws `code` unless `values` is a list of so many finite numbers. */
+export function requireNumbers(what: string, values: ArrayLike<number>, length: number, code: string): void {
+  if (typeof values !== "object" || values?.length !== length) {
+    const given =
+      typeof values === "object" && values?.length !== undefined ? `has ${values.length}` : "is not a list of";
+    throw new BenchwrightError(code, `${what} ${given} numbers; it needs ${length}.`);
+  }
+  for (let place = 0; place < length; place++) {
+    if (!Number.isFinite(values[place])) {
+      throw new BenchwrightError(
+        code,
+        `${what} has ${String(values[place])} at index ${place}, which is not a finite number.`,
+      );
+    }
+  }
+}
