@@ -67,12 +67,13 @@ export const declareTerm = declarer<LiveTerm>();
 
 /** Starts and advances all of `members`. */
 export function together(members: readonly Timed[]): Required<Timed> {
+  const advancing = members.filter((member) => member.advance);
   return {
     start() {
       for (const member of members) member.start?.();
     },
     advance() {
-      for (const member of members) member.advance?.();
+      for (const member of advancing) member.advance?.();
     },
   };
 }

@@ -1,10 +1,9 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { BenchwrightError } from "../document/error.ts";
 import { requireNumbers, requireOptions } from "../document/options.ts";
 import { isRecord, quote } from "../document/values.ts";
 import { clamp } from "../math/portable.ts";
 import { createRng, type Seed } from "../math/rng.ts";
+import { copyInto, copyOf } from "../math/vector.ts";
 import type { Physics } from "../physics/physics.ts";
 import type { Controller, Space } from "../robots/controller.ts";
 import type { Robot } from "../robots/robot.ts";
@@ -23,6 +22,7 @@ import type {
 import { type ObservationTerm, spaceOf } from "./observer.ts";
 import { type BenchmarkProtocol, type SimEngine, StepInfo } from "./protocol.ts";
 import { createSimEngine } from "./sim-engine.ts";
+import { StateHash } from "./state-hash.ts";
 
 /** A metric beyond the three that every benchmark has. */
 export interface EpisodeMetric extends Timed {
@@ -66,7 +66,6 @@ interface Episode {
   failure: boolean;
   isOver: boolean;
   observation: Observation;
-  hash: ReturnType<typeof sha256.create>;
 }
 
 function badAnswer(hook: string, expected: string, answer: unknown): BenchwrightError {
@@ -89,6 +88,9 @@ export class ProtocolEnv implements SimulatedEnv {
   readonly #sim: SimEngine;
   readonly #history: Required<Timed>;
   readonly #watch: (() => void) | undefined;
+  /** Has each key as its own, so that every observation has one shape and `__proto__` is a key like any other. */
+  readonly #blankObservation: Observation;
+  readonly #hash = new StateHash();
   #episode: Episode | undefined;
   #nextSeed = 0n;
   #isClosed = false;
@@ -104,6 +106,7 @@ export class ProtocolEnv implements SimulatedEnv {
     this.instruction = benchmark.instruction ?? "";
     this.actionSpace = controller.space;
     this.observationSpaces = observation.map(spaceOf);
+    this.#blankObservation = Object.fromEntries(observation.map(({ name }) => [name, new Float64Array()]));
     this.#sim = createSimEngine(stage.physics, stage.robot);
     this.#history = together([...observation, ...metrics]);
     const watchers = metrics.filter((metric) => metric.watch);
@@ -132,11 +135,11 @@ export class ProtocolEnv implements SimulatedEnv {
     this.#history.start();
 
     const observation = this.#observe();
-    const hash = sha256.create();
-    this.#episode = { steps: 0, reward: 0, success: false, failure: false, isOver: false, observation, hash };
+    this.#episode = { steps: 0, reward: 0, success: false, failure: false, isOver: false, observation };
+    this.#hash.restart();
     // Poses too, because a body that is placed by an edit of the model leaves no mark on the state.
-    this.#absorb(hash, this.physics.data.xpos);
-    this.#absorbState(hash);
+    this.#hash.add(this.physics.data.xpos);
+    this.#hashState();
     return { observation, info: this.#judge() };
   }
 
@@ -166,14 +169,14 @@ export class ProtocolEnv implements SimulatedEnv {
   }
 
   summary(): EpisodeSummary {
-    const { steps, reward, success, failure, hash } = this.#current();
+    const { steps, reward, success, failure } = this.#current();
     const own = (this.#parts.metrics ?? []).map((metric) => [metric.name, metric.value(success)]);
     return {
       steps,
       success,
       failure,
       cumulative_reward: reward,
-      state_hash: bytesToHex(hash.clone().digest()),
+      state_hash: this.#hash.hex(),
       metrics: {
         success_rate: Number(success),
         episode_reward: reward,
@@ -184,12 +187,13 @@ export class ProtocolEnv implements SimulatedEnv {
   }
 
   checkpoint(): () => void {
-    const copy = (episode: Episode): Episode => ({ ...episode, hash: episode.hash.clone() });
-    const episode = copy(this.#current());
+    const episode = { ...this.#current() };
+    const restoreHash = this.#hash.checkpoint();
     const snapshot = this.physics.save();
     return () => {
       this.physics.restore(snapshot);
-      this.#episode = copy(episode);
+      restoreHash();
+      this.#episode = { ...episode };
     };
   }
 
@@ -217,16 +221,16 @@ export class ProtocolEnv implements SimulatedEnv {
     const { low, high } = this.actionSpace;
     const { raw, clipped } = this.#parts.stage.action;
     requireNumbers("The action", action, low.length, "bad-action");
-    raw.set(action);
+    copyInto(raw, action);
     for (let place = 0; place < low.length; place++) clipped[place] = clamp(raw[place], low[place], high[place]);
   }
 
   #conclude(episode: Episode): StepResult {
     const { benchmark, stage } = this.#parts;
-    this.physics.forward();
+    this.physics.forwardOnDemand();
     this.#watch?.();
     this.#history.advance();
-    const said = benchmark.onStep(this.#sim, episode.observation, stage.action.clipped.slice());
+    const said = benchmark.onStep(this.#sim, episode.observation, copyOf(stage.action.clipped));
     if (!isRecord(said) || said instanceof Promise) throw badAnswer("onStep", "a StepInfo", said);
     const { reward, done, info } = said instanceof StepInfo ? said : new StepInfo(said);
     if (!Number.isFinite(reward)) {
@@ -242,7 +246,7 @@ export class ProtocolEnv implements SimulatedEnv {
     episode.failure ||= failure;
     episode.isOver = terminated || truncated;
     episode.observation = this.#observe();
-    this.#absorbState(episode.hash);
+    this.#hashState();
     return { observation: episode.observation, reward, terminated, truncated, info: { ...info, success, failure } };
   }
 
@@ -259,15 +263,14 @@ export class ProtocolEnv implements SimulatedEnv {
   }
 
   #observe(): Observation {
-    return Object.fromEntries(this.#parts.observation.map((term) => [term.name, new Float64Array(term.read())]));
+    const observation = { ...this.#blankObservation };
+    for (const term of this.#parts.observation) observation[term.name] = copyOf(term.read());
+    return observation;
   }
 
-  #absorbState(hash: Episode["hash"]): void {
-    this.#absorb(hash, this.physics.data.qpos);
-    this.#absorb(hash, this.physics.data.qvel);
-  }
-
-  #absorb(hash: Episode["hash"], values: Float64Array): void {
-    hash.update(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+  #hashState(): void {
+    const { qpos, qvel } = this.physics.data;
+    this.#hash.add(qpos);
+    this.#hash.add(qvel);
   }
 }

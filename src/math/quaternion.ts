@@ -1,5 +1,5 @@
 import { atan2, cos, sin } from "./portable.ts";
-import { add, cross, norm, scale, type Vec3 } from "./vector.ts";
+import { norm, scale, type Vec3 } from "./vector.ts";
 
 /** In the engine's order. */
 export type Quat = [w: number, x: number, y: number, z: number];
@@ -9,27 +9,37 @@ export function quatAt(table: ArrayLike<number>, row: number): Quat {
   return [table[4 * row], table[4 * row + 1], table[4 * row + 2], table[4 * row + 3]];
 }
 
-export function multiply([aw, ax, ay, az]: Quat, [bw, bx, by, bz]: Quat): Quat {
+// These run many times in each step. They index their arguments, since destructuring goes through an iterator.
+
+export function multiply(a: Quat, b: Quat): Quat {
   return [
-    aw * bw - ax * bx - ay * by - az * bz,
-    aw * bx + ax * bw + ay * bz - az * by,
-    aw * by - ax * bz + ay * bw + az * bx,
-    aw * bz + ax * by - ay * bx + az * bw,
+    a[0] * b[0] - a[1] * b[1] - a[2] * b[2] - a[3] * b[3],
+    a[0] * b[1] + a[1] * b[0] + a[2] * b[3] - a[3] * b[2],
+    a[0] * b[2] - a[1] * b[3] + a[2] * b[0] + a[3] * b[1],
+    a[0] * b[3] + a[1] * b[2] - a[2] * b[1] + a[3] * b[0],
   ];
 }
 
-export function conjugate([w, x, y, z]: Quat): Quat {
-  return [w, -x, -y, -z];
+export function conjugate(quat: Quat): Quat {
+  return [quat[0], -quat[1], -quat[2], -quat[3]];
 }
 
-export function rotate([w, x, y, z]: Quat, vector: Vec3): Vec3 {
-  const twice = scale(cross([x, y, z], vector), 2);
-  return add(add(vector, scale(twice, w)), cross([x, y, z], twice));
+export function rotate(quat: Quat, vector: Vec3): Vec3 {
+  // Twice the cross product of the quaternion's vector part and `vector`.
+  const x = (quat[2] * vector[2] - quat[3] * vector[1]) * 2;
+  const y = (quat[3] * vector[0] - quat[1] * vector[2]) * 2;
+  const z = (quat[1] * vector[1] - quat[2] * vector[0]) * 2;
+  return [
+    vector[0] + x * quat[0] + (quat[2] * z - quat[3] * y),
+    vector[1] + y * quat[0] + (quat[3] * x - quat[1] * z),
+    vector[2] + z * quat[0] + (quat[1] * y - quat[2] * x),
+  ];
 }
 
 /** A turn of `angle` radians about a unit `axis`. */
 export function fromAxisAngle(axis: Vec3, angle: number): Quat {
-  return [cos(angle / 2), ...scale(axis, sin(angle / 2))];
+  const sine = sin(angle / 2);
+  return [cos(angle / 2), axis[0] * sine, axis[1] * sine, axis[2] * sine];
 }
 
 /** The turn about `vector` by its length, in radians. */
@@ -39,13 +49,14 @@ export function fromRotationVector(vector: Vec3): Quat {
 }
 
 /** The axis times the angle of the shorter turn, in radians. */
-export function toRotationVector([w, x, y, z]: Quat): Vec3 {
-  const sine = norm([x, y, z]);
+export function toRotationVector(quat: Quat): Vec3 {
+  const axis: Vec3 = [quat[1], quat[2], quat[3]];
+  const sine = norm(axis);
   if (sine === 0) return [0, 0, 0];
-  return scale([x, y, z], ((w < 0 ? -2 : 2) * atan2(sine, Math.abs(w))) / sine);
+  return scale(axis, ((quat[0] < 0 ? -2 : 2) * atan2(sine, Math.abs(quat[0]))) / sine);
 }
 
 /** Heading about the world's z axis, in (−π, π]. */
-export function yawOf([w, x, y, z]: Quat): number {
-  return atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
+export function yawOf(quat: Quat): number {
+  return atan2(2 * (quat[0] * quat[3] + quat[1] * quat[2]), 1 - 2 * (quat[2] * quat[2] + quat[3] * quat[3]));
 }

@@ -5,6 +5,17 @@ export function vec3At(table: ArrayLike<number>, row: number): Vec3 {
   return [table[3 * row], table[3 * row + 1], table[3 * row + 2]];
 }
 
+/** As `target.set`, which for a few numbers in a plain array takes many times as long. */
+export function copyInto(target: Float64Array, values: ArrayLike<number>, start = 0): void {
+  for (let at = 0; at < values.length; at++) target[start + at] = values[at];
+}
+
+export function copyOf(values: ArrayLike<number>): Float64Array {
+  const copy = new Float64Array(values.length);
+  copyInto(copy, values);
+  return copy;
+}
+
 export function add(a: Vec3, b: Vec3): Vec3 {
   return [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 }
@@ -35,4 +46,11 @@ export function distance(a: Vec3, b: Vec3): number {
 
 export function planarDistance(a: Vec3, b: Vec3): number {
   return norm([a[0] - b[0], a[1] - b[1], 0]);
+}
+
+/** The inner product of the `length` numbers from `a[aStart]` and from `b[bStart]`. */
+export function inner(a: Float64Array, aStart: number, b: Float64Array, bStart: number, length: number): number {
+  let total = 0;
+  for (let at = 0; at < length; at++) total += a[aStart + at] * b[bStart + at];
+  return total;
 }

@@ -12,18 +12,20 @@ const EXCLUDE = 308;
 
 export class ArenaContacts implements Contacts {
   readonly #data: MjData;
+  readonly #countOf: () => number;
   readonly #forceOf: (contact: number) => Float64Array;
   #reals: Float64Array = new Float64Array(0);
   #integers: Int32Array = new Int32Array(0);
 
-  /** `forceOf` gives a contact's force and torque in its own frame. */
-  constructor(data: MjData, forceOf: (contact: number) => Float64Array) {
+  /** `countOf` makes them current and counts them. `forceOf` gives a contact's force and torque in its own frame. */
+  constructor(data: MjData, countOf: () => number, forceOf: (contact: number) => Float64Array) {
     this.#data = data;
+    this.#countOf = countOf;
     this.#forceOf = forceOf;
   }
 
   get count(): number {
-    return this.#data.ncon;
+    return this.#countOf();
   }
 
   isActive(contact: number): boolean {

@@ -3,10 +3,12 @@ import { BenchwrightError } from "../document/error.ts";
 import type { Vec3 } from "../math/vector.ts";
 import type { Compiled } from "./compile.ts";
 import { ArenaContacts } from "./contacts.ts";
+import { DeferredForward, FORCES, MOTION, STAGES } from "./deferred-forward.ts";
 import { describeDivergence, type Quantity } from "./divergence.ts";
 import type { Engine } from "./engine.ts";
 import { groundBelow } from "./ground.ts";
-import { heapViews } from "./heap-views.ts";
+import { heapViewMaker } from "./heap-views.ts";
+import { writeJacobian } from "./jacobian.ts";
 import { keyframeKeeper, keyframePose } from "./keyframes.ts";
 import {
   type Contacts,
@@ -24,6 +26,8 @@ import { Warnings } from "./warnings.ts";
 /** The engine's own bound on a position, velocity or acceleration. */
 const LARGEST_VALUE = 1e10;
 const MODEL_ARRAYS = [...MODEL_REALS, ...MODEL_INTEGERS];
+const dataViews = heapViewMaker<DataViews>(DATA_REALS, STAGES);
+const modelViews = heapViewMaker<ModelViews>(MODEL_ARRAYS);
 
 /** For code in this folder that reads more than `Physics` shows. */
 export interface EngineHandles {
@@ -35,15 +39,15 @@ export interface EngineHandles {
 }
 
 export function engineHandles(physics: Physics): EngineHandles {
-  if (physics instanceof EnginePhysics) return physics.handles;
+  if (physics instanceof EnginePhysics) return physics.currentHandles();
   throw new TypeError("This Physics did not come from the engine.");
 }
 
 export class EnginePhysics implements Physics {
   readonly file: string;
   readonly index: SceneIndex;
-  readonly handles: EngineHandles;
   readonly contacts: Contacts;
+  readonly #handles: EngineHandles;
   #data: DataViews | undefined;
   #model: ModelViews | undefined;
   readonly #engine: Engine;
@@ -54,12 +58,14 @@ export class EnginePhysics implements Physics {
   readonly #warnings: Warnings;
   readonly #memory: Float64Array[] = [];
   readonly #state: DoubleBuffer;
-  readonly #translation: DoubleBuffer;
-  readonly #rotation: DoubleBuffer;
+  readonly #jacobian: Float64Array;
   /** Six numbers. */
   readonly #scratch: DoubleBuffer;
   readonly #normal: DoubleBuffer;
   readonly #integrationState: number;
+  /** Whether `mj_step1` and `mj_step2` make an `mj_step`. Under RK4 they do not. */
+  readonly #splitsSteps: boolean;
+  readonly #deferred: DeferredForward;
 
   constructor(engine: Engine, compiled: Compiled, file: string) {
     const { mujoco } = engine;
@@ -70,20 +76,29 @@ export class EnginePhysics implements Physics {
 
     this.file = file;
     this.index = compiled.index;
-    this.handles = { mujoco, model, data, key: compiled.key };
-    this.contacts = new ArenaContacts(data, (contact) => {
+    this.#handles = { mujoco, model, data, key: compiled.key };
+    const countContacts = (): number => {
+      this.#deferred.reach(MOTION);
+      return data.ncon;
+    };
+    this.contacts = new ArenaContacts(data, countContacts, (contact) => {
+      this.#deferred.reach(FORCES);
       this.#call(() => mujoco.mj_contactForce(model, data, contact, this.#scratch));
       return this.#scratch.GetView();
     });
     this.#engine = engine;
-    this.#data = heapViews<DataViews>(data, DATA_REALS);
-    this.#model = heapViews<ModelViews>(model, MODEL_ARRAYS);
+    this.#data = dataViews(data, (stage) => this.#deferred.reach(stage));
+    this.#model = modelViews(model);
+    this.#splitsSteps = model.opt.integrator !== mujoco.mjtIntegrator.mjINT_RK4.value;
+    this.#deferred = new DeferredForward(this.#handles, this.#data, this.#splitsSteps, (action) => {
+      this.#call(action);
+      this.#checkArena();
+    });
     this.#pristine = MODEL_ARRAYS.map((name) => this.model[name].slice());
     this.#warnings = new Warnings(data);
     this.#integrationState = mujoco.mjtState.mjSTATE_INTEGRATION.value;
     this.#state = new mujoco.DoubleBuffer(mujoco.mj_stateSize(model, this.#integrationState));
-    this.#translation = new mujoco.DoubleBuffer(3 * model.nv);
-    this.#rotation = new mujoco.DoubleBuffer(3 * model.nv);
+    this.#jacobian = new Float64Array(6 * model.nv);
     this.#scratch = new mujoco.DoubleBuffer(6);
     this.#normal = new mujoco.DoubleBuffer(3);
   }
@@ -96,6 +111,12 @@ export class EnginePhysics implements Physics {
     return this.#model ?? this.#fail("engine", "The scene is closed.");
   }
 
+  /** With all current that a viewer reads past `data`: cameras, lights, tendons and flexes. */
+  currentHandles(): EngineHandles {
+    this.#deferred.reach(MOTION);
+    return this.#handles;
+  }
+
   reset(): void {
     this.#requireEngine();
     if (this.#constantsChanged) this.#restoreConstants?.();
@@ -106,11 +127,13 @@ export class EnginePhysics implements Physics {
   }
 
   resetData(): void {
+    this.#deferred.cancel();
     this.#call(({ mujoco, model, data }) => mujoco.mj_resetData(model, data));
   }
 
   applyKeyframe(keyframe: number): void {
     this.#requireId("keyframes", keyframe);
+    this.#deferred.cancel();
     const restoreOthers = keyframeKeeper(this, keyframe);
     this.#call(({ mujoco, model, data }) => mujoco.mj_resetDataKeyframe(model, data, keyframe));
     this.data.qpos.set(keyframePose(this, keyframe));
@@ -119,7 +142,7 @@ export class EnginePhysics implements Physics {
 
   updateConstants(): void {
     const snapshot = this.save();
-    this.#restoreConstants ??= saveConstants(this.handles.model);
+    this.#restoreConstants ??= saveConstants(this.#handles.model);
     this.#constantsChanged = true;
     this.#call(({ mujoco, model, data }) => mujoco.mj_setConst(model, data));
     this.restore(snapshot);
@@ -127,30 +150,29 @@ export class EnginePhysics implements Physics {
 
   forward(): void {
     this.#requireEngine();
-    const { mujoco, model, data } = this.handles;
+    this.#deferred.cancel();
     this.#checkState();
-    try {
-      mujoco.mj_forward(model, data);
-    } catch (error) {
-      this.#failInEngine(error);
-    }
+    this.#call(wholeForward);
     this.#checkArena();
   }
 
+  forwardOnDemand(): void {
+    this.#requireEngine();
+    this.#checkState();
+    this.#deferred.begin();
+  }
+
   updatePoses(): void {
+    this.#deferred.cancel();
     this.#call(({ mujoco, model, data }) => mujoco.mj_kinematics(model, data));
   }
 
   step(count: number, afterEach?: () => void): void {
     this.#requireEngine();
-    const { mujoco, model, data } = this.handles;
+    const isBegun = this.#deferred.handOver() && this.#splitsSteps;
     this.#checkState();
     for (let taken = 0; taken < count; taken++) {
-      try {
-        mujoco.mj_step(model, data);
-      } catch (error) {
-        this.#failInEngine(error);
-      }
+      this.#call(taken === 0 && isBegun ? finishStep : wholeStep);
       this.#checkBounded(this.data.qacc, "acceleration");
       afterEach?.();
     }
@@ -160,9 +182,10 @@ export class EnginePhysics implements Physics {
 
   stepWithControl(count: number, control: () => void, afterEach?: () => void): void {
     this.#requireEngine();
+    const isBegun = this.#deferred.handOver();
     this.#checkState();
     for (let taken = 0; taken < count; taken++) {
-      this.#call(beginStep);
+      if (taken > 0 || !isBegun) this.#call(beginStep);
       control();
       this.#checkBounded(this.data.ctrl, "control");
       this.#call(finishStep);
@@ -175,11 +198,8 @@ export class EnginePhysics implements Physics {
 
   jacobian(body: number, point: Vec3): Float64Array {
     this.#requireId("bodies", body);
-    this.#call(({ mujoco, model, data }) => mujoco.mj_jac(model, data, this.#translation, this.#rotation, point, body));
-    const rows = new Float64Array(6 * this.index.nv);
-    rows.set(this.#translation.GetView());
-    rows.set(this.#rotation.GetView(), 3 * this.index.nv);
-    return rows;
+    writeJacobian(this, body, point, this.#jacobian);
+    return this.#jacobian;
   }
 
   geomDistance(a: number, b: number, limit: number): number {
@@ -227,15 +247,15 @@ export class EnginePhysics implements Physics {
     if (!this.#data) return;
     this.#data = this.#model = undefined;
     if (this.#engine.trapped) return;
-    const buffers = [this.#state, this.#translation, this.#rotation, this.#scratch, this.#normal];
-    const { data, model } = this.handles;
+    const buffers = [this.#state, this.#scratch, this.#normal];
+    const { data, model } = this.#handles;
     for (const handle of [...buffers, data, model]) handle.delete();
   }
 
   #call<Result>(action: (handles: EngineHandles) => Result): Result {
     this.#requireEngine();
     try {
-      return action(this.handles);
+      return action(this.#handles);
     } catch (error) {
       this.#failInEngine(error);
     }
@@ -261,7 +281,7 @@ export class EnginePhysics implements Physics {
   #checkBounded(values: Float64Array, quantity: Quantity): void {
     for (let address = 0; address < values.length; address++)
       if (!(Math.abs(values[address]) < LARGEST_VALUE))
-        this.#fail("diverged", describeDivergence(this.index, quantity, address, this.handles.data.time));
+        this.#fail("diverged", describeDivergence(this.index, quantity, address, this.#handles.data.time));
   }
 
   #checkArena(): void {
@@ -269,7 +289,7 @@ export class EnginePhysics implements Physics {
   }
 
   #arenaOverflow(): never {
-    const kibibytes = Math.round(this.handles.model.narena / 1024);
+    const kibibytes = Math.round(this.#handles.model.narena / 1024);
     this.#fail(
       "arena-overflow",
       `The contacts and constraints do not fit in the engine's ${kibibytes} KiB. Raise <size memory="…"/>.`,
@@ -280,7 +300,7 @@ export class EnginePhysics implements Physics {
     const cause = this.#engine.recover(error);
     if (this.#engine.trapped) this.#fail("engine", `The engine crashed: ${cause}.`);
     // The error skipped the engine's release of its scratch stack.
-    this.handles.data.pstack = this.handles.data.pbase = 0;
+    this.#handles.data.pstack = this.#handles.data.pbase = 0;
     if (/stack overflow|arena/i.test(cause)) this.#arenaOverflow();
     this.#fail("engine", `The engine stopped: ${cause.replace("MuJoCo Error: ", "").trim()}.`);
   }
@@ -288,6 +308,14 @@ export class EnginePhysics implements Physics {
   #fail(code: string, cause: string): never {
     throw new BenchwrightError(code, `${this.file}: ${cause}`, { file: this.file });
   }
+}
+
+function wholeForward({ mujoco, model, data }: EngineHandles): void {
+  mujoco.mj_forward(model, data);
+}
+
+function wholeStep({ mujoco, model, data }: EngineHandles): void {
+  mujoco.mj_step(model, data);
 }
 
 function beginStep({ mujoco, model, data }: EngineHandles): void {

@@ -27,6 +27,7 @@ export const DATA_REALS = [
   "geom_xpos",
   "geom_xmat",
   "subtree_com",
+  "cdof",
   "cvel",
   "sensordata",
 ] as const;
@@ -60,6 +61,9 @@ export const MODEL_INTEGERS = [
   "body_rootid",
   "body_weldid",
   "body_mocapid",
+  "body_dofadr",
+  "body_dofnum",
+  "dof_parentid",
   "geom_bodyid",
   "geom_type",
   "M_rowadr",
@@ -120,6 +124,11 @@ export interface Physics {
   updateConstants(): void;
   /** Makes poses, velocities, contacts and sensors current. It never alters the trajectory. */
   forward(): void;
+  /**
+   * As `forward`, between the steps of an episode: what lies beyond poses is computed when it is first read, and the
+   * next step reuses it. So an edit of `model` that bears on the motion must be followed by `forward`.
+   */
+  forwardOnDemand(): void;
   /** Makes poses alone current, which costs far less. */
   updatePoses(): void;
   /** Takes `count` physics steps. Poses lag by one until `forward`. `afterEach` sees the contacts of each step. */
@@ -130,7 +139,10 @@ export interface Physics {
    */
   stepWithControl(count: number, control: () => void, afterEach?: () => void): void;
 
-  /** The Jacobian of a world point fixed to `body`: three rows of translation, then three of rotation, `nv` wide. */
+  /**
+   * The Jacobian of a world point fixed to `body`: three rows of translation, then three of rotation, `nv` wide.
+   * The next call overwrites it.
+   */
   jacobian(body: number, point: Vec3): Float64Array;
   /** The smallest signed distance between two geoms, in metres, or `limit` where it is larger. */
   geomDistance(a: number, b: number, limit: number): number;

@@ -1,31 +1,53 @@
-/** Returns the x that minimises |Jx − b|² + damping²|x|², for any b. `rows` are those of J. */
-export function dampedInverse(rows: readonly number[][], damping: number): (target: readonly number[]) => number[] {
-  // The Cholesky factor of JJᵀ + damping²I.
-  const lower: number[][] = [];
-  for (const [i, row] of rows.entries()) {
-    lower.push([]);
-    for (let j = 0; j <= i; j++) {
-      const rest = inner(row, rows[j]) - inner(lower[i], lower[j]);
-      lower[i].push(i === j ? Math.sqrt(rest + damping * damping) : rest / lower[j][j]);
+import { inner } from "../math/vector.ts";
+
+/** Finds the x that minimises |Jx − b|² + damping²|x|², for a J of a fixed size. It allocates nothing once it is made. */
+export class DampedInverse {
+  /** J, row after row. Call `factor` after writing it. */
+  readonly matrix: Float64Array;
+  readonly #height: number;
+  readonly #width: number;
+  readonly #damping: number;
+  /** The Cholesky factor of JJᵀ + damping²I. */
+  readonly #lower: Float64Array;
+  readonly #weights: Float64Array;
+
+  constructor(height: number, width: number, damping: number) {
+    this.matrix = new Float64Array(height * width);
+    this.#height = height;
+    this.#width = width;
+    this.#damping = damping;
+    this.#lower = new Float64Array(height * height);
+    this.#weights = new Float64Array(height);
+  }
+
+  factor(): void {
+    const { matrix } = this;
+    const height = this.#height;
+    const width = this.#width;
+    const lower = this.#lower;
+    for (let i = 0; i < height; i++) {
+      for (let j = 0; j <= i; j++) {
+        const rest =
+          inner(matrix, i * width, matrix, j * width, width) - inner(lower, i * height, lower, j * height, j);
+        lower[i * height + j] =
+          i === j ? Math.sqrt(rest + this.#damping * this.#damping) : rest / lower[j * height + j];
+      }
     }
   }
 
-  return (target) => {
-    const weights: number[] = [];
-    for (const [i, row] of lower.entries()) weights.push((target[i] - inner(weights, row)) / row[i]);
-    const solution = rows[0].map(() => 0);
-    for (let i = rows.length - 1; i >= 0; i--) {
-      for (let j = i + 1; j < rows.length; j++) weights[i] -= lower[j][i] * weights[j];
-      weights[i] /= lower[i][i];
-      for (let column = 0; column < solution.length; column++) solution[column] += rows[i][column] * weights[i];
+  solve(target: Float64Array, solution: Float64Array): void {
+    const { matrix } = this;
+    const height = this.#height;
+    const width = this.#width;
+    const lower = this.#lower;
+    const weights = this.#weights;
+    for (let i = 0; i < height; i++)
+      weights[i] = (target[i] - inner(weights, 0, lower, i * height, i)) / lower[i * height + i];
+    for (let column = 0; column < width; column++) solution[column] = 0;
+    for (let i = height - 1; i >= 0; i--) {
+      for (let j = i + 1; j < height; j++) weights[i] -= lower[j * height + i] * weights[j];
+      weights[i] /= lower[i * height + i];
+      for (let column = 0; column < width; column++) solution[column] += matrix[i * width + column] * weights[i];
     }
-    return solution;
-  };
-}
-
-/** Over the length of `a`. */
-export function inner(a: readonly number[], b: readonly number[]): number {
-  let total = 0;
-  for (let at = 0; at < a.length; at++) total += a[at] * b[at];
-  return total;
+  }
 }

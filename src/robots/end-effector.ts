@@ -1,4 +1,3 @@
-import { clamp } from "../math/portable.ts";
 import {
   conjugate,
   fromRotationVector,
@@ -8,32 +7,17 @@ import {
   rotate,
   toRotationVector,
 } from "../math/quaternion.ts";
-import { add, norm, scale, subtract, type Vec3, vec3At } from "../math/vector.ts";
+import { add, copyInto, norm, scale, subtract, type Vec3, vec3At } from "../math/vector.ts";
 import type { Physics } from "../physics/physics.ts";
+import { armSteering } from "./arm-steering.ts";
 import type { Controller, ControllerConfig } from "./controller.ts";
-import {
-  actionSpace,
-  badController,
-  driveGripper,
-  gripperChannels,
-  servoJoint,
-  unitChannel,
-} from "./controller-parts.ts";
-import { dampedInverse, inner } from "./damped-inverse.ts";
+import { actionSpace, badController, driveGripper, gripperChannels, unitChannel } from "./controller-parts.ts";
 import { dragTool, holdHand } from "./mocap.ts";
 import type { Robot } from "./robot.ts";
 
 const TURNS = { fixed: [], yaw: ["turn z"], full: ["turn x", "turn y", "turn z"] };
-/** Metres. Bounds the joints' speed near a singular pose. */
-const DAMPING = 0.02;
-/** Metres of position error that weigh as much as one radian of orientation error. */
-const TURN_WEIGHT = 0.3;
-/** The share of the way home that spare joints take in a second. */
-const HOME_RATE = 2;
 /** How far the target may lead the tool, in metres and radians, so that a blocked arm does not wind up. */
 const LEAD = { move: 0.02, turn: 0.2 };
-/** Radians. The Jacobian holds no further. */
-const LARGEST_JOINT_STEP = 0.4;
 
 /** Keeps a target pose that actions move, and steers the arm's position servos to it by damped least squares, or its mocap body. */
 export function endEffectorController(
@@ -47,8 +31,7 @@ export function endEffectorController(
     throw badController(
       `The action type "end_effector" needs a robot file with arm_joints and tool, which "${robot.name}" lacks.`,
     );
-  const joints = mocap ? [] : robot.armJoints.map((joint) => servoJoint(physics, joint, "position"));
-  const period = substeps * physics.index.timestep;
+  const steer = mocap ? undefined : armSteering(physics, robot, tool.body, substeps * physics.index.timestep);
   const targetPosition = physics.allocateMemory(3);
   const targetQuat = physics.allocateMemory(4);
 
@@ -56,27 +39,6 @@ export function endEffectorController(
     const turn = quatAt(physics.data.xquat, tool.body);
     const position = add(vec3At(physics.data.xpos, tool.body), rotate(turn, tool.position));
     return { position, quat: multiply(turn, tool.quat) };
-  };
-
-  const steer = (point: Vec3, error: number[], motion: number[]): void => {
-    const jacobian = physics.jacobian(tool.body, point);
-    const rows = error.map((_, row) =>
-      joints.map(({ dofAddress }) => jacobian[row * physics.index.nv + dofAddress] * (row < 3 ? 1 : TURN_WEIGHT)),
-    );
-    const solve = dampedInverse(rows, DAMPING);
-    const { qpos, ctrl, qfrc_bias, qfrc_gravcomp } = physics.data;
-    const homeward = joints.map(({ qposAddress }, at) =>
-      robot.armHome ? Math.min(HOME_RATE * period, 1) * (robot.armHome[at] - qpos[qposAddress]) : 0,
-    );
-    // Solving for the error that is left after the homeward step confines that step to the null space.
-    const change = solve(error.map((part, row) => part - inner(rows[row], homeward)));
-    const speed = solve(motion);
-    const steps = joints.map(({ lag }, at) => homeward[at] + change[at] + Math.max(lag / period - 0.5, 0) * speed[at]);
-    const shrink = Math.min(1, LARGEST_JOINT_STEP / Math.max(...steps.map(Math.abs)));
-    for (const [at, { actuator, qposAddress, dofAddress, ...servo }] of joints.entries()) {
-      const sag = (qfrc_bias[dofAddress] - qfrc_gravcomp[dofAddress]) / servo.stiffness;
-      ctrl[actuator] = servo.scale * clamp(qpos[qposAddress] + shrink * steps[at] + sag, servo.low, servo.high);
-    }
   };
 
   return {
@@ -96,12 +58,12 @@ export function endEffectorController(
       );
 
       const lead = add(limit(subtract(vec3At(targetPosition, 0), position), LEAD.move), move);
-      targetPosition.set(add(position, lead));
-      targetQuat.set(multiply(fromRotationVector(turn), leashed(quatAt(targetQuat, 0), quat, rotation)));
+      copyInto(targetPosition, add(position, lead));
+      copyInto(targetQuat, multiply(fromRotationVector(turn), leashed(quatAt(targetQuat, 0), quat, rotation)));
       const twist = toRotationVector(multiply(quatAt(targetQuat, 0), conjugate(quat)));
 
       if (mocap) dragTool(physics, mocap, tool, { position: vec3At(targetPosition, 0), quat: quatAt(targetQuat, 0) });
-      else steer(position, [...lead, ...scale(twist, TURN_WEIGHT)], [...move, ...scale(turn, TURN_WEIGHT)]);
+      steer?.(position, { move: lead, turn: twist }, { move, turn });
       driveGripper(physics, robot, action);
       physics.step(substeps, afterEach);
     },

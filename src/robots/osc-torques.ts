@@ -1,15 +1,10 @@
+import { inner } from "../math/vector.ts";
 import type { ArmReading } from "./arm-reading.ts";
 import { Cholesky } from "./cholesky.ts";
 
 /** 1/s². Draws spare joints back to their posture. */
 const POSTURE_STIFFNESS = 10;
 const POSTURE_DAMPING = 2 * Math.sqrt(POSTURE_STIFFNESS);
-
-function product(a: Float64Array, aStart: number, b: Float64Array, bStart: number, length: number): number {
-  let total = 0;
-  for (let at = 0; at < length; at++) total += a[aStart + at] * b[bStart + at];
-  return total;
-}
 
 /**
  * Operational-space control, with position and orientation decoupled. The returned function gives the joint torques,
@@ -40,7 +35,7 @@ export function oscTorques(
     for (let row = 0; row < 6; row++) {
       joints.halfSolve(weighted, row * count);
       for (let column = 0; column <= row; column++)
-        mobility[6 * row + column] = product(weighted, row * count, weighted, column * count, count);
+        mobility[6 * row + column] = inner(weighted, row * count, weighted, column * count, count);
     }
   }
 
@@ -55,7 +50,7 @@ export function oscTorques(
       wrench[3 + axis] = twist / 2;
     }
     for (let row = 0; row < 6; row++)
-      wrench[row] = stiffness * wrench[row] - damping * product(jacobian, row * count, velocities, 0, count);
+      wrench[row] = stiffness * wrench[row] - damping * inner(jacobian, row * count, velocities, 0, count);
     for (let first = 0; first < 6; first += 3) {
       half.factor(mobility, 6 * first + first, 6);
       half.solve(wrench, first);
@@ -67,11 +62,11 @@ export function oscTorques(
     updateWrench();
     for (let at = 0; at < count; at++)
       homeward[at] = POSTURE_STIFFNESS * (posture[at] - positions[at]) - POSTURE_DAMPING * velocities[at];
-    for (let row = 0; row < 6; row++) leak[row] = product(jacobian, row * count, homeward, 0, count);
+    for (let row = 0; row < 6; row++) leak[row] = inner(jacobian, row * count, homeward, 0, count);
     whole.factor(mobility, 0, 6);
     whole.solve(leak, 0);
     for (let at = 0; at < count; at++) {
-      torques[at] = product(mass, at * count, homeward, 0, count);
+      torques[at] = inner(mass, at * count, homeward, 0, count);
       for (let row = 0; row < 6; row++) torques[at] += jacobian[row * count + at] * (wrench[row] - leak[row]);
     }
     return torques;

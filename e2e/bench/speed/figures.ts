@@ -16,8 +16,27 @@ export function geometricMean(values: readonly number[]): number {
   return Math.exp(values.reduce((total, value) => total + Math.log(value), 0) / values.length);
 }
 
-export function perSecond(count: number, seconds: number): string {
-  return Math.round(count / seconds).toLocaleString("en");
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** The same work, timed on our side and on the other, one straight after the other. */
+export interface Pair {
+  count: number;
+  ours: number;
+  theirs: number;
+}
+
+/** How many times as fast our side is. The median leaves out the pairs that another program disturbed. */
+export function speedUp(pairs: readonly Pair[]): number {
+  return median(pairs.map(({ ours, theirs }) => theirs / ours));
+}
+
+export function describeRates(pairs: readonly Pair[]): string {
+  const rate = (side: "ours" | "theirs"): string =>
+    Math.round(median(pairs.map((pair) => pair.count / pair[side]))).toLocaleString("en");
+  return `${rate("ours")} against ${rate("theirs")}`;
 }
 
 /** Prints a ratio beside its target, and fails the run where it is outside. */

@@ -2,36 +2,37 @@
 import { playTape, recordTape } from "./bare-loop.ts";
 import * as cases from "./cases.ts";
 import { drawEpisode, openEnv, stepThrough } from "./episodes.ts";
-import { cpuSeconds, perSecond, report } from "./figures.ts";
+import { cpuSeconds, describeRates, type Pair, report, speedUp } from "./figures.ts";
 
 const SEEDS = [0, 1, 2];
 /** CPU seconds of the bare loop, for each benchmark. */
-const [WARM_UP, MEASURED] = [0.75, 2];
+const [WARM_UP, MEASURED] = [1, 1.5];
 
 async function measure(name: string): Promise<void> {
   const env = await openEnv(await cases.bundleOf(name));
   const episodes = SEEDS.map((seed) => drawEpisode(env, seed, cases.mostSteps(name)));
   const tapes = episodes.map((episode) => recordTape(env, episode));
 
-  function alternate(seconds: number): { steps: number; full: number; bare: number } {
-    const total = { steps: 0, full: 0, bare: 0 };
-    while (total.bare < seconds) {
+  function alternate(seconds: number): Pair[] {
+    const pairs: Pair[] = [];
+    for (let spent = 0; spent < seconds; ) {
       for (const [at, episode] of episodes.entries()) {
         env.reset({ seed: episode.seed });
-        total.full += cpuSeconds(() => stepThrough(env, episode));
+        const ours = cpuSeconds(() => stepThrough(env, episode));
         env.reset({ seed: episode.seed });
-        total.bare += cpuSeconds(() => playTape(env, tapes[at]));
-        total.steps += episode.actions.length;
+        const theirs = cpuSeconds(() => playTape(env, tapes[at]));
+        pairs.push({ count: episode.actions.length, ours, theirs });
+        spent += theirs;
       }
     }
-    return total;
+    return pairs;
   }
 
   alternate(WARM_UP);
-  const { steps, full, bare } = alternate(MEASURED);
+  const pairs = alternate(MEASURED);
   env.close();
-  const rates = `${perSecond(steps, full)} against ${perSecond(steps, bare)}`;
-  report(`${cases.shortName(name)}, ${rates}`, bare / full, { least: cases.usesRobosuite(name) ? 0.65 : 0.85 });
+  const least = cases.usesRobosuite(name) ? 0.65 : 0.85;
+  report(`${cases.shortName(name)}, ${describeRates(pairs)}`, speedUp(pairs), { least });
 }
 
 const given = process.argv.slice(2);

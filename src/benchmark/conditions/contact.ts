@@ -37,7 +37,7 @@ function touch(physics: Physics, ...parts: [Part, Part]): Condition {
 /** The distance of the deepest contact that the solver receives, if there is one. */
 export function deepestTouch({ contacts }: Physics): number | undefined {
   let deepest: number | undefined;
-  for (let contact = 0; contact < contacts.count; contact++) {
+  for (let contact = 0, count = contacts.count; contact < count; contact++) {
     if (contacts.isActive(contact)) deepest = Math.min(deepest ?? Infinity, contacts.distance(contact));
   }
   return deepest;
@@ -103,6 +103,10 @@ export const grasped = declareCondition({
     const fingers = (robot?.gripper?.fingers ?? []).map((finger) => bodyPart(physics.index, finger));
 
     function holds(): boolean {
+      // At most steps no two fingers touch it.
+      let touching = 0;
+      for (const finger of fingers) if (areTouching(physics, finger, body)) touching++;
+      if (touching < 2) return false;
       const byFinger = fingers.map((finger) => pushes(physics, finger, body));
       return byFinger.some((own, finger) => {
         const others = byFinger.slice(finger + 1).flat();

@@ -1,5 +1,5 @@
-import { exp, ln, square, sum } from "../../math/portable.ts";
-import { distance } from "../../math/vector.ts";
+import { exp, ln, square } from "../../math/portable.ts";
+import { distance, inner } from "../../math/vector.ts";
 import { body, container, containerBox, joint, particles, weight } from "../arguments.ts";
 import { boxAround, depthInside } from "../conditions/containment.ts";
 import { jointPosition, travelShapes } from "../conditions/joint.ts";
@@ -66,7 +66,10 @@ export const controlCost = declareTerm({
   name: "control_cost",
   desc: "−weight × the sum of the squares of the action, after it is clipped to its space.",
   args: { weight },
-  build: ({ weight }, { action }) => ({ value: () => -weight * sum(action.clipped.map(square)), shapes: () => [] }),
+  build: ({ weight }, { action: { clipped } }) => ({
+    value: () => -weight * inner(clipped, 0, clipped, 0, clipped.length),
+    shapes: () => [],
+  }),
 });
 
 export const indicator = declareTerm({

@@ -1,6 +1,6 @@
 import type { ObservationTerm } from "../../benchmark/observer.ts";
 import { clamp } from "../../math/portable.ts";
-import type { Vec3 } from "../../math/vector.ts";
+import { copyInto, type Vec3 } from "../../math/vector.ts";
 import type { Scene } from "./scene.ts";
 import type { Task } from "./task.ts";
 
@@ -30,11 +30,11 @@ export interface StateTerm extends ObservationTerm {
 export function stateTerm(scene: Scene, { objects }: Task): StateTerm {
   const state = scene.physics.allocateMemory(SIZE);
   function writeFrame(): void {
-    state.set(observedHand(scene));
+    copyInto(state, observedHand(scene));
     state[3] = scene.opening();
     for (let which = 0; which < objects.length; which++) {
-      state.set(objects[which].position(scene), 4 + 7 * which);
-      state.set(objects[which].turn(scene), 7 + 7 * which);
+      copyInto(state, objects[which].position(scene), 4 + 7 * which);
+      copyInto(state, objects[which].turn(scene), 7 + 7 * which);
     }
   }
   return {
