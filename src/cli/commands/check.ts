@@ -6,7 +6,7 @@ export function register(program: Command): void {
   program
     .command("check")
     .description("find out whether a benchmark measures anything")
-    .argument("<benchmark>", "a registered name, or a spec or suite file")
+    .argument("<benchmark>", "a registered name, or a spec, suite or BDDL file")
     .option("--quick", "leave out the planner")
     .option("--env-config <json>", "choices from the benchmark's manifest", jsonObject)
     .option("--robot <name>", "one of the benchmark's supported robots")

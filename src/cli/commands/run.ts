@@ -8,7 +8,7 @@ export function register(program: Command): void {
   program
     .command("run")
     .description("run practice episodes")
-    .argument("<benchmark>", "a registered name, or a spec or suite file")
+    .argument("<benchmark>", "a registered name, or a spec, suite or BDDL file")
     .option(
       "--policy <policy>",
       "zero, random, reference, planner, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address (default: reference where there is one, or else random)",
