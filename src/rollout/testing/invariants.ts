@@ -22,13 +22,21 @@ const HASHED_STEPS = 80;
 
 const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
 
-/** Runs a built-in policy on each seed, to the end or for `steps`. `watch` sees every observation. */
+interface PlayOptions {
+  steps?: number;
+  /** For a benchmark whose episodes run on after success. */
+  untilSuccess?: boolean;
+  /** Sees every observation. */
+  watch?(observation: Observation): void;
+}
+
+/** Runs a built-in policy on each seed, by default to the end. */
 export async function play(
   scenario: Scenario,
   env: SimulatedEnv,
   kind: "zero" | "random" | "reference",
   seedList: number[],
-  { steps = Infinity, watch }: { steps?: number; watch?: (observation: Observation) => void } = {},
+  { steps = Infinity, untilSuccess = false, watch }: PlayOptions = {},
 ) {
   const policy = await createPolicy({ kind }, { env, scenario });
   const outcomes = [];
@@ -37,6 +45,7 @@ export async function play(
     while (!episode.done && episode.steps < steps) {
       const result = await episode.step();
       if (result) watch?.(result.observation);
+      if (untilSuccess && result?.info.success) break;
     }
     outcomes.push(episode.result().outcome);
   }

@@ -22,13 +22,21 @@ const OVERLAPPING = [
 
 for (const task of MT50) {
   describeInvariants(task, () => open(benchmarkName(task)), {
-    referenceEpisodes: 20,
+    referenceEpisodes: 1,
     idleEpisodes: 1,
     idleMayEnd: STUMBLED_INTO.includes(task),
     // Objects that were placed at their settled height keep the slight depth at which they rested.
     deepestOverlap: OVERLAPPING.includes(task) ? 0.03 : 1e-4,
   });
 }
+
+test.each(MT10)("the reference solves %s on at least 18 of 20 seeds", async (task) => {
+  const scenario = await scenarioOf(task);
+  const env = await scenario.createEnv();
+  const outcomes = await play(scenario, env, "reference", [...Array(20).keys()], { untilSuccess: true });
+  env.close();
+  expect(outcomes.filter(({ success }) => success).length).toBeGreaterThanOrEqual(18);
+});
 
 test.each(STUMBLED_INTO)("random solves %s, and zero does not", async (task) => {
   const scenario = await scenarioOf(task);

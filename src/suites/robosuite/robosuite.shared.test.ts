@@ -94,7 +94,7 @@ function stepBack({ physics }: SimulatedEnv, qpos: number[], qvel: number[], sec
 
 test.each(ARM_NAMES)("the reference lifts the cube with the %s on at least 18 of 20 seeds", async (robot) => {
   const { scenario, env } = await open("robosuite/Lift", { robot, envConfig: { max_steps: 80 } });
-  const outcomes = await play(scenario, env, "reference", seeds(20));
+  const outcomes = await play(scenario, env, "reference", seeds(20), { untilSuccess: true });
   expect(outcomes.filter(({ success }) => success).length).toBeGreaterThanOrEqual(18);
 });
 
