@@ -14,6 +14,7 @@ import {
   validity,
   visit,
 } from "./support/editor.ts";
+import { withLargeTextures } from "./support/libero-pack.ts";
 import { expect, test } from "./support/studio.ts";
 import { afterEdit, canvas, lookThrough, viewport } from "./support/viewport.ts";
 
@@ -38,10 +39,10 @@ async function installPacks(page, url: string) {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await visit(page, url);
   for (const [zip, title] of [
-    ["robosuite.zip", "robosuite"],
-    ["libero.zip", "LIBERO"],
+    [join(SHARED, "robosuite.zip"), "robosuite"],
+    [await withLargeTextures(page, SHARED, test.info().outputPath("libero.zip")), "LIBERO"],
   ]) {
-    await drop(page, [join(SHARED, zip)]);
+    await drop(page, [zip]);
     await expect(page.getByText(`${title} is installed.`)).toBeVisible({ timeout: 180_000 });
   }
 }

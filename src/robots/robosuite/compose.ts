@@ -1,3 +1,4 @@
+import { smallTexture } from "#small-texture";
 import type { FileSource } from "../../files/file-source.ts";
 import { childrenNamed, descendants, element, type XmlNode } from "../../physics/xml.ts";
 import { MODELS } from "./arms.ts";
@@ -39,7 +40,9 @@ export async function compose(files: FileSource, pieces: readonly XmlNode[], vis
   await Promise.all(
     assets.children.map(async (asset) => {
       const { file: path } = asset.attributes;
-      if (path) asset.files = { file: { path, bytes: await readAsset(files, path) } };
+      if (!path) return;
+      const bytes = await readAsset(files, path);
+      asset.files = { file: { path, bytes: asset.name === "texture" ? await smallTexture(bytes) : bytes } };
     }),
   );
   return scene;
