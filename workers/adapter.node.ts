@@ -1,4 +1,5 @@
+import { adapterError } from "../src/evaluator/adapters/adapter-spaces.ts";
 import { createJavaScriptHost } from "../src/evaluator/adapters/javascript-host.ts";
-import { answerEvaluator } from "../src/evaluator/adapters/javascript-process.ts";
+import { answerCalls } from "../src/evaluator/hosting/process.ts";
 
-answerEvaluator(createJavaScriptHost());
+answerCalls(createJavaScriptHost(), (method) => adapterError(`must return plain data from ${method}`));

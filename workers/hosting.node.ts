@@ -1,4 +1,4 @@
+import { answerCalls } from "../src/evaluator/hosting/process.ts";
 import { SimulationHost } from "../src/evaluator/hosting/simulation-host.ts";
-import { answerCalls } from "../src/evaluator/hosting/thread.ts";
 
 answerCalls(new SimulationHost());

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
@@ -27,6 +28,14 @@ function lives() {
   onTestFinished(() => latest?.stop("SIGKILL"));
   return async () => (latest = await serve(["slider.yaml", "--workers", "1"], { folder }));
 }
+
+function processes() {
+  const lines = execFileSync("ps", ["-A", "-o", "pid=,ppid=,stat="], { encoding: "utf8" }).trim().split("\n");
+  const living = lines.map((line) => line.trim().split(/\s+/)).filter(([, , state]) => !state.startsWith("Z"));
+  return living.map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
+}
+
+const childrenOf = (evaluator: number) => processes().flatMap(({ pid, parent }) => (parent === evaluator ? [pid] : []));
 
 test("a batch killed at 20 random moments ends as an uninterrupted one does", async () => {
   const start = lives();
@@ -82,7 +91,10 @@ test.each([
   const unused = await first.harness.createEnv({ benchmark: "far", official: true, nEpisodes: 1 });
   const key = await first.as().getSigningKey({});
   const batch = await first.harness.submit({ subject: task({ nEpisodes: 50 }), policy: script(PUSH) });
+  const simulators = childrenOf(first.pid);
+  expect(simulators).not.toEqual([]);
   expect(await first.stop(signal)).toBe(status);
+  await until(() => !processes().some(({ pid }) => simulators.includes(pid)));
   for (const line of first.output().trim().split("\n"))
     expect(line).toMatch(/^(\{"level".*\}|The evaluator is ready.*)$/);
 
@@ -101,6 +113,15 @@ test.each([
   expect(await second.as().getSigningKey({})).toEqual(key);
   expect((await watchAttempt(second.harness, batch.attempt.id)).result.nEpisodes).toBe(50);
   expect((await ada.listBenchmarks({})).benchmarks.map(({ name }) => name)).toEqual(["slider", "far"]);
+});
+
+test("a simulator that is killed fails its session at no cost, and the evaluator goes on", async () => {
+  const { harness, pid } = await lives()();
+  const { envId, attempt } = await startSession(harness, task({}));
+  for (const child of childrenOf(pid)) process.kill(child, "SIGKILL");
+  expect(await statusOf(harness.reset({ envId }))).toBe("Aborted");
+  expect(await attempt()).toMatchObject({ state: EvalState.FAILED, charged: false });
+  expect((await playEpisode(harness, (await harness.createEnv({})).envId, 10)).end.terminated).toBe(true);
 });
 
 test("a second evaluator is kept out of a data folder and off a port", async () => {

@@ -166,7 +166,7 @@ test("left idle, a practice env is NotFound and a session is scored; so is one t
   expect(await watchAttempt(impatient, attempt.id)).toMatchObject({ state: EvalState.CANCELLED, charged: false });
 });
 
-test("100 practice envs driven at once lose no step, and their threads end when they close", async () => {
+test("100 practice envs driven at once lose no step, and their processes end when they close", async () => {
   const evaluator = await limitedForTest({});
   const client = evaluator.harness;
   const envs = await Promise.all(Array.from({ length: 100 }, () => client.createEnv({})));
@@ -192,5 +192,5 @@ test("100 practice envs driven at once lose no step, and their threads end when 
 
   await Promise.all(envs.map((env) => client.closeEnv(env)));
   expect(await evaluator.gauge("benchwright_envs")).toBe(0);
-  await until(async () => (await evaluator.gauge("benchwright_simulation_threads")) === 0);
+  await until(async () => (await evaluator.gauge("benchwright_simulators")) === 0);
 });

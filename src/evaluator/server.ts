@@ -6,7 +6,7 @@ import { createThreadPool } from "../rollout/thread-pool.node.ts";
 import { hostAdapter } from "./adapters/adapter-benchmark.ts";
 import { EnvTable } from "./envs/env-table.ts";
 import { Library } from "./hosting/library.ts";
-import { SimulationThreads } from "./hosting/simulation-threads.ts";
+import { Simulators } from "./hosting/simulators.ts";
 import { createHandler, type Fallback } from "./http/handler.ts";
 import { type ListenOptions, listen } from "./http/listener.ts";
 import { RateLimiter } from "./http/rate-limiter.ts";
@@ -81,18 +81,18 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const telemetry = new Telemetry(options.log);
   const envs = new EnvTable(limits, store.tokens);
-  const threads = new SimulationThreads(limits.simulation_seconds);
+  const simulators = new Simulators(limits.simulation_seconds);
   const pool = createLocalPool(() => createThreadPool({ size: workers }), workers, limits.episode_seconds);
   const stopped = new AbortController();
   onClose(async () => {
-    threads.close();
+    simulators.close();
     const closing = Promise.all([pool.close(), envs.closeAll()]);
     // Adapters get a moment to tidy up.
     await Promise.race([closing, delay(DRAIN_MS, undefined, { ref: false })]);
     stopped.abort();
     await closing;
   });
-  const library = new Library(threads, store.bundles);
+  const library = new Library(simulators, store.bundles);
   const adapters = (options.adapters ?? []).map((reference) => hostAdapter(reference, limits, stopped.signal));
   await library.stock(options.benchmarks ?? [], await Promise.all(adapters));
 
@@ -100,7 +100,7 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
   const onError = (error: unknown): void => telemetry.log.error({ err: error }, "a batch could not be ended");
   const batches = new Batches({ store, ledger, library, pool, lanes: workers }, onError);
   telemetry.watch("benchwright_envs", "Envs that hold a simulator", () => envs.size);
-  telemetry.watch("benchwright_simulation_threads", "Threads that hold envs", () => threads.count);
+  telemetry.watch("benchwright_simulators", "Processes that hold envs", () => simulators.count);
   telemetry.watch(
     "benchwright_open_attempts",
     "Attempts that have not ended",

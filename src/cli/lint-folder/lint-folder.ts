@@ -11,7 +11,7 @@ import { hostAdapter } from "../../evaluator/adapters/adapter-benchmark.ts";
 import { orRefuse } from "../../evaluator/findings.ts";
 import { hostNamed } from "../../evaluator/hosting/bundle-benchmark.ts";
 import type { HostedBenchmark } from "../../evaluator/hosting/hosted.ts";
-import { SimulationThreads } from "../../evaluator/hosting/simulation-threads.ts";
+import { Simulators } from "../../evaluator/hosting/simulators.ts";
 import { DEFAULT_LIMITS } from "../../evaluator/limits.ts";
 import { decodeText } from "../../files/file-source.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
@@ -128,11 +128,11 @@ async function lintSubject(folder: string, { file, adapter }: Subject, tasks: st
   const linted = [served];
   if (hasErrors(served.diagnostics)) return linted;
   const stopped = new AbortController();
-  const threads = new SimulationThreads(DEFAULT_LIMITS.simulation_seconds);
+  const simulators = new Simulators(DEFAULT_LIMITS.simulation_seconds);
   try {
     const hosted = await (adapter
       ? hostAdapter(adapter, DEFAULT_LIMITS, stopped.signal)
-      : hostNamed(threads, file, true));
+      : hostNamed(simulators, file, true));
     await lintHosted(folder, hosted, served, tasks, linted);
   } catch (error) {
     if (!(error instanceof BenchwrightError)) throw error;
@@ -141,7 +141,7 @@ async function lintSubject(folder: string, { file, adapter }: Subject, tasks: st
     served.diagnostics.push(problem(error.code, error.message, line));
   } finally {
     stopped.abort();
-    threads.close();
+    simulators.close();
   }
   return linted;
 }

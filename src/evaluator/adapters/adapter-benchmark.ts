@@ -9,6 +9,7 @@ import { checkManifest } from "../../manifest/validate.ts";
 import type { Measurement } from "../../scoring/measurement.ts";
 import { orRefuse } from "../findings.ts";
 import type { HostedBenchmark, HostedEnv } from "../hosting/hosted.ts";
+import { connectProcess } from "../hosting/process.ts";
 import { type Connect, Remote } from "../hosting/remote.ts";
 import type { Limits } from "../limits.ts";
 import type { AdapterApi, AdapterDeclaration } from "./adapter-api.ts";
@@ -16,7 +17,6 @@ import { adapterDigester } from "./adapter-digest.ts";
 import { AdapterEnv, closeAdapter } from "./adapter-env.ts";
 import { toMeasurement } from "./adapter-metrics.ts";
 import { adapterError, toEnvSpec } from "./adapter-spaces.ts";
-import { connectJavaScript } from "./javascript-process.ts";
 import { connectPython } from "./python-host.ts";
 
 /** How adapters of one language are run. Each start holds one instance and answers `AdapterApi`. */
@@ -26,7 +26,7 @@ interface AdapterRuntime {
 }
 
 const RUNTIMES: AdapterRuntime[] = [
-  { files: /\.m?[jt]s$/, connect: connectJavaScript },
+  { files: /\.m?[jt]s$/, connect: (quiet) => connectProcess("adapter", quiet) },
   { files: /\.py$/, connect: (quiet) => connectPython("adapter", quiet) },
 ];
 const GYMNASIUM: AdapterRuntime = { files: /^gymnasium:(.+)$/, connect: (quiet) => connectPython("gymnasium", quiet) };

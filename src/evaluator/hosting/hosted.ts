@@ -58,7 +58,7 @@ export interface HostedEnv {
 
 /** A benchmark under one resolved env_config. */
 export interface Selection extends ScenarioPlan {
-  /** A `hidden` env shares its thread or process with nothing, and its output is dropped. */
+  /** A `hidden` env shares its process with nothing, and its output is dropped. */
   openEnv(scenario: number, options: { hidden: boolean }): Promise<HostedEnv>;
   /** For a simulator with a pipeline of its own. Other batches go through an `EpisodePool`. */
   runBatch?(files: FileMap, seeds: bigint[], signal: AbortSignal): Promise<Measurement>;

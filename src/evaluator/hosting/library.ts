@@ -7,7 +7,7 @@ import type { PinnedTask } from "../store/pinned-task.ts";
 import { hostBundle, hostNamed } from "./bundle-benchmark.ts";
 import { lossesOfExtension } from "./extension.ts";
 import type { HostedBenchmark } from "./hosted.ts";
-import type { SimulationThreads } from "./simulation-threads.ts";
+import type { Simulators } from "./simulators.ts";
 
 interface Entry {
   open(): Promise<HostedBenchmark>;
@@ -29,7 +29,7 @@ export class Library {
   private readonly publishing = createSerial();
 
   constructor(
-    private readonly threads: SimulationThreads,
+    private readonly simulators: Simulators,
     private readonly bundles: Bundles,
   ) {}
 
@@ -37,15 +37,16 @@ export class Library {
   async stock(names: readonly string[], adapters: readonly HostedBenchmark[]): Promise<void> {
     if (names.length + adapters.length === 0) {
       const { listBenchmarks } = await import("../../catalog/registry.ts");
-      for (const { name } of listBenchmarks()) this.entries.set(name, { open: () => hostNamed(this.threads, name) });
+      for (const { name } of listBenchmarks()) this.entries.set(name, { open: () => hostNamed(this.simulators, name) });
     }
     for (const given of names) {
-      const benchmark = await hostNamed(this.threads, given, true);
+      const benchmark = await hostNamed(this.simulators, given, true);
       this.add(benchmark, given !== benchmark.summary.name);
     }
     for (const adapter of adapters) this.add(adapter, true);
     for (const { name, id } of this.bundles.published()) {
-      const open = (): Promise<HostedBenchmark> => hostBundle(this.threads, this.bundles.load(id), { trusted: true });
+      const open = (): Promise<HostedBenchmark> =>
+        hostBundle(this.simulators, this.bundles.load(id), { trusted: true });
       if (!this.entries.get(name)?.fixed) this.entries.set(name, { open });
     }
   }
@@ -81,16 +82,16 @@ export class Library {
     return listed;
   }
 
-  /** A benchmark that came with a task. An account's load one at a time, which bounds the threads that it can take. */
+  /** A benchmark that came with a task. An account's load one at a time, which bounds the processes that it can take. */
   bring(bundle: BenchmarkBundle, account: string): Promise<HostedBenchmark> {
     const inTurn = this.turns.get(account) ?? createSerial();
     this.turns.set(account, inTurn);
-    return inTurn(() => hostBundle(this.threads, bundle, { trusted: false }));
+    return inTurn(() => hostBundle(this.simulators, bundle, { trusted: false }));
   }
 
   publish(bundle: BenchmarkBundle, extend: boolean): Promise<HostedBenchmark> {
     return this.publishing(async () => {
-      const benchmark = await hostBundle(this.threads, bundle, { trusted: true });
+      const benchmark = await hostBundle(this.simulators, bundle, { trusted: true });
       const { name } = benchmark.summary;
       if (this.entries.get(name)?.fixed) {
         throw new BenchwrightError("name-taken", `${name} is served from the operator's file; change it there.`);
@@ -120,7 +121,7 @@ export class Library {
   /** The very benchmark that a task was pinned to, whatever is served under its name now. */
   async reopen({ task, digest, engine, bundleId }: PinnedTask): Promise<HostedBenchmark> {
     const benchmark = await (bundleId
-      ? (this.recent.get(bundleId) ?? hostBundle(this.threads, this.bundles.load(bundleId), { trusted: false }))
+      ? (this.recent.get(bundleId) ?? hostBundle(this.simulators, this.bundles.load(bundleId), { trusted: false }))
       : this.get(task.benchmark));
     if (bundleId) this.remember(bundleId, benchmark);
     if (benchmark.digest === digest && benchmark.engine === engine) return benchmark;

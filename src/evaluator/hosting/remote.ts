@@ -8,7 +8,7 @@ export interface CallMessage {
 
 type ReplyMessage = { id: number; value: unknown } | { id: number; error: ErrorReport };
 
-/** The way to a thread or a process. */
+/** The way to a process. */
 interface Link {
   send(call: CallMessage): void;
   kill(): void;
@@ -19,7 +19,7 @@ export type Connect = (onReply: (reply: ReplyMessage) => void, onExit: (why: str
 
 type Methods<Api> = Record<keyof Api, (...args: never[]) => unknown>;
 
-/** Calls into a thread or process that may hang or die. Either fails every call in flight, and ends it. */
+/** Calls into a process that may hang or die. Either fails every call in flight, and ends it. */
 export class Remote<Api extends Methods<Api>> {
   private readonly link: Link;
   private readonly pending = new Map<number, { timer: NodeJS.Timeout; settle(reply: ReplyMessage): void }>();

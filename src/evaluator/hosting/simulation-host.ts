@@ -14,10 +14,11 @@ export type BenchmarkFacts = Required<Pick<Benchmark, "summary" | "manifest" | "
   memberKeys: string[];
 };
 
-/** A bundle with a key that stands for it, so that a thread need not open it again. */
+/** A bundle with a key that stands for it, so that a process need not open it again. */
 export interface KeyedBundle {
   key: string;
-  bundle: BenchmarkBundle;
+  /** Left out where it is the one that was sent last. */
+  bundle?: BenchmarkBundle;
 }
 
 interface OpenEnv {
@@ -28,7 +29,7 @@ interface OpenEnv {
   atFault?: EpisodeSummary;
 }
 
-/** A long chunk is played in slices, so that the thread's other envs get their turn. */
+/** A long chunk is played in slices, so that the process's other envs get their turn. */
 const SLICE_MS = 20;
 
 function factsOf({ summary, manifest, digest, bundle, members }: Benchmark): BenchmarkFacts {
@@ -36,7 +37,7 @@ function factsOf({ summary, manifest, digest, bundle, members }: Benchmark): Ben
   return { summary, manifest, digest, bundle, memberKeys: [...(members?.keys() ?? [])] };
 }
 
-/** What a simulation thread does for the evaluator. */
+/** What a simulation process does for the evaluator. */
 export class SimulationHost {
   private readonly envs = new Map<number, OpenEnv>();
   private nextId = 0;
@@ -108,7 +109,12 @@ export class SimulationHost {
   }
 
   private load({ key, bundle }: KeyedBundle): Promise<Benchmark> {
-    if (this.latest?.key !== key) this.latest = { key, benchmark: openBundle(bundle) };
+    if (bundle) {
+      // They arrive as views into one message, and a reader may take a file's whole buffer for the file.
+      const files = new Map([...bundle.files].map(([path, bytes]) => [path, new Uint8Array(bytes)]));
+      this.latest = { key, benchmark: openBundle({ ...bundle, files }) };
+    }
+    if (this.latest?.key !== key) throw new Error("The simulator was not sent this benchmark.");
     return this.latest.benchmark;
   }
 }
