@@ -1,4 +1,4 @@
-import { BenchwrightError, toErrorReport } from "../../document/error.ts";
+import { BenchwrightError, type ErrorReport, toErrorReport } from "../../document/error.ts";
 import { digestLog } from "../../scoring/audit.ts";
 import type { Measurement } from "../../scoring/measurement.ts";
 import { RECEIPT_FORMAT, signReceipt } from "../../scoring/receipt.ts";
@@ -31,6 +31,14 @@ export function attemptOver({ state, reason }: StoredAttempt): BenchwrightError 
     "attempt-over",
     `The attempt is ${state === "done" ? "over" : state}. ${reason ?? ""}`.trim(),
   );
+}
+
+/** What can be said of an error among hidden episodes. Only an adapter's `public_cause` is known to hold no seed. */
+function publicCauseOf({ code, message, public_cause }: ErrorReport): string {
+  if (code === "storage-limit") return message;
+  if (code === "bad-policy") return "The policy did not load for one of the benchmarks (bad-policy). `run` shows why.";
+  const detail = typeof public_cause === "string" ? ` ${public_cause}.` : "";
+  return `The evaluator failed during the hidden episodes (${code}).${detail}`;
 }
 
 /** The life of an attempt in either mode: opened, begun on a seed set, charged, and ended exactly once. */
@@ -130,10 +138,9 @@ export class Ledger {
 
   /** For an error during hidden episodes, whose text could hold a seed or a start. Returns the reason that it gave. */
   failHidden(attempt: StoredAttempt, error: unknown): string {
-    const { code, message } = toErrorReport(error);
-    const cause = code === "storage-limit" ? message : `The evaluator failed during the hidden episodes (${code}).`;
-    const hint = code === "bad-policy" ? " The policy did not load for one of the benchmarks; `run` shows why." : "";
-    const reason = `${cause}${hint} It costs no quota.`;
+    const report = toErrorReport(error);
+    const { code } = report;
+    const reason = `${publicCauseOf(report)} It costs no quota.`;
     this.end(attempt, "failed", { reason, refund: true, failure: code });
     return reason;
   }
