@@ -26,11 +26,14 @@ const node: UserConfig = {
   },
 };
 
+/** The engine imports `module` only under Node. */
+const inBrowser = { external: ["module"], checks: { bundlerTimings: false } };
+
 const studio: UserConfig = {
   base: "./",
   plugins: [react(), offlinePlugin()],
-  worker: { format: "es" },
-  build: { outDir: "dist/studio", target: "es2023", chunkSizeWarningLimit: 4000 },
+  worker: { format: "es", rolldownOptions: inBrowser },
+  build: { outDir: "dist/studio", target: "es2023", chunkSizeWarningLimit: 4000, rolldownOptions: inBrowser },
 };
 
 // `public/` is imported as text (src/files/bundled.ts), so it is the same in Node, in a page and in a worker.
