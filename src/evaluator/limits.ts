@@ -25,6 +25,8 @@ export const DEFAULT_LIMITS = {
   simulation_seconds: 60,
   /** For one episode of a batch. */
   episode_seconds: 900,
+  /** For which a batch waits while no worker of the queue can run it. */
+  queue_seconds: 3600,
   /** For an adapter's `runBatchEval`. */
   adapter_batch_seconds: 6 * 3600,
 };

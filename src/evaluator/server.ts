@@ -11,10 +11,12 @@ import { createHandler, type Fallback } from "./http/handler.ts";
 import { type ListenOptions, listen } from "./http/listener.ts";
 import { RateLimiter } from "./http/rate-limiter.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+import type { BatchPool } from "./official/batch-pool.ts";
 import { Batches } from "./official/batches.ts";
 import { hasBegun, Ledger } from "./official/ledger.ts";
 import { createLocalPool } from "./official/local-pool.ts";
 import { INTERRUPTED, recover, sweep } from "./official/recovery.ts";
+import type { QueueOptions } from "./queue/address.ts";
 import type { Services } from "./services.ts";
 import { Database, lockFolder } from "./store/database.ts";
 import { openStore } from "./store/store.ts";
@@ -41,6 +43,8 @@ export interface EvaluatorOptions {
   limits?: Partial<Limits>;
   /** Threads for the episodes of batches. One for each core by default. */
   workers?: number;
+  /** With it, the workers of this queue run them instead. */
+  queue?: QueueOptions;
   /** Without it the evaluator is silent. */
   log?: LogOptions;
   /** Answers the requests that are not the evaluator's, once they have passed its checks of host and origin. */
@@ -60,9 +64,15 @@ export interface RunningEvaluator {
 const SWEEP_MS = 1000;
 const DRAIN_MS = 5000;
 
+async function openPool(options: EvaluatorOptions, limits: Limits, telemetry: Telemetry): Promise<BatchPool> {
+  const { queue, workers = availableParallelism() } = options;
+  if (queue) return (await import("./queue/queue-pool.ts")).openQueuePool(queue, limits, telemetry);
+  return createLocalPool(() => createThreadPool({ size: workers }), workers, limits.episode_seconds);
+}
+
 /** `onClose` collects what must be undone, last first. */
 async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown) => void): Promise<Services> {
-  const { data, submissions, harnessToken, acceptsOwnBenchmarks = true, workers = availableParallelism() } = options;
+  const { data, submissions, harnessToken, acceptsOwnBenchmarks = true } = options;
   if (submissions !== undefined && !statSync(submissions, { throwIfNoEntry: false })?.isDirectory()) {
     throw new BenchwrightError("missing-file", `The submissions volume ${submissions} is not a folder.`);
   }
@@ -80,9 +90,9 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
 
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const telemetry = new Telemetry(options.log);
+  const pool = await openPool(options, limits, telemetry);
   const envs = new EnvTable(limits, store.tokens);
   const simulators = new Simulators(limits.simulation_seconds);
-  const pool = createLocalPool(() => createThreadPool({ size: workers }), workers, limits.episode_seconds);
   const stopped = new AbortController();
   onClose(async () => {
     simulators.close();
@@ -98,7 +108,7 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
 
   const ledger = new Ledger(store, limits, telemetry);
   const onError = (error: unknown): void => telemetry.log.error({ err: error }, "a batch could not be ended");
-  const batches = new Batches({ store, ledger, library, pool, lanes: workers }, onError);
+  const batches = new Batches({ store, ledger, library, pool }, onError);
   telemetry.watch("benchwright_envs", "Envs that hold a simulator", () => envs.size);
   telemetry.watch("benchwright_simulators", "Processes that hold envs", () => simulators.count);
   telemetry.watch(

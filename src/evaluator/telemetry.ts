@@ -7,6 +7,10 @@ export interface LogOptions {
   level: string;
 }
 
+export function createLog({ level, to }: LogOptions): Logger {
+  return pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, to);
+}
+
 /** Structured logs and Prometheus metrics. Neither is ever given a request's content, a token or a seed. */
 export class Telemetry {
   readonly log: Logger;
@@ -26,9 +30,7 @@ export class Telemetry {
   });
 
   constructor(options: LogOptions | undefined) {
-    this.log = options
-      ? pino({ level: options.level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, options.to)
-      : pino({ enabled: false });
+    this.log = options ? createLog(options) : pino({ enabled: false });
     collectDefaultMetrics({ register: this.registry });
   }
 

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_LIMITS, type Limits } from "../../evaluator/limits.ts";
 import { wholeNumber } from "../arguments.ts";
 import { DEFAULT_PORT } from "../official/connection.ts";
+import { logLevelOption } from "../official/log-level.ts";
 import type { ServeFlags } from "../official/serve.ts";
 
 /** Node's timers take 32 bits of milliseconds. */
@@ -37,6 +38,11 @@ export function register(program: Command): void {
     .option("--submissions <dir>", "the volume that submission_dir may name folders of")
     .option("--adapter <file:class>", "serve an EnvAdapter, or gymnasium:ID; may be repeated", repeated(String))
     .option("--workers <n>", "threads for batches (default: one for each core)", wholeNumber(1, 256))
+    .addOption(
+      new Option("--queue <url>", "hand batches to `benchwright worker` processes through this Redis").conflicts(
+        "workers",
+      ),
+    )
     .option("--tls-cert <file>", "a PEM certificate chain")
     .option("--tls-key <file>", "its PEM private key")
     .option("--allow-origin <origin>", "let that site's pages call it; may be repeated", repeated(origin))
@@ -47,11 +53,7 @@ export function register(program: Command): void {
     )
     .option("--no-own-benchmarks", "refuse tasks that bring their own benchmark")
     .option("--limit <name=number>", "change a limit; may be repeated", repeated(limit))
-    .addOption(
-      new Option("--log-level <level>", "of the JSON lines on standard error")
-        .choices(["debug", "info", "error", "silent"])
-        .default("info"),
-    )
+    .addOption(logLevelOption())
     .option("--until-stdin-closes", "stop with the program that started it")
     .option("--json", "print the address as JSON")
     .action(async (benchmarks: string[], flags: ServeFlags) =>

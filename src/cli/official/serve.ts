@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { destination } from "pino";
 import { BenchwrightError } from "../../document/error.ts";
 import { isLoopback } from "../../evaluator/http/origin-guard.ts";
 import type { Limits } from "../../evaluator/limits.ts";
@@ -9,6 +8,7 @@ import { decodeText } from "../../files/file-source.ts";
 import { benchwrightHome } from "../../files/home.node.ts";
 import { printResult } from "../output.ts";
 import { readInput } from "../user-files.ts";
+import { logToStandardError, queueAt, takeSecret, untilStopped } from "./service.ts";
 
 export interface ServeFlags {
   port: number;
@@ -17,6 +17,7 @@ export interface ServeFlags {
   submissions?: string;
   adapter?: string[];
   workers?: number;
+  queue?: string;
   tlsCert?: string;
   tlsKey?: string;
   allowOrigin?: string[];
@@ -38,18 +39,17 @@ async function readTls({ tlsCert, tlsKey }: ServeFlags): Promise<EvaluatorOption
 export async function serve(benchmarks: string[], flags: ServeFlags): Promise<void> {
   const { port, host, submissions, workers } = flags;
   const tls = await readTls(flags);
-  const harnessToken = process.env.BENCHWRIGHT_HARNESS_TOKEN?.trim();
-  // Threads and child processes inherit the environment, and have no use for it.
-  delete process.env.BENCHWRIGHT_HARNESS_TOKEN;
+  const harnessToken = takeSecret("BENCHWRIGHT_HARNESS_TOKEN");
   const evaluator = await startEvaluator({
     ...{ port, host, tls, submissions, workers, benchmarks, harnessToken },
     data: flags.data ?? join(benchwrightHome(), "evaluator"),
     adapters: flags.adapter,
+    queue: flags.queue === undefined ? undefined : queueAt(flags.queue),
     allowedOrigins: flags.allowOrigin,
     allowedHosts: flags.allowHost,
     acceptsOwnBenchmarks: flags.ownBenchmarks,
     limits: Object.fromEntries(flags.limit ?? []),
-    log: { to: destination({ fd: process.stderr.fd, sync: true }), level: flags.logLevel },
+    log: logToStandardError(flags.logLevel),
   });
 
   const token = evaluator.mintFirstHarnessToken();
@@ -57,13 +57,9 @@ export async function serve(benchmarks: string[], flags: ServeFlags): Promise<vo
     console.error(`BENCHWRIGHT_HARNESS_TOKEN is not set. Until it stops, this evaluator's harness token is ${token}`);
   if (!tls && !isLoopback(host)) console.error("warning: without TLS, tokens cross the network in clear text.");
 
-  const stopped = new AbortController();
-  const signals = ["SIGINT", "SIGTERM"].map((name) => once(process, name, { signal: stopped.signal }));
-  if (flags.untilStdinCloses) signals.push(once(process.stdin.resume(), "end", { signal: stopped.signal }));
+  const stopped = untilStopped(...(flags.untilStdinCloses ? [once(process.stdin.resume(), "end")] : []));
   printResult({ url: evaluator.url }, flags.json, ({ url }) => `The evaluator is ready at ${url}`);
-  await Promise.race(signals);
-  // A second signal ends the process at once.
-  stopped.abort();
+  await stopped;
   if (flags.untilStdinCloses) process.stdin.destroy();
   await evaluator.close();
 }

@@ -103,7 +103,12 @@ export async function submit(taskOrChallenge: string, flags: SubmitFlags): Promi
     if (!entered) throw new BenchwrightError("internal", "The evaluator's answer names no attempt.");
     if (!flags.wait && entered.mode === Mode.BATCH) return printAttempt(entered, flags);
     console.error(`Submitted as ${entered.id}.`);
-    const onProgress = ({ episodesDone, episodesTotal }: Attempt): void => showProgress(episodesDone, episodesTotal);
+    let told = entered.reason;
+    const onProgress = ({ episodesDone, episodesTotal, reason, finishedAt }: Attempt): void => {
+      if (reason && reason !== told && !finishedAt) console.error(printable(reason));
+      told = reason;
+      showProgress(episodesDone, episodesTotal);
+    };
     const attempt = await watchAttempt(client, entered.id, { onProgress });
     checkNotFailed(attempt);
     await printAttempt(attempt, flags);

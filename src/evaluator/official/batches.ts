@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Submission } from "../hosting/hosted.ts";
 import type { StoredAttempt } from "../store/attempts.ts";
-import { type BatchTools, runBatch } from "./batch.ts";
+import { type BatchControl, type BatchTools, runBatch } from "./batch.ts";
 import type { BegunAttempt } from "./ledger.ts";
 import { checkFolderFiles, digestSubmission, policyOf } from "./submission.ts";
 
@@ -11,7 +11,7 @@ const RUNNING_PER_SUBMITTER = 4;
 /** The batches that have not ended. */
 export class Batches {
   private readonly waiting = new Map<string, BegunAttempt>();
-  private readonly running = new Map<string, { submitter: string; stop: AbortController }>();
+  private readonly running = new Map<string, { submitter: string; stop: AbortController; control: BatchControl }>();
 
   constructor(
     private readonly tools: BatchTools,
@@ -41,6 +41,13 @@ export class Batches {
     return this.waiting.has(id) ? "Waiting for your earlier batches." : "Running a practice episode first.";
   }
 
+  /** Why a running batch gets no further, if that is so. */
+  describeHoldUp(id: string): string | undefined {
+    const setup = this.running.get(id)?.control.setup;
+    const holdUp = setup && this.tools.pool.describeHoldUp?.(setup);
+    return holdUp && `Waiting for a worker. ${holdUp}`;
+  }
+
   stop(id: string): void {
     this.waiting.delete(id);
     this.running.get(id)?.stop.abort();
@@ -59,8 +66,9 @@ export class Batches {
       const stop = new AbortController();
       setMaxListeners(0, stop.signal);
       this.waiting.delete(id);
-      this.running.set(id, { submitter, stop });
-      runBatch(this.tools, attempt, stop.signal)
+      const control = { signal: stop.signal };
+      this.running.set(id, { submitter, stop, control });
+      runBatch(this.tools, attempt, control)
         .catch(this.onError)
         .finally(() => {
           // Where one lane failed, the others are still at work.

@@ -58,7 +58,8 @@ export function toTask({ task }: PinnedTask): Task {
 }
 
 function describeWait({ batches }: Services, attempt: StoredAttempt): string | undefined {
-  if (attempt.state !== "queued") return undefined;
+  const holdUp = attempt.finishedAt ? undefined : batches.describeHoldUp(attempt.id);
+  if (holdUp || attempt.state !== "queued") return holdUp;
   return hasBegun(attempt) ? batches.describeWait(attempt.id) : "Waiting for its agent to begin.";
 }
 
