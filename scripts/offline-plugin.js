@@ -12,6 +12,8 @@ export function offlinePlugin() {
     name: "offline",
     writeBundle({ dir = "" }) {
       const files = readdirSync(join(dir, "assets")).map((name) => `assets/${name}`);
+      // The ONNX runtime is two fifths of the build, and most visitors never need it.
+      const onDemand = files.filter((file) => file.startsWith("assets/ort-wasm"));
       const version = createHash("sha256")
         .update(files.join())
         .update(readFileSync(join(dir, "index.html")))
@@ -20,7 +22,7 @@ export function offlinePlugin() {
         transforms: ["typescript"],
         disableESTransforms: true,
       });
-      writeFileSync(join(dir, "offline.js"), `const BUILD = ${JSON.stringify({ version, files })};\n${code}`);
+      writeFileSync(join(dir, "offline.js"), `const BUILD = ${JSON.stringify({ version, files, onDemand })};\n${code}`);
     },
   };
 }

@@ -1,5 +1,6 @@
 // The service worker that keeps the built site for use offline. `scripts/offline-plugin.js` builds it.
-declare const BUILD: { version: string; files: string[] };
+/** Those of `files` that are in `onDemand` are kept from their first use, and the others from the first visit. */
+declare const BUILD: { version: string; files: string[]; onDemand: string[] };
 
 interface WorkerEvent {
   request: Request;
@@ -18,13 +19,24 @@ const { scope } = worker.registration;
 const family = `benchwright ${scope} `;
 const addresses = new Set(BUILD.files.map((file) => new URL(file, scope).href));
 
+function openCache(): Promise<Cache> {
+  return caches.open(family + BUILD.version);
+}
+
 async function kept(address: string): Promise<Response | undefined> {
-  return (await caches.open(family + BUILD.version)).match(address, { ignoreVary: true });
+  return (await openCache()).match(address, { ignoreVary: true });
 }
 
 async function keepAll(): Promise<void> {
-  const requests = [scope, ...addresses].map((address) => new Request(address, { cache: "no-cache" }));
-  await (await caches.open(family + BUILD.version)).addAll(requests);
+  const files = BUILD.files.filter((file) => !BUILD.onDemand.includes(file));
+  await (await openCache()).addAll([new Request(scope, { cache: "no-cache" }), ...files]);
+}
+
+async function fetchAndKeep(event: WorkerEvent, address: string): Promise<Response> {
+  const response = await fetch(event.request);
+  const copy = response.clone();
+  if (response.ok) event.waitUntil(openCache().then((cache) => cache.put(address, copy)));
+  return response;
 }
 
 /** Runs only once no page of an older build is open, so none loses a part that it has yet to load. */
@@ -42,5 +54,6 @@ worker.addEventListener("fetch", (event) => {
   // The page comes from the network where it can, so that a new build shows at once. Other names hold their content's hash.
   if (address === scope || address === `${scope}index.html`)
     event.respondWith(fetch(request).catch(async () => (await kept(scope)) ?? Response.error()));
-  else if (addresses.has(address)) event.respondWith(kept(address).then((response) => response ?? fetch(request)));
+  else if (addresses.has(address))
+    event.respondWith(kept(address).then((response) => response ?? fetchAndKeep(event, address)));
 });

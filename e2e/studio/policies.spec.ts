@@ -32,9 +32,9 @@ const files = textFiles({
   }`,
 }).set("net.onnx", model);
 
-test.use({ serviceWorkers: "block" });
+test.use({ webgl: false });
 
-test("scripts and ONNX models give Node's results on a static host, which serves the runtime only on demand", async ({
+test("scripts and ONNX models give Node's results on a static host, which serves the runtime on demand and only once", async ({
   page,
 }) => {
   const asked = [];
@@ -49,13 +49,14 @@ test("scripts and ONNX models give Node's results on a static host, which serves
     await page.goto(`http://127.0.0.1:${host.address().port}/studio/${shareFragment(files, "rail.yaml")}`);
     await expect(viewport(page)).toHaveAttribute("data-ready", "true");
     await editorShows(page, "rail.yaml");
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
     const cwd = scratchFolder(Object.fromEntries(files));
 
     for (const [policy, faults] of [
       ["wavy.ts", 2],
       ["net.onnx", 0],
     ]) {
-      expect(asked.filter((path) => /ort-wasm|onnx-policy/.test(path))).toEqual([]);
+      expect(asked.filter((path) => /ort-wasm/.test(path))).toEqual([]);
       await practise(page, { policy: `rail/${policy}`, episodes: 4 });
       const inNode = await benchwright(`run rail.yaml --policy ${policy} --episodes 4 --workers 1 --json`.split(" "), {
         cwd,
@@ -67,4 +68,10 @@ test("scripts and ONNX models give Node's results on a static host, which serves
     host.closeAllConnections();
     host.close();
   }
+
+  await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
+  await page.reload();
+  await editorShows(page, "rail.yaml");
+  await practise(page, { policy: "rail/net.onnx", episodes: 1 });
+  expect(await exportedResult(page)).toMatchObject({ n_faults: 0 });
 });
