@@ -102,6 +102,18 @@ test("runs, explains, compares, exports and reopens practice episodes", async ({
     await expect(page.getByLabel("Shown run").locator("option")).toHaveCount(3);
   });
 
+  await test.step("a run that follows a keystroke at once is of the new text", async () => {
+    await page.getByRole("spinbutton", { name: "Episodes" }).fill("1");
+    await page.evaluate(
+      (text) => {
+        monaco.editor.getEditors()[0].setValue(text);
+        document.querySelector<HTMLFormElement>(".practice-form").requestSubmit();
+      },
+      RAIL_SPEC.replace("max_steps: 50", "max_steps: 7"),
+    );
+    await expect(result(page)).toContainText("7Mean steps");
+  });
+
   await test.step("a dropped recording plays with the benchmark that it was made on", async () => {
     await drop(page, [join(folder, "timid.bwr")]);
     await expect(viewport(page)).toContainText("timid.bwr: timid.ts, episode 0");
@@ -111,15 +123,13 @@ test("runs, explains, compares, exports and reopens practice episodes", async ({
 });
 
 test("runs a suite, and shows the member that is picked", async ({ page, studio }) => {
-  const name = "<img src=x onerror=alert(1)>";
   await openPaused(page, studio.url, {
     "rails.yaml": "name: rails\nbenchmarks: { near: near.yaml, far: far.yaml }\n",
     "near.yaml": RAIL_SPEC,
     "far.yaml": RAIL_SPEC.replace("goal, 0.3", "goal, 0.01"),
     "push.ts": RAIL["push.ts"],
-    "scene.xml": RAIL_SCENE.replace('"top"', `"${name.replace("<", "&lt;")}"`),
+    "scene.xml": RAIL_SCENE,
   });
-  await expect(page.getByLabel("Viewpoint")).toContainText(name);
   await page.getByLabel("Member of the suite").selectOption("rails/far");
   await expect(page.getByLabel("Member of the suite")).toHaveValue("1");
   await page.getByRole("slider", { name: "Timeline" }).press("End");

@@ -6,6 +6,7 @@ import { type PracticeProgress, runPractice } from "../../rollout/practice.ts";
 import { requireScore } from "../../rollout/practice-result.ts";
 import type { Recording } from "../../rollout/recording.ts";
 import { succeeded } from "../../scoring/aggregate.ts";
+import { settled } from "../language/analysis-store.ts";
 import { playReplay, usePlayer } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { createBrowserPool } from "./browser-pool.ts";
@@ -71,6 +72,8 @@ export function titleOf({ id, file, result }: Run): string {
 }
 
 async function currentSetup(): Promise<RunSetup> {
+  // Ctrl+Enter can come before the last keystroke has been checked, and an older version must not run in its place.
+  await settled();
   const { benchmark, envConfig, stale } = usePreview.getState();
   if (!benchmark) throw new BenchwrightError("no-benchmark", "Open a benchmark first.");
   if (stale) throw new BenchwrightError("invalid-benchmark", "The benchmark has errors. Mend them, then run again.");

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { toBenchmarkFiles } from "../../wire/submission.ts";
+import { useAnalysis } from "../language/analysis-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -13,6 +14,7 @@ const NO_MANIFEST = { env_config_schema: {}, metric_menu: {} };
 export function PublishDialog({ connection, onClose }: { connection: Connection; onClose(): void }): ReactNode {
   const benchmark = usePreview((state) => state.benchmark);
   const stale = usePreview((state) => state.stale);
+  const isChecking = useAnalysis((state) => state.busy);
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<string>();
   if (!benchmark) return null;
@@ -68,7 +70,7 @@ export function PublishDialog({ connection, onClose }: { connection: Connection;
       {failure && <Notice tone="bad">{failure}</Notice>}
       <div className="row end">
         <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={busy || stale} onClick={publish}>
+        <Button variant="primary" disabled={busy || stale || isChecking} onClick={publish}>
           Publish
         </Button>
       </div>
