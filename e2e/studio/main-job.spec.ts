@@ -1,5 +1,15 @@
 import { readFileSync } from "node:fs";
-import { getText, markers, openFile, problems, replace, select, validity, visit } from "./support/editor.ts";
+import {
+  editorShows,
+  getText,
+  markers,
+  openFile,
+  problems,
+  replace,
+  select,
+  validity,
+  visit,
+} from "./support/editor.ts";
 import { expect, expectAccessible, HARNESS_TOKEN, test } from "./support/studio.ts";
 
 test("a new visitor sees the robot at work, mends a misspelling, practises and gets an official score", async ({
@@ -42,7 +52,7 @@ test("a new visitor sees the robot at work, mends a misspelling, practises and g
   const form = page.getByRole("form", { name: "Submission" });
   await form.getByLabel("Policy").selectOption("drawer-open/reference.ts");
   await form.getByLabel("Episodes").fill("4");
-  await form.getByLabel("Target").fill("0.9");
+  await expect(form.getByLabel("Target")).toHaveValue("1");
   await form.getByRole("button", { name: "Submit" }).click();
   const official = page.getByRole("region", { name: "Official result" });
   await expect(official).toContainText(/Official score\s*1\.000/);
@@ -63,39 +73,42 @@ test("a new visitor sees the robot at work, mends a misspelling, practises and g
   await expect(form.getByRole("alert")).toContainText("The benchmark has errors");
 });
 
-test("a missing scene, malformed XML and divergence each name the file and the cause, and the text is kept", async ({
-  page,
-  studio,
-}) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await visit(page, studio.url);
-  await replace(page, "scene.xml", "kitchen.xml");
-  await expect(problems(page)).toContainText(/kitchen\.xml does not exist/);
-  await replace(page, "kitchen.xml", "scene.xml");
-  await expect(validity(page)).toHaveText("Valid spec");
+test.describe(() => {
+  test.use({ reducedMotion: "reduce", webgl: false });
 
-  await openFile(page, "drawer-open/scene.xml");
-  await replace(page, "</asset>", "</assets>");
-  await expect(problems(page)).toContainText(/scene\.xml.*asset/);
-  const broken = await getText(page);
-  const line = broken.split("\n").findIndex((text) => text.includes("</assets>")) + 1;
-  expect(await markers(page)).toMatchObject([{ severity: "error", line }]);
-  await expect(page.getByTestId("save-state")).toHaveText("Saved in this browser");
-  await page.reload();
-  await visit(page, studio.url);
-  expect(await getText(page)).toBe(broken);
-  await expect(problems(page)).toContainText("scene.xml");
-
-  await replace(page, "</assets>", "</asset>");
-  await replace(
+  test("a missing scene, malformed XML and divergence each name the file and the cause, and the text is kept", async ({
     page,
-    "</worldbody>",
-    '<body pos="0 0 2"><joint type="slide" stiffness="1e7" springref="0.001"/><geom size=".01" mass="1"/></body></worldbody>',
-  );
-  await expect(validity(page)).toHaveText(/Valid model/);
-  const unstable = await getText(page);
-  await page.getByRole("button", { name: "Play", exact: true }).click();
-  await expect(page.getByRole("region", { name: "Preview" })).toContainText(/scene\.xml.*diverged/);
-  await expect(page.locator("body")).not.toContainText(/\bat \S+ \(|\.js:\d+/);
-  expect(await getText(page)).toBe(unstable);
+    studio,
+  }) => {
+    await visit(page, studio.url);
+    await replace(page, "scene.xml", "kitchen.xml");
+    await expect(problems(page)).toContainText(/kitchen\.xml does not exist/);
+    await replace(page, "kitchen.xml", "scene.xml");
+    await expect(validity(page)).toHaveText("Valid spec");
+
+    await openFile(page, "drawer-open/scene.xml");
+    await replace(page, "</asset>", "</assets>");
+    await expect(problems(page)).toContainText(/scene\.xml.*asset/);
+    const broken = await getText(page);
+    const line = broken.split("\n").findIndex((text) => text.includes("</assets>")) + 1;
+    expect(await markers(page)).toMatchObject([{ severity: "error", line }]);
+    await expect(page.getByTestId("save-state")).toHaveText("Saved in this browser");
+    await page.reload();
+    await editorShows(page, "scene.xml");
+    expect(await getText(page)).toBe(broken);
+    await expect(problems(page)).toContainText("scene.xml");
+
+    await replace(page, "</assets>", "</asset>");
+    await replace(
+      page,
+      "</worldbody>",
+      '<body pos="0 0 2"><joint type="slide" stiffness="1e7" springref="0.001"/><geom size=".01" mass="1"/></body></worldbody>',
+    );
+    await expect(validity(page)).toHaveText(/Valid model/);
+    const unstable = await getText(page);
+    await page.getByRole("button", { name: "Play", exact: true }).click();
+    await expect(page.getByRole("region", { name: "Preview" })).toContainText(/scene\.xml.*diverged/);
+    await expect(page.locator("body")).not.toContainText(/\bat \S+ \(|\.js:\d+/);
+    expect(await getText(page)).toBe(unstable);
+  });
 });

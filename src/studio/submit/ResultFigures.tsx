@@ -9,20 +9,23 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
   const { metricName, metrics, intervals, safetyFactors } = result;
   const interval = own(intervals, metricName);
   const faults = Object.entries(result.faults).filter(([, count]) => count > 0);
+  const hasSafety = Object.keys(safetyFactors).length > 0;
   const others = [...new Set([...Object.keys(safetyFactors), ...Object.keys(metrics)])].filter(
     (name) => name !== metricName || Object.hasOwn(safetyFactors, name),
   );
   return (
     <>
       <dl className="figures">
-        <div>
-          <dt>Official score</dt>
-          <dd className="figure">{formatNumber(result.score)}</dd>
-          <dd className="muted">
-            {task?.target === undefined ? "No target was set" : `Target ${task.target}`}
-            {task?.baseline !== undefined && `, baseline ${task.baseline}`}
-          </dd>
-        </div>
+        {task?.target !== undefined && (
+          <div>
+            <dt>Official score</dt>
+            <dd className="figure">{formatNumber(result.score)}</dd>
+            <dd className="muted">
+              Target {task.target}
+              {task.baseline !== undefined && `, baseline ${task.baseline}`}
+            </dd>
+          </div>
+        )}
         <div>
           <dt>
             {metricName} ({result.metricDirection} is better)
@@ -34,6 +37,7 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
           </dd>
         </div>
       </dl>
+      {task?.target === undefined && <p className="muted">No target was set, so there is no score.</p>}
       {faults.length > 0 && (
         <Notice tone="warn">
           Episodes that count at their worst: {faults.map(([code, count]) => `${count} (${code})`).join(", ")}.
@@ -45,7 +49,7 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
             <tr>
               <th>Metric</th>
               <th className="number">Value</th>
-              <th className="number">Safety factor</th>
+              {hasSafety && <th className="number">Safety factor</th>}
             </tr>
           </thead>
           <tbody>
@@ -55,9 +59,11 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
                 <td className="number" title={formatInterval(own(intervals, name))}>
                   {formatNumber(own(metrics, name))}
                 </td>
-                <td className="number">
-                  {Object.hasOwn(safetyFactors, name) && `× ${formatNumber(safetyFactors[name])}`}
-                </td>
+                {hasSafety && (
+                  <td className="number">
+                    {Object.hasOwn(safetyFactors, name) && `× ${formatNumber(safetyFactors[name])}`}
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>

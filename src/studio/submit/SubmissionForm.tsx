@@ -32,6 +32,13 @@ interface Terms {
   baseline?: number;
 }
 
+/** Makes the score the success rate itself. No other metric has a target that goes without saying. */
+function usualTarget(subject: Subject | undefined, choices: EnvConfig): number | undefined {
+  if (!subject || subject.kind === "challenge") return undefined;
+  const { manifest } = subject;
+  return (taskForm(manifest, choices).config.metric ?? manifest.metric_name) === "success_rate" ? 1 : undefined;
+}
+
 type SubjectMessage = Parameters<EvaluatorClient["submit"]>[0]["subject"];
 
 async function toMessage(subject: Subject, terms: Terms, choices: EnvConfig): Promise<SubjectMessage> {
@@ -78,11 +85,12 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
   // What was practised is what is offered, so that the reference is not scored in its place by oversight.
   const practised = usePolicy((state) => state.name);
   const [policy, setPolicy] = useState(practised);
-  const [terms, setTerms] = useState<Terms>({ nEpisodes: 20 });
+  const [typedTerms, setTerms] = useState<Terms>({ nEpisodes: 20 });
   const [choices, setChoices] = useState<EnvConfig>({});
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<string>();
   const subjects = listSubjects(connection, edited);
+  const terms = { target: usualTarget(subject, subject?.kind === "edited" ? editedConfig : choices), ...typedTerms };
 
   useEffect(() => setPolicy(practised), [practised]);
   useEffect(
@@ -162,21 +170,21 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
                 min={1}
                 max={MOST_EPISODES}
                 value={terms.nEpisodes}
-                onChange={(nEpisodes) => setTerms({ ...terms, nEpisodes })}
+                onChange={(nEpisodes) => setTerms({ ...typedTerms, nEpisodes })}
               />
             </Field>
             <Field label="Target">
               <NumberInput
                 placeholder="none"
                 value={terms.target}
-                onChange={(target) => setTerms({ ...terms, target })}
+                onChange={(target) => setTerms({ ...typedTerms, target })}
               />
             </Field>
             <Field label="Baseline">
               <NumberInput
                 placeholder="0"
                 value={terms.baseline}
-                onChange={(baseline) => setTerms({ ...terms, baseline })}
+                onChange={(baseline) => setTerms({ ...typedTerms, baseline })}
               />
             </Field>
           </div>
