@@ -10,6 +10,7 @@ import {
   openPaused,
   pressKey,
   RAIL,
+  RAIL_SCENE,
   RAIL_SPEC,
   viewport,
 } from "./support/viewport.ts";
@@ -18,9 +19,17 @@ const plotted = (page, label: string) =>
   page.getByRole("list", { name: "Plotted values" }).getByRole("button", { name: label });
 
 test("plays, steps, scrubs, plots and films an episode", async ({ page, studio }) => {
-  await openPaused(page, studio.url, RAIL);
+  const html = "<img src=x onerror=alert(1)>";
+  await openPaused(page, studio.url, {
+    ...RAIL,
+    "rail.yaml": `${RAIL_SPEC}instruction: "${html}"`,
+    "scene.xml": RAIL_SCENE.replace('"top"', `"${html.replace("<", "&lt;")}"`),
+  });
+  await expect(page.getByLabel("Viewpoint")).toContainText(html);
+  await expect(viewport(page).getByText(html, { exact: true })).toBeVisible();
   await button(page, "Step forward").click();
-  await pressKey(page, ".");
+  // A button that keeps the focus leaves such keys to the viewport.
+  await page.keyboard.press(".");
   await expectStep(page, 2);
   await button(page, "Step back").click();
   await expectStep(page, 1);

@@ -13,6 +13,7 @@ import {
   photograph,
   pressKey,
   RAIL,
+  RAIL_SCENE,
   viewport,
 } from "./support/viewport.ts";
 
@@ -101,16 +102,16 @@ test("draws the spec, and follows its edits without touching the scene or the ca
 
   await test.step("a region is amber until it holds, and brighter under the cursor", async () => {
     await lookThrough(page, "Camera top");
+    const inside = [0.75, 0.15] as const;
+    const colour = async () => (await photograph(page, 2)).rgb(...inside);
+    // The edit left the cursor in the clause.
+    const [litRed, litGreen] = await colour();
+    expect(litRed).toBeGreaterThan(litGreen);
     await select(page, "max_steps");
-    const unmet = await photograph(page, 2);
-    await select(page, "distance_less_than");
-    const lit = await photograph(page, 2);
+    await expect.poll(async () => (await colour())[0]).toBeLessThan(litRed / 1.5);
     await page.getByRole("slider", { name: "Timeline" }).fill("50");
     await expectStep(page, 36);
     const met = await photograph(page, 2);
-    const inside = [0.75, 0.15] as const;
-    expect(unmet.rgb(...inside)[0]).toBeGreaterThan(unmet.rgb(...inside)[1]);
-    expect(lit.rgb(...inside)[0]).toBeGreaterThan(1.5 * unmet.rgb(...inside)[0]);
     expect(met.color(...inside)).toBe("green");
     expect(met.color(0.6, 0.4)).toBe("black");
   });
@@ -147,4 +148,16 @@ test("draws the spec, and follows its edits without touching the scene or the ca
     }).toPass();
     await expect(viewport(page)).toHaveAttribute("data-benchmark", "rail");
   });
+});
+
+test("lights that add up to more than white leave a texture its colour", async ({ page, studio }) => {
+  const lights = '<light type="directional" dir="0 0 -1" diffuse="1 1 1" castshadow="false"/>'.repeat(3);
+  const scene = RAIL_SCENE.replace(
+    "<worldbody>",
+    `<asset><texture name="clay" type="2d" builtin="flat" rgb1=".6 .4 .2" rgb2=".6 .4 .2" width="4" height="4"/>
+    <material name="clay" texture="clay" specular="0"/></asset><worldbody>${lights}`,
+  ).replace('rgba="0 0 0 1"', 'material="clay"');
+  await openPaused(page, studio.url, { ...RAIL, "scene.xml": scene });
+  await lookThrough(page, "Camera top");
+  expect((await photograph(page, 2)).rgb(-0.5, 0.5)).toEqual([153, 102, 51]);
 });

@@ -113,9 +113,8 @@ export async function exportedResult(page: Page) {
 
 const CORNERS_OF_THE_CUBE = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
 
-/** Saves a picture, to be read in the world's metres under a camera that looks down on `metresHigh` about the origin. */
-export async function photograph(page: Page, metresHigh: number) {
-  const { bytes } = await downloadBy(page, "Save a picture");
+/** The browser reads the PNG. Each of `pixels` has four bytes. */
+export async function decodePicture(page: Page, bytes: Buffer) {
   const { width, height, packed } = await page.evaluate(async (png) => {
     const image = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
     const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
@@ -123,7 +122,19 @@ export async function photograph(page: Page, metresHigh: number) {
     const { data } = context.getImageData(0, 0, image.width, image.height);
     return { width: image.width, height: image.height, packed: new Uint8Array(data.buffer).toBase64() };
   }, bytes.toString("base64"));
-  const pixels = Buffer.from(packed, "base64");
+  return { width, height, pixels: Buffer.from(packed, "base64") };
+}
+
+/** The share of the picture's pixels, from 0 to 1, whose colour passes `test`. */
+export function shareOf({ pixels }, test: (red: number, green: number, blue: number) => boolean) {
+  let count = 0;
+  for (let at = 0; at < pixels.length; at += 4) count += Number(test(pixels[at], pixels[at + 1], pixels[at + 2]));
+  return count / (pixels.length / 4);
+}
+
+/** Saves a picture, to be read in the world's metres under a camera that looks down on `metresHigh` about the origin. */
+export async function photograph(page: Page, metresHigh: number) {
+  const { width, height, pixels } = await decodePicture(page, (await downloadBy(page, "Save a picture")).bytes);
   function rgb(x: number, y: number) {
     const scale = height / metresHigh;
     const at = 4 * (Math.floor(height / 2 - y * scale) * width + Math.floor(width / 2 + x * scale));

@@ -16,19 +16,10 @@ const ManifestPreview = lazy(() => import("../manifest-form/ManifestPreview.tsx"
 
 const DOCK_PERCENT = { short: 40, tall: 74 };
 
-/** Says so where the picture is not that of a spec as it stands. */
-function PreviewNotice(): ReactNode {
+function LoneModelNotice(): ReactNode {
   const subject = useAnalysis((state) => state.subject);
-  const stale = usePreview((state) => state.stale);
   const hasPicture = usePreview((state) => state.benchmark !== undefined);
-  if (subject === undefined) return null;
-  if (stale)
-    return (
-      <Notice tone="warn">
-        {hasPicture ? "Showing the last valid version." : "No preview until the errors are mended."}
-      </Notice>
-    );
-  if (languageOf(subject).role !== "model") return null;
+  if (subject === undefined || !hasPicture || languageOf(subject).role !== "model") return null;
   const writeSpec = (): Promise<void> =>
     attempt(async () => (await import("../gallery/templates.ts")).writeSpecFor(subject));
   return (
@@ -68,7 +59,7 @@ export function PreviewColumn(): ReactNode {
                 <Viewport />
               </Lazy>
               <div className="banners">
-                <PreviewNotice />
+                <LoneModelNotice />
               </div>
             </section>
           </Panel>

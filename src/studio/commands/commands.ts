@@ -24,7 +24,10 @@ export function useCommands(commands: readonly Command[]): void {
 const IS_MAC = /Mac|iPad/.test(navigator.userAgent);
 /** The palette also opens as it does in VS Code. */
 const SYNONYMS: Record<string, string> = { "Mod+Shift+P": "Mod+K", F1: "Mod+K" };
-const CONTROLS = "input, select, textarea, button, a, summary, [role=treeitem], [role=separator], .monaco-editor";
+/** These have a use for every plain key. */
+const TYPED_IN = "input:not([type=range], [type=checkbox]), select, textarea, [role=treeitem], .monaco-editor";
+/** These have a use for Space. */
+const PRESSED = "button, summary, [type=checkbox]";
 
 export function describeShortcut(shortcut: string): string {
   return IS_MAC
@@ -45,13 +48,15 @@ function shortcutOf(event: KeyboardEvent): string {
     .join("+");
 }
 
-/** A shortcut without Mod or Alt yields to whichever control has the focus. */
+/** A shortcut without Mod or Alt yields to a focused control that has a use for the key. */
 export function runShortcut(event: KeyboardEvent): void {
   // A browser's autofill sends key events that have no key.
   if (!event.key || document.querySelector("dialog[open]")) return;
   const pressed = shortcutOf(event);
   const shortcut = SYNONYMS[pressed] ?? pressed;
-  if (!/^(Mod|Alt)\+/.test(shortcut) && (event.target as Element).closest(CONTROLS)) return;
+  const takers = shortcut === "Space" ? `${TYPED_IN}, ${PRESSED}` : TYPED_IN;
+  const isPlain = !/^(Mod|Alt)\+/.test(shortcut);
+  if (isPlain && (event.target as Element).closest(takers)) return;
   const command = useCommandList.getState().commands.find((each) => each.shortcut === shortcut);
   if (!command) return;
   event.preventDefault();

@@ -47,7 +47,7 @@ export class SimulationHost implements Simulation {
     return {
       sceneKey: key,
       scene: key === knownSceneKey ? undefined : describeScene(env.physics),
-      benchmarkName: benchmark.summary.name,
+      instruction: env.instruction,
       members: scenarios.map(({ name }) => name),
       scenario: place,
       hasReference: scenario.referencePolicy !== undefined,

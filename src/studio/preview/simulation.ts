@@ -40,7 +40,7 @@ export interface Staging {
   sceneKey: string;
   /** Left out where the caller already has the scene of this key. */
   scene?: SceneVisuals;
-  benchmarkName: string;
+  instruction: string;
   /** The scenarios that the env_config selects, and the place of the one shown. */
   members: string[];
   scenario: number;

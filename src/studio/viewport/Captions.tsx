@@ -1,6 +1,7 @@
-import { Hand, LoaderCircle, MousePointer2, X } from "lucide-react";
+import { Hand, LoaderCircle, MousePointer2, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { leaveReplay, usePlayer } from "../preview/player-store.ts";
+import { usePreview } from "../preview/preview-store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Badge } from "../ui/feedback.tsx";
 import { Select } from "../ui/inputs.tsx";
@@ -25,22 +26,36 @@ function MemberPicker(): ReactNode {
   );
 }
 
-/** Says what is on screen: which member, whose episode, and which body is picked. */
+/** Says what is on screen: which member and task, whose episode, and which body is picked. */
 export function Captions(): ReactNode {
   const replay = usePlayer((state) => state.replay);
-  const loading = usePlayer((state) => state.loading);
+  const loading = usePlayer((state) => state.loading && state.showing !== undefined);
   const touched = usePlayer((state) => state.showing?.moment.touched);
   const bodies = usePlayer((state) => state.showing?.scene.bodies);
+  const isOutdated = usePreview((state) => state.stale && state.benchmark !== undefined);
+  const instruction = usePlayer((state) => state.showing?.staging.instruction);
   const picked = useView((state) => state.picked);
   return (
     <div className="viewport-captions">
+      {isOutdated && !replay && (
+        <div className="viewport-chip viewport-outdated" role="status">
+          <TriangleAlert className="warn" /> Showing the last valid version.
+        </div>
+      )}
       <MemberPicker />
+      {instruction && !replay && !isOutdated && (
+        <p className="viewport-chip viewport-instruction" title={instruction}>
+          <span>{instruction}</span>
+        </p>
+      )}
       {replay && (
         <div className="viewport-chip">
           <Badge tone={replay.official ? "official" : "neutral"}>
             {replay.official ? "Official" : "Practice"} replay
           </Badge>
-          <span className="truncate">{replay.title}</span>
+          <span className="truncate" title={replay.title}>
+            {replay.title}
+          </span>
           <IconButton icon={X} label="Leave the replay" onClick={leaveReplay} />
         </div>
       )}

@@ -1,9 +1,11 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { messageOf } from "../../document/error.ts";
 import { useCommands } from "../commands/commands.ts";
+import { useAnalysis } from "../language/analysis-store.ts";
 import { linkToEditor } from "../preview/editor-link.ts";
 import { Player } from "../preview/player.ts";
 import { usePlayer } from "../preview/player-store.ts";
+import { usePreview } from "../preview/preview-store.ts";
 import { Captions } from "./Captions.tsx";
 import { PLAYER_COMMANDS } from "./commands.ts";
 import { connectStage } from "./connect-stage.ts";
@@ -24,7 +26,7 @@ function describeDrawn(root: HTMLElement): void {
   const { staging, moment, subject } = showing;
   Object.assign(root.dataset, {
     ready: true,
-    benchmark: staging.benchmarkName,
+    benchmark: staging.members[staging.scenario],
     digest: subject.digest,
     step: moment.step,
     stateHash: moment.ending?.state_hash ?? "",
@@ -48,6 +50,17 @@ function start(root: HTMLElement, stage: Stage | undefined): () => void {
     player.stop();
     usePlayer.setState({ showing: undefined, ghosts: undefined });
   };
+}
+
+/** Says why there is no picture. */
+function Placeholder(): ReactNode {
+  const stale = usePreview((state) => state.stale);
+  const hasBenchmark = usePreview((state) => state.benchmark !== undefined);
+  const isChecking = useAnalysis((state) => state.busy);
+  const hasProblem = usePlayer((state) => state.problem !== undefined);
+  if (hasProblem) return null;
+  const absence = stale ? "No preview until the errors are mended." : "Open a spec or a model to see it here.";
+  return <p className="empty">{hasBenchmark || (isChecking && !stale) ? "Loading the scene…" : absence}</p>;
 }
 
 export default function Viewport(): ReactNode {
@@ -89,6 +102,7 @@ export default function Viewport(): ReactNode {
           data-pulls={pullTool}
           data-blank={!isShowing}
         />
+        {!isShowing && <Placeholder />}
         <div className="viewport-overlay">
           <div className="viewport-top">
             <Captions />

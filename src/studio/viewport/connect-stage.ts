@@ -7,7 +7,7 @@ import { themeColor, useTheme } from "../ui/theme.ts";
 import { positionAt } from "./scene/poses.ts";
 import { Stage } from "./scene/stage.ts";
 import type { Picture } from "./scene/world.ts";
-import { defaultGroups, useView } from "./view-store.ts";
+import { DEFAULT_GROUPS, useView } from "./view-store.ts";
 
 /** Of the scene's extent. */
 const CLOSE_SHARE = 0.2;
@@ -61,13 +61,13 @@ function placeOf({ subject, staging }: Showing): string {
 
 /** Another benchmark gets its own view. An edit keeps the view, and loses only ids that may now mean something else. */
 function adopt(stage: Stage, showing: Showing, before: Showing | undefined): void {
-  const { scene, subject } = showing;
+  const { scene } = showing;
   if (scene !== stage.world?.visuals) stage.setScene(scene);
   if (before && placeOf(before) === placeOf(showing)) {
     if (scene.bodies.length !== before.scene.bodies.length) useView.setState({ picked: undefined });
     return;
   }
-  useView.setState({ picked: undefined, firstAxis: 0, groups: defaultGroups(subject.bundle.provider) });
+  useView.setState({ picked: undefined, firstAxis: 0, groups: DEFAULT_GROUPS });
   if (before?.scene !== scene) resetView(stage);
 }
 

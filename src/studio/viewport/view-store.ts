@@ -29,16 +29,11 @@ export interface ViewState {
   filming?: AbortController;
 }
 
-/** Scenes built by robosuite keep their collision shapes in group 0. */
-const COLLISION_IN_GROUP_0 = ["robosuite", "libero"];
-
-export function defaultGroups(provider: string): boolean[] {
-  return [!COLLISION_IN_GROUP_0.includes(provider), true, true, false, false, false];
-}
+export const DEFAULT_GROUPS = [true, true, true, false, false, false];
 
 export const useView = create<ViewState>(() => ({
   layers: { spec: true, ghosts: false, collision: false, contacts: false, frames: false, sites: true, shadows: true },
-  groups: defaultGroups("spec"),
+  groups: DEFAULT_GROUPS,
   viewpoint: { kind: "orbit" },
   pullTool: false,
   showsPlots: false,

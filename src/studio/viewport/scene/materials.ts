@@ -73,9 +73,20 @@ function flatTexture({ width, height, rgba }: TextureVisual): DataTexture {
   return texture;
 }
 
+/** The engine clamps the lit colour before the texture goes on, so that many lights never wash a texture out. */
+function clampLight(shader: { fragmentShader: string }): void {
+  shader.fragmentShader = shader.fragmentShader.replace(
+    "#include <aomap_fragment>",
+    `vec3 texel = diffuseColor.rgb / max(diffuse, 1e-4);
+    reflectedLight.directDiffuse = min(reflectedLight.directDiffuse + reflectedLight.indirectDiffuse, texel);
+    reflectedLight.indirectDiffuse = vec3(0.0);`,
+  );
+}
+
 /** three.js samples cube textures only for reflections, so the look-up by direction is added to its shader. */
 function wrapInCube(material: MeshPhongMaterial, cube: CubeTexture, cubeScale: Vec3): void {
   material.onBeforeCompile = (shader): void => {
+    clampLight(shader);
     shader.uniforms.cube = { value: cube };
     shader.uniforms.cubeScale = { value: new Vector3(...cubeScale) };
     shader.vertexShader = `uniform vec3 cubeScale; varying vec3 cubeDirection;\n${shader.vertexShader}`.replace(
@@ -113,6 +124,7 @@ export function createMaterial(
     map.repeat.set(...mapping.repeat);
     map.offset.setScalar(mapping.offset);
     material.map = map;
+    material.onBeforeCompile = clampLight;
     if (emission > 0) material.emissiveMap = map;
   } else {
     const cube = resources.shared(["texture", texture.id], () => cubeTexture(image));
