@@ -148,6 +148,14 @@ test("a crashed language worker is replaced, and the keyboard reaches the comman
   await page.keyboard.press("Alt+2");
   await expect(page.getByRole("tabpanel", { name: "Parameters" })).toContainText('"opening": 0.15');
   await expectAccessible(page);
+
+  const height = async () => (await page.getByRole("tabpanel", { name: "Parameters" }).boundingBox()).height;
+  const short = await height();
+  await page.getByRole("button", { name: "Make the panel tall or short" }).click();
+  await expect.poll(height).toBeGreaterThan(1.5 * short);
+  await page.keyboard.press("Space");
+  await expect.poll(height).toBeCloseTo(short, 0);
+
   await page.keyboard.press("F1");
   await expect(page.getByRole("option", { name: "Export a zip" })).toBeVisible();
   await expectAccessible(page);

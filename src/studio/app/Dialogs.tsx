@@ -26,7 +26,13 @@ function OpenDialog(): ReactNode {
     case "share":
       return active && <ShareDialog path={active} onClose={close} />;
     case "commands":
-      return <QuickPick title="Run a command" choices={commands} onClose={close} />;
+      return (
+        <QuickPick
+          title="Run a command"
+          choices={commands.toSorted((a, b) => a.title.localeCompare(b.title))}
+          onClose={close}
+        />
+      );
     case "files": {
       const choices = [...files.keys()].sort().map((path) => ({ title: path, run: () => focusFile(path) }));
       return <QuickPick title="Go to a file" choices={choices} onClose={close} />;

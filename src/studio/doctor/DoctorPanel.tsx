@@ -41,7 +41,7 @@ function Controls(): ReactNode {
     );
   }
   return (
-    <div className="row">
+    <div className="row wrap">
       <Button
         variant="primary"
         icon={Stethoscope}

@@ -36,7 +36,11 @@ function Verdict({ path }: { path: string }): ReactNode {
   if (failure) [tone, Icon, words] = ["bad", CircleAlert, [`Not checked. ${failure} Edit or reload to try again.`]];
   else if (check ? !isCurrent(check, files) : busy && role !== "script") words = ["Checking…"];
   else if (check && !hasErrors(check.diagnostics))
-    [tone, Icon, words] = ["good", CircleCheck, [`Valid ${role === "model" ? "model" : check.kind}`, ...count(own)]];
+    [tone, Icon, words] = [
+      "good",
+      CircleCheck,
+      [`Valid ${role === "model" ? "model" : check.kind.replace("bddl", "BDDL")}`, ...count(own)],
+    ];
   else if (own.some(({ severity }) => severity === "error")) [tone, Icon, words] = ["bad", CircleAlert, count(own)];
   else if (check) words = [`${basename(subject)} has errors`];
 
@@ -59,6 +63,10 @@ function Verdict({ path }: { path: string }): ReactNode {
 function ProblemRow({ problem }: { problem: Problem }): ReactNode {
   const isReachable = useWorkspace((state) => state.files.has(problem.origin?.file ?? ""));
   const place = isReachable ? atOrigin(problem) : problem;
+  const where = `${basename(place.file)}:${place.line}:${place.column}`;
+  // A model's fault begins with its place, which the row shows anyway.
+  const [opening, ...rest] = problem.message.split(": ");
+  const message = basename(opening) === where ? rest.join(": ") : problem.message;
   return (
     <li>
       <button type="button" title={problem.code} onClick={() => openFile(place.file, place)}>
@@ -68,10 +76,7 @@ function ProblemRow({ problem }: { problem: Problem }): ReactNode {
           <TriangleAlert className="warn" aria-label="Warning" />
         )}
         <span className="grow">
-          {problem.message}{" "}
-          <span className="muted place">
-            {basename(place.file)}:{place.line}:{place.column}
-          </span>
+          {message} <span className="muted place">{where}</span>
         </span>
       </button>
     </li>

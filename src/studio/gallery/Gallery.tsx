@@ -53,7 +53,7 @@ export default function Gallery({ onClose }: { onClose(): void }): ReactNode {
               <li key={name}>
                 <button type="button" className="card" onClick={closeAnd(open)}>
                   {picture && <img src={picture} alt="" />}
-                  <strong>{name}</strong>
+                  <strong>{name.slice(name.indexOf("/") + 1)}</strong>
                   <span className="muted">{description}</span>
                 </button>
                 {copyAgain && (

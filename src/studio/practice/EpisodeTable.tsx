@@ -43,7 +43,7 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
         <thead>
           <tr>
             <th>Episode</th>
-            <th className="number">Seed</th>
+            <th className="number practice-wide">Seed</th>
             {baseline && <th>A</th>}
             <th>{baseline ? "B" : "Outcome"}</th>
             <th className="number">Steps</th>
@@ -66,7 +66,7 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
                   {episode.benchmark} {episode.episode}
                 </button>
               </td>
-              <td className="number">{episode.seed}</td>
+              <td className="number practice-wide">{episode.seed}</td>
               {baseline && (
                 <td>
                   <EpisodeOutcome episode={partners.get(startOf(episode))} />
@@ -77,7 +77,9 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
               </td>
               <td className="number">{episode.steps}</td>
               <td className="number">{formatQuantity(episode.cumulative_reward)}</td>
-              <td className="number mono muted">{episode.state_hash.slice(0, 8)}</td>
+              <td className="number mono muted" title="The start of its state_hash">
+                {episode.state_hash.slice(0, 8)}
+              </td>
             </tr>
           ))}
         </tbody>
