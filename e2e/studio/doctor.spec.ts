@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { benchwright, scratchFolder } from "../support/cli.ts";
-import { createFile, markers, problems, replace, visit } from "./support/editor.ts";
+import { createFile, markers, problems, replace, validity, visit } from "./support/editor.ts";
 import { expect, expectAccessible, test } from "./support/studio.ts";
 
-test.use({ reducedMotion: "reduce" });
+test.use({ reducedMotion: "reduce", webgl: false });
 
 const verdict = (page) => page.getByRole("status", { name: "Doctor's verdict" });
 const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -28,6 +28,8 @@ test("cheap findings follow the typing", async ({ page, studio }) => {
     .poll(() => markers(page))
     .toMatchObject([{ code: "unreachable", severity: "error", text: "joint_above" }]);
   await expect(problems(page)).toContainText("beyond the joint's range, -0.05 to 0.21 m");
+  await expect(validity(page)).toHaveText("Valid spec");
+  await expect(page.getByText("doctor: 1 error")).toBeVisible();
 
   await replace(page, "drawer_slide, 0.5", "drawer_slide, -0.02");
   await expect(page.getByRole("list", { name: "Findings" })).toContainText(/success-at-reset.* of 50 sampled starts/);
@@ -36,6 +38,7 @@ test("cheap findings follow the typing", async ({ page, studio }) => {
   await replace(page, "drawer_slide, -0.02", "drawer_slid, -0.02");
   await expect(button(page, "Check the benchmark")).toBeDisabled();
   await expect.poll(() => markers(page)).toMatchObject([{ code: "unknown-name" }]);
+  await expect(page.getByText("doctor: ")).toBeHidden();
 });
 
 test("the full check can be cancelled, and finds what the command line does", async ({ page, studio }) => {

@@ -7,6 +7,7 @@ import { benchwright, PROJECT, scratchFolder } from "../support/cli.ts";
 import { ASSETS, serveAssets, windowsCheckoutZip } from "../support/metaworld.ts";
 import { drop, problems, runCommand, validity, visit } from "./support/editor.ts";
 import { expect, expectAccessible, startServer, test } from "./support/studio.ts";
+import { photograph, shareOf } from "./support/viewport.ts";
 
 test.use({ reducedMotion: "reduce" });
 
@@ -21,23 +22,8 @@ async function openFromGallery(page: Page, name: string) {
     .click();
 }
 
-/** The share of the canvas that is the brown of the table's wood, which without its texture is white. */
-async function woodenShare(page: Page) {
-  const picture = await page.locator(".viewport canvas").first().screenshot();
-  return page.evaluate(
-    async (bytes) => {
-      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      context.drawImage(image, 0, 0);
-      const { data } = context.getImageData(0, 0, image.width, image.height);
-      let wooden = 0;
-      for (let at = 0; at < data.length; at += 4)
-        if (data[at] > data[at + 1] + 10 && data[at + 1] > data[at + 2] + 10) wooden++;
-      return (4 * wooden) / data.length;
-    },
-    [...picture],
-  );
-}
+/** Without its texture, the table is white. */
+const isWood = (red, green, blue) => red > green + 10 && green > blue + 10;
 
 test("one click installs the pack, and a task is previewed with its textures and scored officially", async ({
   page,
@@ -54,7 +40,7 @@ test("one click installs the pack, and a task is previewed with its textures and
     await expect(preview(page, "metaworld/pick-place-v3")).toBeVisible();
     await page.getByRole("slider", { name: "Timeline" }).fill("60");
     await expect(preview(page, "metaworld/pick-place-v3")).toHaveAttribute("data-step", "60");
-    await expect.poll(() => woodenShare(page)).toBeGreaterThan(0.05);
+    expect(shareOf(await photograph(page, 1), isWood)).toBeGreaterThan(0.05);
 
     await page.getByRole("tab", { name: "Submit" }).click();
     const form = page.getByRole("form", { name: "Submission" });
@@ -69,54 +55,58 @@ test("one click installs the pack, and a task is previewed with its textures and
   }
 });
 
-test("a pack that the command line installed needs no download", async ({ page }) => {
-  const env = { BENCHWRIGHT_HOME: scratchFolder(), BENCHWRIGHT_ASSETS_URL: "none" };
-  await benchwright(["assets", "add", "metaworld", "--from", ASSETS], { env });
-  const studio = await startServer(["studio", "--port", "0"], env);
-  try {
-    expect((await fetch(`${studio.origin}/api/packs`)).status).toBe(401);
-    await visit(page, studio.url);
-    await openFromGallery(page, "sawyer-lift");
-    await installButton(page).click();
-    await expect(preview(page, "sawyer-lift")).toBeVisible();
-  } finally {
-    await studio.stop();
-  }
-});
+test.describe(() => {
+  test.use({ webgl: false });
 
-test("on a static host, a download can be cancelled, a drop installs too, and the pack is kept", async ({ page }) => {
-  let stalls = true;
-  const assets = await serveAssets((path) => stalls && path.endsWith("wood2.png"));
-  const host = createServer(sirv(join(PROJECT, "dist/studio"))).listen(0, "127.0.0.1");
-  await once(host, "listening");
-  const dialog = page.getByRole("dialog", { name: "Asset packs" });
-  try {
-    await visit(page, `http://127.0.0.1:${host.address().port}/`);
-    await openFromGallery(page, "metaworld");
-    await page.getByRole("button", { name: "Use a copy…" }).click();
-    await dialog.getByLabel("Download from").fill(assets.url);
-    await expectAccessible(page);
-    await page.keyboard.press("Escape");
-    await installButton(page).click();
-    await expect(page.getByRole("progressbar", { name: "Files of Meta-World" })).toHaveAttribute("value", "217");
-    await page.getByRole("button", { name: "Cancel", exact: true }).click();
-    stalls = false;
-    await installButton(page).click();
-    await expect(validity(page)).toHaveText("Valid task");
+  test("a pack that the command line installed needs no download", async ({ page }) => {
+    const env = { BENCHWRIGHT_HOME: scratchFolder(), BENCHWRIGHT_ASSETS_URL: "none" };
+    await benchwright(["assets", "add", "metaworld", "--from", ASSETS], { env });
+    const studio = await startServer(["studio", "--port", "0"], env);
+    try {
+      expect((await fetch(`${studio.origin}/api/packs`)).status).toBe(401);
+      await visit(page, studio.url);
+      await openFromGallery(page, "sawyer-lift");
+      await installButton(page).click();
+      await expect(preview(page, "sawyer-lift")).toBeVisible();
+    } finally {
+      await studio.stop();
+    }
+  });
 
-    await runCommand(page, "Install or remove asset packs");
-    await dialog.getByRole("region", { name: "Meta-World" }).getByRole("button", { name: "Remove" }).click();
-    await page.keyboard.press("Escape");
-    await expect(installButton(page)).toBeVisible();
-    await drop(page, [windowsCheckoutZip()]);
-    await expect(validity(page)).toHaveText("Valid task");
-    await expect(page.getByTestId("save-state")).toHaveText("Saved in this browser");
-    await page.reload();
-    await expect(validity(page)).toHaveText("Valid task");
-    await expect(page.locator(".viewport[data-ready=true]")).toBeVisible();
-  } finally {
-    assets.close();
-    host.close();
-    host.closeAllConnections();
-  }
+  test("on a static host, a download can be cancelled, a drop installs too, and the pack is kept", async ({ page }) => {
+    let stalls = true;
+    const assets = await serveAssets((path) => stalls && path.endsWith("wood2.png"));
+    const host = createServer(sirv(join(PROJECT, "dist/studio"))).listen(0, "127.0.0.1");
+    await once(host, "listening");
+    const dialog = page.getByRole("dialog", { name: "Asset packs" });
+    try {
+      await visit(page, `http://127.0.0.1:${host.address().port}/`);
+      await openFromGallery(page, "metaworld");
+      await page.getByRole("button", { name: "Use a copy…" }).click();
+      await dialog.getByLabel("Download from").fill(assets.url);
+      await expectAccessible(page);
+      await page.keyboard.press("Escape");
+      await installButton(page).click();
+      await expect(page.getByRole("progressbar", { name: "Files of Meta-World" })).toHaveAttribute("value", "217");
+      await page.getByRole("button", { name: "Cancel", exact: true }).click();
+      stalls = false;
+      await installButton(page).click();
+      await expect(validity(page)).toHaveText("Valid task");
+
+      await runCommand(page, "Install or remove asset packs");
+      await dialog.getByRole("region", { name: "Meta-World" }).getByRole("button", { name: "Remove" }).click();
+      await page.keyboard.press("Escape");
+      await expect(installButton(page)).toBeVisible();
+      await drop(page, [windowsCheckoutZip()]);
+      await expect(validity(page)).toHaveText("Valid task");
+      await expect(page.getByTestId("save-state")).toHaveText("Saved in this browser");
+      await page.reload();
+      await expect(validity(page)).toHaveText("Valid task");
+      await expect(page.locator(".viewport[data-ready=true]")).toBeVisible();
+    } finally {
+      assets.close();
+      host.close();
+      host.closeAllConnections();
+    }
+  });
 });

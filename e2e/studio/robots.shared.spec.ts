@@ -1,51 +1,43 @@
-import { cpSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { benchwright, PROJECT, SHARED, scratchFolder } from "../support/cli.ts";
+import { benchwright } from "../support/cli.ts";
+import { exampleFolder } from "../support/examples.ts";
+import { drop, visit } from "./support/editor.ts";
 import { expect, test, withFolderStudio } from "./support/studio.ts";
-import { canvas, exportedResult, photograph, practise, pressKey, viewport } from "./support/viewport.ts";
+import { canvas, exportedResult, photograph, practise, pressKey, shareOf, viewport } from "./support/viewport.ts";
 
 test.use({ reducedMotion: "reduce" });
 
-/** An example's spec beside its model. They are copies, since the studio follows no link out of its folder. */
-function copyOf(example: string, model: string) {
-  const folder = scratchFolder();
-  for (const source of [join(SHARED, model), join(PROJECT, "examples", example)])
-    cpSync(source, folder, { recursive: true });
-  return folder;
-}
-
-/** The share of the picture's pixels, from 0 to 1, whose colour passes `test`. */
-function shareOf({ pixels }, test: (red: number, green: number, blue: number) => boolean) {
-  let count = 0;
-  for (let at = 0; at < pixels.length; at += 4) count += Number(test(pixels[at], pixels[at + 1], pixels[at + 2]));
-  return count / (pixels.length / 4);
-}
-
-test("Go1 walks on its ONNX policy with the hashes that Node gives, and the camera goes along", async ({ page }) => {
-  const folder = copyOf("go1", "playground/go1");
+test("Go1 walks on its ONNX policy with the hashes that Node gives, and the camera goes along", async ({
+  page,
+  studio,
+}) => {
+  const folder = exampleFolder("go1");
   const command = ["run", "go1-walk.yaml", "--policy", "go1_policy.onnx", "--episodes", "2", "--json"];
   const inNode = (await benchwright(command, { cwd: folder })).json();
-  expect(inNode.n_success).toBe(2);
+  expect(inNode).toMatchObject({ n_success: 2, avg_steps: 500 });
 
-  await withFolderStudio(folder, async ({ url }) => {
-    await page.goto(url);
-    await expect(viewport(page)).toHaveAttribute("data-benchmark", "go1-walk");
-    await practise(page, { policy: "go1_policy.onnx", episodes: 2, workers: 2 });
-    expect((await exportedResult(page)).episodes).toEqual(inNode.episodes);
+  await visit(page, studio.url);
+  await drop(
+    page,
+    readdirSync(folder).map((file) => join(folder, file)),
+  );
+  await expect(viewport(page)).toHaveAttribute("data-benchmark", "go1-walk");
+  await practise(page, { policy: "go1-walk/go1_policy.onnx", episodes: 2, workers: 2 });
+  expect((await exportedResult(page)).episodes).toEqual(inNode.episodes);
 
-    await page.getByRole("slider", { name: "Timeline" }).press("End");
-    await expect(viewport(page)).toHaveAttribute("data-state-hash", inNode.episodes[0].state_hash);
-    await expect(canvas(page)).toHaveAttribute("data-eye", /^(9|1\d)\./);
-    await pressKey(page, "y");
-    // Its meshes are nearly black, on a white floor.
-    const robot = shareOf(await photograph(page, 1), (red) => red < 70);
-    expect(robot).toBeGreaterThan(0.03);
-    expect(robot).toBeLessThan(0.25);
-  });
+  await page.getByRole("slider", { name: "Timeline" }).press("End");
+  await expect(viewport(page)).toHaveAttribute("data-state-hash", inNode.episodes[0].state_hash);
+  await expect(canvas(page)).toHaveAttribute("data-eye", /^(9|1\d)\./);
+  await pressKey(page, "y");
+  // Its meshes are nearly black, on a white floor.
+  const robot = shareOf(await photograph(page, 1), (red) => red < 70);
+  expect(robot).toBeGreaterThan(0.03);
+  expect(robot).toBeLessThan(0.25);
 });
 
 test("the humanoid stands in its own colours", async ({ page }) => {
-  await withFolderStudio(copyOf("humanoid", "models/humanoid"), async ({ url }) => {
+  await withFolderStudio(exampleFolder("humanoid"), async ({ url }) => {
     await page.goto(url);
     await expect(viewport(page)).toHaveAttribute("data-benchmark", "humanoid-walk");
     await expect(page.getByRole("combobox", { name: "Policy" })).toHaveValue("zero");

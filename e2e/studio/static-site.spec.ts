@@ -11,7 +11,7 @@ import { expect, test } from "./support/studio.ts";
 const SITE = join(PROJECT, "dist/studio");
 const PREFIX = "/lab/benchwright";
 
-test.use({ reducedMotion: "reduce" });
+test.use({ reducedMotion: "reduce", webgl: false });
 
 test("the built site runs under a sub-path, asks no other origin, has a small shell, and works offline", async ({
   page,
