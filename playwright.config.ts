@@ -10,6 +10,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
+    actionTimeout: 60_000,
     launchOptions: {
       executablePath: findChromium(),
       args: [

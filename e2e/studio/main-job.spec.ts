@@ -88,7 +88,7 @@ test.describe(() => {
 
     await openFile(page, "drawer-open/scene.xml");
     await replace(page, "</asset>", "</assets>");
-    await expect(problems(page)).toContainText(/scene\.xml.*asset/);
+    await expect(problems(page)).toContainText(/Missing end tag for element asset\. scene\.xml:\d+/);
     const broken = await getText(page);
     const line = broken.split("\n").findIndex((text) => text.includes("</assets>")) + 1;
     expect(await markers(page)).toMatchObject([{ severity: "error", line }]);

@@ -32,7 +32,7 @@ test("one click installs the pack, and a task is previewed with its textures and
   const studio = await startServer(["studio", "--port", "0"], { BENCHWRIGHT_ASSETS_URL: assets.url });
   try {
     await visit(page, studio.url);
-    await openFromGallery(page, "metaworld/pick-place-v3");
+    await openFromGallery(page, "pick-place-v3");
     await expect(problems(page)).toContainText("benchwright assets add metaworld");
     await expectAccessible(page);
     await installButton(page).click();

@@ -102,7 +102,8 @@ test("draws the spec, and follows its edits without touching the scene or the ca
 
   await test.step("a region is amber until it holds, and brighter under the cursor", async () => {
     await lookThrough(page, "Camera top");
-    const inside = [0.75, 0.15] as const;
+    // Near the rim, where the floor hides neither side of the sphere.
+    const inside = [0.82, 0.22] as const;
     const colour = async () => (await photograph(page, 2)).rgb(...inside);
     // The edit left the cursor in the clause.
     const [litRed, litGreen] = await colour();
@@ -155,7 +156,7 @@ test("lights that add up to more than white leave a texture its colour", async (
   const scene = RAIL_SCENE.replace(
     "<worldbody>",
     `<asset><texture name="clay" type="2d" builtin="flat" rgb1=".6 .4 .2" rgb2=".6 .4 .2" width="4" height="4"/>
-    <material name="clay" texture="clay" specular="0"/></asset><worldbody>${lights}`,
+    <material name="clay" texture="clay" specular="0" shininess="0"/></asset><worldbody>${lights}`,
   ).replace('rgba="0 0 0 1"', 'material="clay"');
   await openPaused(page, studio.url, { ...RAIL, "scene.xml": scene });
   await lookThrough(page, "Camera top");
