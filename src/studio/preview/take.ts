@@ -1,7 +1,7 @@
 import type { Observation, SimulatedEnv } from "../../benchmark/env.ts";
-import { BenchwrightError } from "../../document/error.ts";
 import type { Seed } from "../../math/rng.ts";
 import type { Vec3 } from "../../math/vector.ts";
+import { breaksPhysics } from "../../physics/divergence.ts";
 import { captureFrame, solidPoses } from "../../physics/visuals-frame.ts";
 import type { PolicyDriver } from "../../policy/policy-driver.ts";
 import { faultOf } from "../../policy/policy-fault.ts";
@@ -111,7 +111,7 @@ export class Take {
       this.keep(reward);
       if (terminated || truncated) this.end();
     } catch (error) {
-      if (!(error instanceof BenchwrightError && ["diverged", "arena-overflow"].includes(error.code))) throw error;
+      if (!breaksPhysics(error)) throw error;
       this.rewind(this.inputs.length);
       await this.goTo(this.inputs.length, {});
       this.end({ code: "diverged", message: error.message });
