@@ -7,10 +7,12 @@ import {
   HemisphereLight,
   MathUtils,
   PointLight,
+  ShaderChunk,
   SpotLight,
   Vector3,
 } from "three";
 import { type FrameVisuals, type LightVisual, RAY_WIDTH, type SceneVisuals } from "../../../physics/visuals.ts";
+import type { ViewState } from "../view-store.ts";
 import { UP } from "./poses.ts";
 import type { Resources } from "./resources.ts";
 
@@ -22,6 +24,14 @@ const MOST_SHADOWS = 2;
 const SHADOW_PIXELS = 2048;
 /** Ambient light is topped up to this from the sky, so that shape can be read in shadow. */
 const LEAST_AMBIENT = 0.28;
+/** The share of a spotlight's cone over which its edge fades. */
+const SPOT_EDGE = 0.1;
+
+// The engine's spotlights fade with a power of the cosine from their axis, and not with distance. `decay` carries the power.
+ShaderChunk.lights_pars_begin = ShaderChunk.lights_pars_begin.replace(
+  "getDistanceAttenuation( lightDistance, spotLight.distance, spotLight.decay )",
+  "pow( angleCos, spotLight.decay )",
+);
 
 /** Stands in where a model has no light of its own. */
 const SUN: LightVisual = {
@@ -41,12 +51,14 @@ function createLamp({ type, diffuse, cutoff, exponent }: LightVisual): Lamp {
   const color = new Color(...diffuse);
   if (type === "directional") return new DirectionalLight(color, FULL);
   if (type === "point" || cutoff >= 90) return new PointLight(color, FULL, 0, 0);
-  return new SpotLight(color, FULL, 0, MathUtils.degToRad(cutoff), Math.min(1, exponent / 10), 0);
+  return new SpotLight(color, FULL, 0, MathUtils.degToRad(cutoff), SPOT_EDGE, exponent);
 }
 
 /** The model's lights and its headlight. */
 export class Lighting extends Group {
   private readonly headlight: DirectionalLight;
+  private readonly fill = new HemisphereLight(0xffffff, 0x808080);
+  private readonly missingAmbient: number;
   /** `id` is absent for the stand-in. */
   private readonly lamps: { id?: number; lamp: Lamp; castsShadow: boolean }[];
   private readonly extent: number;
@@ -67,16 +79,18 @@ export class Lighting extends Group {
       return { id, lamp, castsShadow };
     });
     this.headlight = new DirectionalLight(new Color(...scene.headlight.diffuse), FULL);
-    const fill = new HemisphereLight(0xffffff, 0x808080, Math.max(0, LEAST_AMBIENT - ambient.g) * FULL);
-    fill.position.copy(UP);
-    this.add(new AmbientLight(ambient, FULL), fill, this.headlight, ...this.lamps.map(({ lamp }) => lamp));
+    this.missingAmbient = Math.max(0, LEAST_AMBIENT - ambient.g);
+    this.fill.position.copy(UP);
+    this.add(new AmbientLight(ambient, FULL), this.fill, this.headlight, ...this.lamps.map(({ lamp }) => lamp));
   }
 
   /** Shadows are sharpest within `reach` of `focus`, where the user is looking. */
-  update(frame: FrameVisuals, camera: Camera, focus: Vector3, reach: number, showsShadows: boolean): void {
+  update(frame: FrameVisuals, camera: Camera, focus: Vector3, reach: number, { layers, viewpoint }: ViewState): void {
+    // A model's camera shows what its author lit, with nothing added.
+    this.fill.intensity = viewpoint.kind === "model" ? 0 : this.missingAmbient * FULL;
     camera.getWorldDirection(this.headlight.position).negate();
     for (const { id, lamp, castsShadow } of this.lamps) {
-      lamp.castShadow = castsShadow && showsShadows;
+      lamp.castShadow = castsShadow && layers.shadows;
       const ray = id === undefined ? SUN_RAY : frame.lights.subarray(id * RAY_WIDTH);
       const direction = new Vector3().fromArray(ray, 3).normalize();
       lamp.position.fromArray(ray);

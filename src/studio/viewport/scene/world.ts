@@ -87,7 +87,7 @@ export class World extends Scene {
     const { shapes, tints } = overlays(picture);
     this.solids.update(frame, view.layers, view.groups, tints);
     this.deformables.update(frame, view.groups);
-    this.lighting.update(frame, camera, focus, Math.max(extent, distance), view.layers.shadows);
+    this.lighting.update(frame, camera, focus, Math.max(extent, distance), view);
     this.markers.update(frame, view.layers, picture.tether);
     this.shapes.update(shapes);
     this.fog.color.copy(this.background.set(this.horizon ?? picture.backdrop));
