@@ -148,3 +148,15 @@ test("a script runs from a program that is given to node as text", () => {
     console.log(result.message ?? result.n_success);`;
   expect(String(execFileSync(process.execPath, ["--input-type=module", "-e", program], { cwd }))).toBe("2\n");
 });
+
+test("list fits a screen, and shows a suite's tasks when asked", async () => {
+  const [overview, goal, json, wrong] = await Promise.all(
+    [[], ["libero/libero_goal"], ["robosuite/", "--json"], ["lift"]].map((args) => benchwright(["list", ...args])),
+  );
+  expect(overview.stdout).toMatch(/^drawer-open +arm7, arm6 +250 /m);
+  expect(overview.stdout).toContain("`benchwright list libero` shows its 130 tasks.");
+  expect(overview.stdout).not.toContain("libero/");
+  expect(goal.stdout.match(/^libero\/libero_goal\//gm)).toHaveLength(10);
+  expect(json.json().benchmarks).toHaveLength(5);
+  expect([wrong.status, wrong.stderr]).toEqual([1, expect.stringContaining('"lift" is not a suite')]);
+});

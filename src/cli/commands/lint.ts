@@ -53,7 +53,7 @@ function describe(files: LintedFile[], format: LintOptions["format"]): string {
 export function register(program: Command): void {
   program
     .command("lint")
-    .description("Validate specs, suites, tasks, robot files, manifests and evaluators.")
+    .description("validate specs, suites, tasks, robot files, manifests and evaluators")
     .argument("<files...>", "YAML or JSON files, told apart by their content; or folders, where an adapter is run")
     .option("--kind <kind>", "read each file as this kind: spec, suite, task, robot or manifest")
     .addOption(new Option("--format <format>", "how to print diagnostics").choices(["text", "github"]).default("text"))

@@ -46,7 +46,7 @@ async function manifestOf(source: string): Promise<{ manifest?: Manifest; diagno
 export function register(program: Command): void {
   program
     .command("resolve")
-    .description("Print the full env_config that a choice selects, or why it is illegal.")
+    .description("print the full env_config that a choice selects, or why it is illegal")
     .argument("<manifest>", "a manifest, spec or suite file, or a benchmark's name")
     .option("--env-config <json>", "the choices, as a JSON object", jsonObjectText, "{}")
     .option("--json", "print one JSON document")
