@@ -26,9 +26,9 @@ export interface Stage {
 /** Something with a history, which it keeps in the episode's memory. Poses are current in both calls. */
 export interface Timed {
   /** Forgets the past. A stage of a sequence starts when its turn comes. */
-  start?(): void;
+  start?(this: void): void;
   /** Takes in the step just made. Called once a step, before any reading. */
-  advance?(): void;
+  advance?(this: void): void;
 }
 
 /** `unit` is that of its margin, where only the bound arguments tell. */
@@ -67,13 +67,13 @@ export const declareTerm = declarer<LiveTerm>();
 
 /** Starts and advances all of `members`. */
 export function together(members: readonly Timed[]): Required<Timed> {
-  const advancing = members.filter((member) => member.advance);
+  const advancing = members.flatMap((member) => member.advance ?? []);
   return {
     start() {
       for (const member of members) member.start?.();
     },
     advance() {
-      for (const member of advancing) member.advance?.();
+      for (let at = 0; at < advancing.length; at++) advancing[at]();
     },
   };
 }

@@ -3,7 +3,7 @@ import { requireNumbers, requireOptions } from "../document/options.ts";
 import { isRecord, quote } from "../document/values.ts";
 import { clamp } from "../math/portable.ts";
 import { createRng, type Seed } from "../math/rng.ts";
-import { copyInto, copyOf } from "../math/vector.ts";
+import { copyInto } from "../math/vector.ts";
 import type { Physics } from "../physics/physics.ts";
 import type { Controller, Space } from "../robots/controller.ts";
 import type { Robot } from "../robots/robot.ts";
@@ -19,10 +19,11 @@ import type {
   SimulatedEnv,
   StepResult,
 } from "./env.ts";
-import { type ObservationTerm, spaceOf } from "./observer.ts";
-import { type BenchmarkProtocol, type SimEngine, StepInfo } from "./protocol.ts";
+import { type ObservationTerm, observer, spaceOf } from "./observer.ts";
+import { type BenchmarkProtocol, NO_INFO, type SimEngine, StepInfo } from "./protocol.ts";
 import { createSimEngine } from "./sim-engine.ts";
 import { StateHash } from "./state-hash.ts";
+import { stockOf } from "./stock.ts";
 
 /** A metric beyond the three that every benchmark has. */
 export interface EpisodeMetric extends Timed {
@@ -73,6 +74,12 @@ function badAnswer(hook: string, expected: string, answer: unknown): Benchwright
   return new BenchwrightError("invalid-benchmark", `${hook} must return ${expected}, not ${given}.`);
 }
 
+function verdict(hook: string, answer: unknown): boolean {
+  // A distance or a promise would pass for true at nearly every step.
+  if (typeof answer !== "boolean") throw badAnswer(hook, "true or false", answer);
+  return answer;
+}
+
 /** The one stepping function: practice, official scoring, replay and planning all go through it. */
 export class ProtocolEnv implements SimulatedEnv {
   readonly physics: Physics;
@@ -88,8 +95,8 @@ export class ProtocolEnv implements SimulatedEnv {
   readonly #sim: SimEngine;
   readonly #history: Required<Timed>;
   readonly #watch: (() => void) | undefined;
-  /** Has each key as its own, so that every observation has one shape and `__proto__` is a key like any other. */
-  readonly #blankObservation: Observation;
+  readonly #observe: () => Observation;
+  readonly #nextAction: () => Float64Array;
   readonly #hash = new StateHash();
   #episode: Episode | undefined;
   #nextSeed = 0n;
@@ -106,7 +113,9 @@ export class ProtocolEnv implements SimulatedEnv {
     this.instruction = benchmark.instruction ?? "";
     this.actionSpace = controller.space;
     this.observationSpaces = observation.map(spaceOf);
-    this.#blankObservation = Object.fromEntries(observation.map(({ name }) => [name, new Float64Array()]));
+    this.#observe = observer(observation);
+    const { length } = controller.space.low;
+    this.#nextAction = stockOf(() => new Float64Array(length), length);
     this.#sim = createSimEngine(stage.physics, stage.robot);
     this.#history = together([...observation, ...metrics]);
     const watchers = metrics.filter((metric) => metric.watch);
@@ -221,8 +230,10 @@ export class ProtocolEnv implements SimulatedEnv {
     const { low, high } = this.actionSpace;
     const { raw, clipped } = this.#parts.stage.action;
     requireNumbers("The action", action, low.length, "bad-action");
-    copyInto(raw, action);
-    for (let place = 0; place < low.length; place++) clipped[place] = clamp(raw[place], low[place], high[place]);
+    for (let place = 0; place < low.length; place++) {
+      raw[place] = action[place];
+      clipped[place] = clamp(raw[place], low[place], high[place]);
+    }
   }
 
   #conclude(episode: Episode): StepResult {
@@ -230,7 +241,9 @@ export class ProtocolEnv implements SimulatedEnv {
     this.physics.forwardOnDemand();
     this.#watch?.();
     this.#history.advance();
-    const said = benchmark.onStep(this.#sim, episode.observation, copyOf(stage.action.clipped));
+    const action = this.#nextAction();
+    copyInto(action, stage.action.clipped);
+    const said = benchmark.onStep(this.#sim, episode.observation, action);
     if (!isRecord(said) || said instanceof Promise) throw badAnswer("onStep", "a StepInfo", said);
     const { reward, done, info } = said instanceof StepInfo ? said : new StepInfo(said);
     if (!Number.isFinite(reward)) {
@@ -247,25 +260,15 @@ export class ProtocolEnv implements SimulatedEnv {
     episode.isOver = terminated || truncated;
     episode.observation = this.#observe();
     this.#hashState();
-    return { observation: episode.observation, reward, terminated, truncated, info: { ...info, success, failure } };
+    // A spread that more keys follow takes a microsecond, even of nothing.
+    const allInfo = info === NO_INFO ? { success, failure } : { ...info, success, failure };
+    return { observation: episode.observation, reward, terminated, truncated, info: allInfo };
   }
 
   #judge(): { success: boolean; failure: boolean } {
-    const failure = this.#verdict("isFailure");
-    return { success: !failure && this.#verdict("isSuccess"), failure };
-  }
-
-  #verdict(hook: "isFailure" | "isSuccess"): boolean {
-    const verdict = this.#parts.benchmark[hook](this.#sim);
-    // A distance or a promise would pass for true at nearly every step.
-    if (typeof verdict !== "boolean") throw badAnswer(hook, "true or false", verdict);
-    return verdict;
-  }
-
-  #observe(): Observation {
-    const observation = { ...this.#blankObservation };
-    for (const term of this.#parts.observation) observation[term.name] = copyOf(term.read());
-    return observation;
+    const { benchmark } = this.#parts;
+    const failure = verdict("isFailure", benchmark.isFailure(this.#sim));
+    return { success: !failure && verdict("isSuccess", benchmark.isSuccess(this.#sim)), failure };
   }
 
   #hashState(): void {

@@ -22,6 +22,7 @@ export interface SimEngine {
 }
 
 const STEP_INFO_KEYS = ["reward", "done", "info"];
+export const NO_INFO = Object.freeze({});
 
 /** What a benchmark says of one step. */
 export class StepInfo {
@@ -33,7 +34,7 @@ export class StepInfo {
 
   constructor(said: Partial<StepInfo> = {}) {
     requireOptions("StepInfo key", said, STEP_INFO_KEYS);
-    const { reward = 0, done = false, info = {} } = said;
+    const { reward = 0, done = false, info = NO_INFO } = said;
     this.reward = reward;
     this.done = done;
     this.info = info;

@@ -1,17 +1,18 @@
-import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { startSha256 } from "#running-sha256";
+import { copyInto } from "../math/vector.ts";
 
 /** Numbers that are gathered before they are hashed. A call for each state would cost more than the hashing. */
 const BATCH = 1024;
 
 /** SHA-256 of the bytes of all the numbers that it is given. */
 export class StateHash {
-  #hash = sha256.create();
+  #hash = startSha256();
   readonly #batch = new Float64Array(BATCH);
   #filled = 0;
 
   restart(): void {
-    this.#hash = sha256.create();
+    this.#hash = startSha256();
     this.#filled = 0;
   }
 
@@ -19,7 +20,7 @@ export class StateHash {
     if (this.#filled + values.length > BATCH) this.#flush();
     if (values.length > BATCH) this.#hash.update(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
     else {
-      this.#batch.set(values, this.#filled);
+      copyInto(this.#batch, values, this.#filled);
       this.#filled += values.length;
     }
   }
@@ -27,15 +28,15 @@ export class StateHash {
   /** Of the numbers so far. More may follow. */
   hex(): string {
     this.#flush();
-    return bytesToHex(this.#hash.clone().digest());
+    return bytesToHex(this.#hash.copy().digest());
   }
 
   /** Returns a function that puts the hash back to this moment, as often as it is called. */
   checkpoint(): () => void {
     this.#flush();
-    const saved = this.#hash.clone();
+    const saved = this.#hash.copy();
     return () => {
-      this.#hash = saved.clone();
+      this.#hash = saved.copy();
       this.#filled = 0;
     };
   }

@@ -6,8 +6,10 @@ import { isRecord, quote } from "./values.ts";
 export function requireOptions(noun: string, given: unknown, known: readonly string[]): void {
   if (!isRecord(given))
     throw new BenchwrightError("bad-options", `The ${noun}s must be an object, not ${quote(given)}.`);
-  const stranger = Object.keys(given).find((key) => !known.includes(key));
-  if (stranger !== undefined) throw new BenchwrightError("bad-options", unknownWord(noun, stranger, known).message);
+  for (const key in given) {
+    if (!known.includes(key) && Object.hasOwn(given, key))
+      throw new BenchwrightError("bad-options", unknownWord(noun, key, known).message);
+  }
 }
 
 /** Throws `code` unless `values` is a list of so many finite numbers. */

@@ -5,15 +5,27 @@ export function vec3At(table: ArrayLike<number>, row: number): Vec3 {
   return [table[3 * row], table[3 * row + 1], table[3 * row + 2]];
 }
 
-/** As `target.set`, which for a few numbers in a plain array takes many times as long. */
-export function copyInto(target: Float64Array, values: ArrayLike<number>, start = 0): void {
-  for (let at = 0; at < values.length; at++) target[start + at] = values[at];
+/** Room for a few numbers, which is quicker to index than a typed array. NaN makes the array one of unboxed doubles. */
+export function blankNumbers(length: number): number[] {
+  const numbers: number[] = [];
+  while (numbers.length < length) numbers.push(Number.NaN);
+  return numbers;
 }
 
-export function copyOf(values: ArrayLike<number>): Float64Array {
-  const copy = new Float64Array(values.length);
-  copyInto(copy, values);
-  return copy;
+/** A copy, of the kind that `blankNumbers` makes. */
+export function numbersOf(values: ArrayLike<number>): number[] {
+  return Object.assign(blankNumbers(values.length), values);
+}
+
+export function blankVec3(): Vec3 {
+  return blankNumbers(3) as Vec3;
+}
+
+/** As `target.set`, which for a few numbers in a plain array takes many times as long. */
+export function copyInto(target: Float64Array, values: ArrayLike<number>, start = 0): void {
+  // The same loop twice, so that each meets few kinds of array and stays compiled for them.
+  if (Array.isArray(values)) for (let at = 0; at < values.length; at++) target[start + at] = values[at];
+  else for (let at = 0; at < values.length; at++) target[start + at] = values[at];
 }
 
 export function add(a: Vec3, b: Vec3): Vec3 {

@@ -8,19 +8,7 @@ export const MOTION = 1;
 /** What the solver gives, which also follows from the controls. */
 export const FORCES = 2;
 /** `MOTION`, or `FORCES` where one of the scene's sensors needs them. */
-const SENSORS = 3;
-
-/** The stage that makes each array current. The rest are state or poses. */
-export const STAGES: Partial<Record<keyof DataViews, number>> = {
-  subtree_com: MOTION,
-  cdof: MOTION,
-  cvel: MOTION,
-  M: MOTION,
-  qfrc_bias: MOTION,
-  qfrc_gravcomp: MOTION,
-  qacc: FORCES,
-  sensordata: SENSORS,
-};
+export const SENSORS = 3;
 
 type Action = (handles: EngineHandles) => void;
 
@@ -40,10 +28,11 @@ export class DeferredForward {
   readonly #sensorStage: number;
   /** Whether bodies fall asleep. Waking them is part of a pass, so none is split. */
   readonly #sleeps: boolean;
-  /** Whether the next step is sure to want `MOTION` as it is now. A controller may move a mocap body first. */
-  readonly #motionIsFree: boolean;
-  /** The positions, velocities and mocap poses from which `MOTION` was computed. */
+  readonly #splitsSteps: boolean;
+  /** The positions, velocities and mocap poses with which the pass began, or from which it computed `MOTION`. */
   readonly #inputs: Float64Array;
+  /** Whether the next step is likely to want `MOTION` as it is now. Some controllers move a mocap body first. */
+  #motionIsFree = false;
   #reached = FORCES;
   #hasHeadStart = false;
 
@@ -54,7 +43,7 @@ export class DeferredForward {
     this.#run = run;
     this.#sensorStage = sensorStages.includes(mujoco.mjtStage.mjSTAGE_ACC.value) ? FORCES : MOTION;
     this.#sleeps = (model.opt.enableflags & mujoco.mjtEnableBit.mjENBL_SLEEP.value) !== 0;
-    this.#motionIsFree = splitsSteps && model.nmocap === 0;
+    this.#splitsSteps = splitsSteps;
     this.#inputs = new Float64Array(model.nq + model.nv + 7 * model.nmocap);
   }
 
@@ -67,7 +56,10 @@ export class DeferredForward {
     }
     this.#reached = POSES;
     if (this.#motionIsFree) this.reach(MOTION);
-    else this.#run(findPoses);
+    else {
+      this.#run(findPoses);
+      this.#noteInputs();
+    }
   }
 
   reach(wanted: number): void {
@@ -90,7 +82,9 @@ export class DeferredForward {
 
   /** Ends the pass before a physics step. True where the first half of that step is already done. */
   handOver(): boolean {
-    const isDone = this.#hasHeadStart && this.#noteInputs();
+    const areUnchanged = this.#noteInputs();
+    const isDone = this.#hasHeadStart && areUnchanged;
+    this.#motionIsFree = this.#splitsSteps && areUnchanged;
     this.cancel();
     return isDone;
   }
@@ -99,14 +93,22 @@ export class DeferredForward {
   #noteInputs(): boolean {
     const { qpos, qvel, mocap_pos, mocap_quat } = this.#data;
     const inputs = this.#inputs;
-    let areSame = true;
-    let at = 0;
-    for (const values of [qpos, qvel, mocap_pos, mocap_quat]) {
-      for (let place = 0; place < values.length; place++, at++) {
-        areSame &&= Object.is(inputs[at], values[place]);
-        inputs[at] = values[place];
-      }
-    }
-    return areSame;
+    const afterVelocities = qpos.length + qvel.length;
+    const changes =
+      overwrite(inputs, 0, qpos) +
+      overwrite(inputs, qpos.length, qvel) +
+      overwrite(inputs, afterVelocities, mocap_pos) +
+      overwrite(inputs, afterVelocities + mocap_pos.length, mocap_quat);
+    return changes === 0;
   }
+}
+
+/** Counts the numbers that this changes. */
+function overwrite(target: Float64Array, start: number, values: Float64Array): number {
+  let changes = 0;
+  for (let at = 0; at < values.length; at++) {
+    if (!Object.is(target[start + at], values[at])) changes++;
+    target[start + at] = values[at];
+  }
+  return changes;
 }

@@ -4,6 +4,7 @@ import { loadEngine } from "./engine.ts";
 import { engineHandles } from "./engine-physics.ts";
 import { ENGINE } from "./engine-version.ts";
 import type { Physics } from "./physics.ts";
+import { DATA_REALS, MODEL_INTEGERS, MODEL_REALS } from "./physics.ts";
 import { load, loadPhysics, mjcf, refusal, sourceOf, TETRAHEDRON } from "./testing/scenes.ts";
 
 const box = (z: number) =>
@@ -119,6 +120,10 @@ describe("reading", () => {
     expect(kept).toHaveLength(0);
     physics.data.qpos[0] = 3;
     expect([engineHandles(physics).data.qpos[0], physics.contacts.distance(0)]).toEqual([3, distance]);
+    const { data, model } = engineHandles(physics);
+    for (const name of DATA_REALS) expect(physics.data[name], name).toEqual(data[name]);
+    for (const name of [...MODEL_REALS, ...MODEL_INTEGERS]) expect(physics.model[name], name).toEqual(model[name]);
+    expect(physics.contacts.count).toBe(data.ncon);
   });
 
   test("Jacobians and distances are the geometric ones, and wrong ids are refused", async () => {

@@ -3,16 +3,17 @@ import { BenchwrightError } from "../document/error.ts";
 import type { Vec3 } from "../math/vector.ts";
 import type { Compiled } from "./compile.ts";
 import { ArenaContacts } from "./contacts.ts";
-import { DeferredForward, FORCES, MOTION, STAGES } from "./deferred-forward.ts";
+import { Counters } from "./counters.ts";
+import { DeferredForward, FORCES, MOTION } from "./deferred-forward.ts";
+import { viewData } from "./deferred-views.ts";
 import { describeDivergence, type Quantity } from "./divergence.ts";
 import type { Engine } from "./engine.ts";
 import { groundBelow } from "./ground.ts";
-import { heapViewMaker } from "./heap-views.ts";
+import { type Renew, viewArrays } from "./heap-views.ts";
 import { writeJacobian } from "./jacobian.ts";
 import { keyframeKeeper, keyframePose } from "./keyframes.ts";
 import {
   type Contacts,
-  DATA_REALS,
   type DataViews,
   MODEL_INTEGERS,
   MODEL_REALS,
@@ -21,13 +22,10 @@ import {
   type Snapshot,
 } from "./physics.ts";
 import type { SceneIndex } from "./scene-index.ts";
-import { Warnings } from "./warnings.ts";
 
 /** The engine's own bound on a position, velocity or acceleration. */
 const LARGEST_VALUE = 1e10;
 const MODEL_ARRAYS = [...MODEL_REALS, ...MODEL_INTEGERS];
-const dataViews = heapViewMaker<DataViews>(DATA_REALS, STAGES);
-const modelViews = heapViewMaker<ModelViews>(MODEL_ARRAYS);
 
 /** For code in this folder that reads more than `Physics` shows. */
 export interface EngineHandles {
@@ -55,7 +53,8 @@ export class EnginePhysics implements Physics {
   /** Undoes `updateConstants`, which writes all over the model. */
   #restoreConstants: (() => void) | undefined;
   #constantsChanged = false;
-  readonly #warnings: Warnings;
+  readonly #renewals: Renew[];
+  readonly #counters: Counters;
   readonly #memory: Float64Array[] = [];
   readonly #state: DoubleBuffer;
   readonly #jacobian: Float64Array;
@@ -79,7 +78,7 @@ export class EnginePhysics implements Physics {
     this.#handles = { mujoco, model, data, key: compiled.key };
     const countContacts = (): number => {
       this.#deferred.reach(MOTION);
-      return data.ncon;
+      return this.#counters.contacts;
     };
     this.contacts = new ArenaContacts(data, countContacts, (contact) => {
       this.#deferred.reach(FORCES);
@@ -87,15 +86,18 @@ export class EnginePhysics implements Physics {
       return this.#scratch.GetView();
     });
     this.#engine = engine;
-    this.#data = dataViews(data, (stage) => this.#deferred.reach(stage));
-    this.#model = modelViews(model);
+    const { views, renewals } = viewData(data, (stage) => this.#deferred.reach(stage));
+    this.#data = views;
+    this.#model = {} as ModelViews;
+    this.#renewals = [...renewals, viewArrays(model, MODEL_ARRAYS, this.#model)];
+    for (const renew of this.#renewals) engine.renewals.add(renew);
     this.#splitsSteps = model.opt.integrator !== mujoco.mjtIntegrator.mjINT_RK4.value;
     this.#deferred = new DeferredForward(this.#handles, this.#data, this.#splitsSteps, (action) => {
       this.#call(action);
       this.#checkArena();
     });
     this.#pristine = MODEL_ARRAYS.map((name) => this.model[name].slice());
-    this.#warnings = new Warnings(data);
+    this.#counters = new Counters(data);
     this.#integrationState = mujoco.mjtState.mjSTATE_INTEGRATION.value;
     this.#state = new mujoco.DoubleBuffer(mujoco.mj_stateSize(model, this.#integrationState));
     this.#jacobian = new Float64Array(6 * model.nv);
@@ -239,13 +241,14 @@ export class EnginePhysics implements Physics {
       block.fill(0).set(snapshot.subarray(offset, offset + block.length));
       offset += block.length;
     }
-    this.#warnings.clear();
+    this.#counters.clearWarnings();
     this.forward();
   }
 
   close(): void {
     if (!this.#data) return;
     this.#data = this.#model = undefined;
+    for (const renew of this.#renewals) this.#engine.renewals.delete(renew);
     if (this.#engine.trapped) return;
     const buffers = [this.#state, this.#scratch, this.#normal];
     const { data, model } = this.#handles;
@@ -285,7 +288,7 @@ export class EnginePhysics implements Physics {
   }
 
   #checkArena(): void {
-    if (this.#warnings.arenaWasFull) this.#arenaOverflow();
+    if (this.#counters.arenaWasFull) this.#arenaOverflow();
   }
 
   #arenaOverflow(): never {

@@ -1,6 +1,7 @@
 import type { MainModule } from "@mujoco/mujoco";
 import { readEngineWasm } from "#engine-wasm";
 import { BenchwrightError, messageOf } from "../document/error.ts";
+import type { Renew } from "./heap-views.ts";
 
 /** One instance of the WebAssembly module. */
 export interface Engine {
@@ -8,6 +9,8 @@ export interface Engine {
   /** Set once it has trapped. Its heap can no longer be trusted, so nothing may run on it. */
   readonly trapped: boolean;
   heapBytes(): number;
+  /** Each runs as soon as the heap has grown, which may be in the middle of a call. */
+  readonly renewals: Set<Renew>;
   /** Must follow every exception out of the module. Returns the cause in words. */
   recover(error: unknown): string;
 }
@@ -37,12 +40,19 @@ async function instantiate(): Promise<Engine> {
   ]);
   program = compiled;
 
+  const renewals = new Set<Renew>();
   const { mujoco, exports } = await new Promise<{ mujoco: MainModule; exports: Exports }>((resolve, reject) => {
     let exports: Exports;
     createModule({
       print() {},
       printErr() {},
       instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void {
+        const resize = imports.env.emscripten_resize_heap as (bytes: number) => boolean;
+        imports.env.emscripten_resize_heap = (bytes: number): boolean => {
+          const hasGrown = resize(bytes);
+          for (const renew of renewals) renew(exports.memory.buffer);
+          return hasGrown;
+        };
         WebAssembly.instantiate(compiled, imports).then((instance) => {
           exports = instance.exports as unknown as Exports;
           receive(instance);
@@ -55,6 +65,7 @@ async function instantiate(): Promise<Engine> {
   const engine = {
     mujoco,
     trapped: false,
+    renewals,
     heapBytes: (): number => exports.memory.buffer.byteLength,
     recover(error: unknown): string {
       // A thrown error skips the C epilogues, and about twenty of them would use up the stack.

@@ -12,7 +12,7 @@ export function writeJacobian({ index, data, model }: Physics, body: number, poi
   const y = point[1] - subtree_com[centre + 1];
   const z = point[2] - subtree_com[centre + 2];
   const mover = body_weldid[body];
-  rows.fill(0);
+  for (let at = 0; at < rows.length; at++) rows[at] = 0;
   if (body_dofnum[mover] === 0) return;
   for (let dof = body_dofadr[mover] + body_dofnum[mover] - 1; dof >= 0; dof = dof_parentid[dof]) {
     const at = 6 * dof;

@@ -1,9 +1,10 @@
 import { clamp } from "../math/portable.ts";
-import { inner, type Vec3 } from "../math/vector.ts";
+import { blankNumbers, numbersOf, type Vec3 } from "../math/vector.ts";
 import type { Physics } from "../physics/physics.ts";
 import { servoJoint } from "./controller-parts.ts";
 import { DampedInverse } from "./damped-inverse.ts";
 import type { Robot } from "./robot.ts";
+import type { Motion } from "./tool-target.ts";
 
 /** Metres. Bounds the joints' speed near a singular pose. */
 const DAMPING = 0.02;
@@ -14,16 +15,10 @@ const HOME_RATE = 2;
 /** Radians. The Jacobian holds no further. */
 const LARGEST_JOINT_STEP = 0.4;
 
-/** A displacement of the tool in the world's axes: metres, and a rotation vector. */
-export interface Motion {
-  move: Vec3;
-  turn: Vec3;
-}
-
 /** Sets the servos, for the tool at `point`, whose target is `error` away and has just moved by `motion`. */
 type Steer = (point: Vec3, error: Motion, motion: Motion) => void;
 
-function weigh({ move, turn }: Motion, weighted: Float64Array): void {
+function weigh({ move, turn }: Motion, weighted: number[]): void {
   for (let axis = 0; axis < 3; axis++) {
     weighted[axis] = move[axis];
     weighted[3 + axis] = turn[axis] * TURN_WEIGHT;
@@ -34,41 +29,53 @@ function weigh({ move, turn }: Motion, weighted: Float64Array): void {
 export function armSteering(physics: Physics, robot: Robot, toolBody: number, period: number): Steer {
   const joints = robot.armJoints.map((joint) => servoJoint(physics, joint, "position"));
   const count = joints.length;
-  const { armHome } = robot;
+  // In columns, which take a few cache lines where the joints themselves take dozens.
+  const [actuators, qposAddresses, dofAddresses] = (["actuator", "qposAddress", "dofAddress"] as const).map((key) =>
+    joints.map((joint) => joint[key]),
+  );
+  const [stiffnesses, scales, lows, highs] = (["stiffness", "scale", "low", "high"] as const).map((key) =>
+    numbersOf(joints.map((joint) => joint[key])),
+  );
+  /** Periods by which each servo must be led, to keep up with a moving target. */
+  const leads = numbersOf(joints.map(({ lag }) => Math.max(lag / period - 0.5, 0)));
+  const home = robot.armHome && numbersOf(robot.armHome);
   const { nv } = physics.index;
   const homeShare = Math.min(HOME_RATE * period, 1);
   const inverse = new DampedInverse(6, count, DAMPING);
   const { matrix } = inverse;
-  const target = new Float64Array(6);
-  const [homeward, change, speed, steps] = Array.from({ length: 4 }, () => new Float64Array(count));
+  const target = blankNumbers(6);
+  const [homeward, steps, speed] = Array.from({ length: 3 }, () => blankNumbers(count));
 
   return (point, error, motion) => {
     const jacobian = physics.jacobian(toolBody, point);
     const { qpos, ctrl, qfrc_bias, qfrc_gravcomp } = physics.data;
-    for (let at = 0; at < count; at++) {
-      const { dofAddress, qposAddress } = joints[at];
-      for (let row = 0; row < 6; row++)
-        matrix[row * count + at] = jacobian[row * nv + dofAddress] * (row < 3 ? 1 : TURN_WEIGHT);
-      homeward[at] = armHome ? homeShare * (armHome[at] - qpos[qposAddress]) : 0;
-    }
-    inverse.factor();
+    for (let at = 0; at < count; at++) homeward[at] = home ? homeShare * (home[at] - qpos[qposAddresses[at]]) : 0;
     // Solving for the error that is left after the homeward step confines that step to the null space.
     weigh(error, target);
-    for (let row = 0; row < 6; row++) target[row] -= inner(matrix, row * count, homeward, 0, count);
-    inverse.solve(target, change);
+    for (let row = 0; row < 6; row++) {
+      const weight = row < 3 ? 1 : TURN_WEIGHT;
+      let covered = 0;
+      for (let at = 0; at < count; at++) {
+        const entry = jacobian[row * nv + dofAddresses[at]] * weight;
+        matrix[row * count + at] = entry;
+        covered += entry * homeward[at];
+      }
+      target[row] -= covered;
+    }
+    inverse.factor();
+    inverse.solve(target, steps);
     weigh(motion, target);
     inverse.solve(target, speed);
 
     let largest = 0;
     for (let at = 0; at < count; at++) {
-      steps[at] = homeward[at] + change[at] + Math.max(joints[at].lag / period - 0.5, 0) * speed[at];
+      steps[at] = homeward[at] + steps[at] + leads[at] * speed[at];
       largest = Math.max(largest, Math.abs(steps[at]));
     }
     const shrink = Math.min(1, LARGEST_JOINT_STEP / largest);
     for (let at = 0; at < count; at++) {
-      const { actuator, qposAddress, dofAddress, stiffness, scale, low, high } = joints[at];
-      const sag = (qfrc_bias[dofAddress] - qfrc_gravcomp[dofAddress]) / stiffness;
-      ctrl[actuator] = scale * clamp(qpos[qposAddress] + shrink * steps[at] + sag, low, high);
+      const sag = (qfrc_bias[dofAddresses[at]] - qfrc_gravcomp[dofAddresses[at]]) / stiffnesses[at];
+      ctrl[actuators[at]] = scales[at] * clamp(qpos[qposAddresses[at]] + shrink * steps[at] + sag, lows[at], highs[at]);
     }
   };
 }

@@ -46,14 +46,15 @@ export function servoJoint<Kind extends Servo["kind"]>({ index }: Physics, id: n
   const servo = index.actuators[actuator].servo as Extract<Servo, { kind: Kind }>;
   const [first, second] = (index.actuators[actuator].range ?? [-Infinity, Infinity]).map((end) => end / servo.scale);
   const [low, high] = (kind === "position" && range) || [-Infinity, Infinity];
+  // The spread comes last. Where it leads, each joint gets a shape of its own, which slows every step.
   return {
-    ...servo,
     label: shortName(name),
     low: Math.max(low, Math.min(first, second)),
     high: Math.min(high, Math.max(first, second)),
     actuator,
     qposAddress,
     dofAddress,
+    ...servo,
   };
 }
 

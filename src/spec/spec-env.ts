@@ -1,4 +1,4 @@
-import { type LiveCondition, type LiveTerm, type Stage, type Timed, together } from "../benchmark/declaration.ts";
+import { type LiveCondition, type Stage, type Timed, together } from "../benchmark/declaration.ts";
 import type { SimulatedEnv } from "../benchmark/env.ts";
 import type { Frame } from "../benchmark/frame.ts";
 import { defaultObservation, type ObservationTerm } from "../benchmark/observer.ts";
@@ -25,7 +25,7 @@ class SpecProtocol extends BenchmarkProtocol {
   readonly #stage: Stage;
   readonly #success: LiveCondition | undefined;
   readonly #failure: LiveCondition | undefined;
-  readonly #terms: LiveTerm[];
+  readonly #terms: (() => number)[];
   readonly #history: Required<Timed>;
   readonly #makeStart: (rng: Rng) => void;
 
@@ -39,8 +39,9 @@ class SpecProtocol extends BenchmarkProtocol {
     this.#stage = stage;
     this.#success = spec.success?.build(stage);
     this.#failure = spec.failure?.build(stage);
-    this.#terms = spec.dense_reward.map((term) => term.build(stage));
-    this.#history = together([this.#success ?? {}, this.#failure ?? {}, ...this.#terms]);
+    const terms = spec.dense_reward.map((term) => term.build(stage));
+    this.#terms = terms.map(({ value }) => value);
+    this.#history = together([this.#success ?? {}, this.#failure ?? {}, ...terms]);
     this.#makeStart = buildStart(spec.init_state, stage);
   }
 
@@ -53,7 +54,7 @@ class SpecProtocol extends BenchmarkProtocol {
   onStep(): StepInfo {
     this.#history.advance();
     let reward = 0;
-    for (const term of this.#terms) reward += term.value();
+    for (const term of this.#terms) reward += term();
     return new StepInfo({ reward });
   }
 

@@ -104,9 +104,8 @@ export const grasped = declareCondition({
 
     function holds(): boolean {
       // At most steps no two fingers touch it.
-      let touching = 0;
-      for (const finger of fingers) if (areTouching(physics, finger, body)) touching++;
-      if (touching < 2) return false;
+      let mayTouch = fingers.length;
+      for (const finger of fingers) if (!areTouching(physics, finger, body) && --mayTouch < 2) return false;
       const byFinger = fingers.map((finger) => pushes(physics, finger, body));
       return byFinger.some((own, finger) => {
         const others = byFinger.slice(finger + 1).flat();

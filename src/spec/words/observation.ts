@@ -19,7 +19,7 @@ import {
 import { BenchwrightError } from "../../document/error.ts";
 import { cos, sin } from "../../math/portable.ts";
 import { conjugate, multiply, type Quat, rotate, yawOf } from "../../math/quaternion.ts";
-import { subtract, type Vec3 } from "../../math/vector.ts";
+import { copyInto, subtract, type Vec3 } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
 import type { SceneIndex } from "../../physics/scene-index.ts";
 
@@ -31,13 +31,29 @@ const common = {
   scale: optional(either(factor, list(factor, factor.desc))),
 };
 
+/** Reads into one array of its own. Lists of mixed kinds would slow the copying of every term. */
+function writing(size: number, write: (values: Float64Array) => void): Reader {
+  const values = new Float64Array(size);
+  return {
+    size,
+    read() {
+      write(values);
+      return values;
+    },
+  };
+}
+
 function scaled(reader: Reader, key: string, scale: number | number[]): Reader {
   const factors = Array.isArray(scale) ? scale : new Array<number>(reader.size).fill(scale);
   if (factors.length !== reader.size) {
     const message = `The term "${key}" has ${reader.size} elements, but its scale has ${factors.length}.`;
     throw new BenchwrightError("bad-length", message);
   }
-  return { ...reader, read: () => Float64Array.from(reader.read(), (value, place) => value * factors[place]) };
+  const product = writing(reader.size, (values) => {
+    copyInto(values, reader.read());
+    for (let at = 0; at < values.length; at++) values[at] *= factors[at];
+  });
+  return { ...reader, ...product };
 }
 
 function declare<F extends Fields>(declaration: Declaration<Reader, F>): Declaration<ObservationTerm> {
@@ -74,7 +90,9 @@ function robotJoints(index: SceneIndex, robot: SceneFacts["robot"]): number[] {
 
 function perJoint(given: number[] | undefined, { physics, robot }: Stage, read: (joint: number) => number): Reader {
   const ids = given ?? robotJoints(physics.index, robot);
-  return { size: ids.length, read: () => ids.map(read) };
+  return writing(ids.length, (values) => {
+    for (let at = 0; at < ids.length; at++) values[at] = read(ids[at]);
+  });
 }
 
 function orientationOf(physics: Physics, frame: Frame, reference: Frame | undefined): Quat {
@@ -139,10 +157,10 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm>[] = [
     args: {},
     build(_, { physics }) {
       const servos = physics.index.actuators.flatMap(({ joint }, id) => (joint === undefined ? [] : [{ joint, id }]));
-      return {
-        size: servos.length,
-        read: () => servos.map(({ joint, id }) => jointPosition(physics, joint) - physics.data.ctrl[id]),
-      };
+      return writing(servos.length, (values) => {
+        for (let at = 0; at < servos.length; at++)
+          values[at] = jointPosition(physics, servos[at].joint) - physics.data.ctrl[servos[at].id];
+      });
     },
   }),
   declare({
@@ -174,11 +192,10 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm>[] = [
       ),
     },
     build({ body, goal, rows = [0, 1, 2] }, { physics }) {
-      function read(): number[] {
+      return writing(3 * rows.length, (values) => {
         const turn = goal ? multiply(body.quat(physics), conjugate(goal.quat(physics))) : body.quat(physics);
-        return rows.flatMap((row) => rotate(conjugate(turn), AXES[row]));
-      }
-      return { size: 3 * rows.length, read };
+        for (let at = 0; at < rows.length; at++) copyInto(values, rotate(conjugate(turn), AXES[rows[at]]), 3 * at);
+      });
     },
   }),
   declare({
@@ -208,7 +225,10 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm>[] = [
     name: "constant",
     desc: "Fixed numbers, such as a velocity command made of parameters.",
     args: { values: list(number("", "A number."), "The numbers.", { nonEmpty: true }) },
-    build: ({ values }) => ({ size: values.length, read: () => values }),
+    build: ({ values }) => {
+      const numbers = Float64Array.from(values);
+      return { size: values.length, read: () => numbers };
+    },
   }),
   declare({
     name: "phase",
@@ -220,13 +240,15 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm>[] = [
     build({ frequency, offsets }, { physics, controlPeriod }) {
       const steps = physics.allocateMemory(1);
       return {
-        size: 2 * offsets.length,
+        ...writing(2 * offsets.length, (values) => {
+          for (let at = 0; at < offsets.length; at++) {
+            const phase = offsets[at] + 2 * Math.PI * frequency * controlPeriod * steps[0];
+            values[at] = cos(phase);
+            values[offsets.length + at] = sin(phase);
+          }
+        }),
         advance() {
           steps[0]++;
-        },
-        read() {
-          const phases = offsets.map((offset) => offset + 2 * Math.PI * frequency * controlPeriod * steps[0]);
-          return [...phases.map((phase) => cos(phase)), ...phases.map((phase) => sin(phase))];
         },
       };
     },
@@ -237,7 +259,10 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm>[] = [
     args: { condition: condition("What is observed.") },
     build({ condition }, stage) {
       const observed = condition.build(stage);
-      return { ...together([observed]), size: 1, read: () => [Number(observed.holds())] };
+      const verdict = writing(1, (values) => {
+        values[0] = observed.holds() ? 1 : 0;
+      });
+      return { ...together([observed]), ...verdict };
     },
   }),
 ];
