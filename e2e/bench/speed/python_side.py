@@ -1,0 +1,106 @@
+"""Times the Python originals, and ale_gym. It answers each line of JSON, a method and its arguments, with another."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy
+
+HEADLESS = {"has_offscreen_renderer": False, "use_camera_obs": False}
+
+
+def metaworld_maker(task: str) -> Any:
+    """Gives bare envs, without the wrappers that `gymnasium.make` would put around them."""
+    import metaworld
+
+    benchmark = metaworld.MT1(task, seed=0)
+    layouts = iter(benchmark.train_tasks)
+
+    def make() -> Any:
+        env = benchmark.train_classes[task]()
+        env.set_task(next(layouts))
+        return env
+
+    return make
+
+
+def open_original(name: str) -> Any:
+    suite, _, task = name.partition("/")
+    if suite == "metaworld":
+        return metaworld_maker(task)()
+    if suite == "robosuite":
+        import robosuite
+
+        controller = robosuite.load_controller_config(default_controller="OSC_POSE")
+        return robosuite.make(task, robots="Panda", controller_configs=controller, hard_reset=False, **HEADLESS)
+    from libero.libero import get_libero_path
+    from libero.libero.envs.env_wrapper import ControlEnv
+
+    return ControlEnv(str(Path(get_libero_path("bddl_files"), f"{task}.bddl")), hard_reset=False, **HEADLESS)
+
+
+class Timings:
+    def open(self, name: str) -> None:
+        self._env = open_original(name)
+
+    def time_steps(self, actions: list[list[float]]) -> float:
+        """CPU seconds."""
+        rows = numpy.array(actions)
+        self._env.reset()
+        start = time.process_time()
+        for action in rows:
+            self._env.step(action)
+        return time.process_time() - start
+
+    def time_resets(self, count: int) -> float:
+        """CPU seconds."""
+        start = time.process_time()
+        for _ in range(count):
+            self._env.reset()
+        return time.process_time() - start
+
+    def open_vectors(self, name: str, count: int) -> None:
+        from gymnasium.vector import SyncVectorEnv
+
+        import ale_gym
+
+        self._vectors = {
+            "ours": ale_gym.make_vec(name, num_envs=count),
+            "theirs": SyncVectorEnv([metaworld_maker(name.partition("/")[2])] * count),
+        }
+        for envs in self._vectors.values():
+            envs.reset(seed=0)
+
+    def time_vectors(self, steps: int, seed: int) -> dict[str, float]:
+        """Wall seconds of each side. Episodes run on from call to call, and reset themselves."""
+        actions = numpy.random.default_rng(seed).uniform(-1, 1, (steps, *self._vectors["ours"].action_space.shape))
+        seconds = {}
+        for side, envs in self._vectors.items():
+            start = time.perf_counter()
+            for action in actions:
+                envs.step(action)
+            seconds[side] = time.perf_counter() - start
+        return seconds
+
+    def close_vectors(self) -> None:
+        for envs in self._vectors.values():
+            envs.close()
+
+
+def main() -> None:
+    # The originals print as they load.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    timings = Timings()
+    for line in sys.stdin:
+        method, *arguments = json.loads(line)
+        print(json.dumps(getattr(timings, method)(*arguments)), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()
