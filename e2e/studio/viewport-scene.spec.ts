@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
-import { replace, select } from "./support/editor.ts";
+import { join } from "node:path";
+import { scratchFolder } from "../support/cli.ts";
+import { drop, replace, select } from "./support/editor.ts";
 import { expect, expectAccessible, test } from "./support/studio.ts";
 import {
   afterEdit,
@@ -14,6 +16,7 @@ import {
   pressKey,
   RAIL,
   RAIL_SCENE,
+  RAIL_SPEC,
   viewport,
 } from "./support/viewport.ts";
 
@@ -148,6 +151,17 @@ test("draws the spec, and follows its edits without touching the scene or the ca
       expect(await canvas(page).getAttribute("data-draws")).toBe(draws);
     }).toPass();
     await expect(viewport(page)).toHaveAttribute("data-benchmark", "rail");
+  });
+
+  await test.step("a namesake in another folder is no edit, and starts afresh", async () => {
+    const folder = scratchFolder({
+      "other/rail.yaml": RAIL_SPEC,
+      "other/scene.xml": RAIL_SCENE.replace('extent="2"', 'extent="4"'),
+      "other/push.ts": RAIL["push.ts"],
+    });
+    await afterEdit(page, () => drop(page, [join(folder, "other")]));
+    await expectStep(page, 0);
+    await expect(page.getByLabel("Viewpoint").locator(":checked")).toHaveText("Orbit");
   });
 });
 

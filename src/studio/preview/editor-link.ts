@@ -1,5 +1,6 @@
 import { leaveReplay, type Showing, usePlayer } from "./player-store.ts";
 import { type ClauseReading, usePreview } from "./preview-store.ts";
+import { isSameBenchmark } from "./session.ts";
 
 /** The editor redraws its margins for each change. */
 const PUBLISH_EVERY_MS = 120;
@@ -29,7 +30,7 @@ export function linkToEditor(): () => void {
       if (state.showing !== before.showing) timer ??= setTimeout(publish, PUBLISH_EVERY_MS);
     }),
     usePreview.subscribe(({ benchmark, envConfig, policy }, before) => {
-      if (benchmark?.bundle.entry !== before.benchmark?.bundle.entry)
+      if (!isSameBenchmark(benchmark, before.benchmark))
         usePlayer.setState({ scenario: 0, seed: 0, seek: undefined, driving: false, lacksReference: false });
       const isEdited = benchmark?.digest !== before.benchmark?.digest;
       if (isEdited || envConfig !== before.envConfig || policy !== before.policy) leaveReplay();

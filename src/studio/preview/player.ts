@@ -3,7 +3,7 @@ import type { PolicyChoice } from "../../policy/policy-choice.ts";
 import { toast } from "../ui/toasts.ts";
 import { isAtEnd, nextSeed, type Showing, usePlayer } from "./player-store.ts";
 import { usePreview } from "./preview-store.ts";
-import { isSameEpisode, isSameSubject, Session, type Wish } from "./session.ts";
+import { isSameBenchmark, isSameEpisode, isSameSubject, Session, type Wish } from "./session.ts";
 import type { Hands, Moment } from "./simulation.ts";
 import { WorkerLost } from "./worker-link.ts";
 
@@ -24,7 +24,7 @@ function currentWish(): Wish | undefined {
   const policyId = policyIds.get(policy) ?? policiesSeen++;
   policyIds.set(policy, policyId);
   return {
-    subject: { bundle: benchmark.bundle, digest: benchmark.digest, envConfig, scenario },
+    subject: { file: benchmark.file, bundle: benchmark.bundle, digest: benchmark.digest, envConfig, scenario },
     driver: driving ? { kind: "hand", seed } : { kind: "policy", seed, policy, policyId },
     restarts,
   };
@@ -100,7 +100,7 @@ export class Player {
 
   private async begin(wish: Wish, before: Showing | undefined): Promise<void> {
     const { tried } = this;
-    const isEdit = !!tried && isSameEpisode(tried, wish) && tried.subject.bundle.entry === wish.subject.bundle.entry;
+    const isEdit = !!tried && isSameEpisode(tried, wish) && isSameBenchmark(tried.subject, wish.subject);
     this.tried = wish;
     this.granted = this.clock = undefined;
     usePlayer.setState({ loading: true, problem: undefined });

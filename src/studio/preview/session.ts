@@ -15,6 +15,13 @@ export interface Wish {
   restarts: number;
 }
 
+type Located = Pick<Subject, "file" | "bundle">;
+
+/** Whether they are versions of one benchmark. A bundle's entry leaves out its folder, so it is not enough to tell. */
+export function isSameBenchmark(a: Located | undefined, b: Located | undefined): boolean {
+  return a?.bundle.entry === b?.bundle.entry && (!a?.file || !b?.file || a.file === b.file);
+}
+
 export function isSameSubject(a: Subject, b: Subject): boolean {
   const key = ({ digest, envConfig, scenario, bundle }: Subject): string =>
     JSON.stringify([digest, envConfig, scenario, bundle.entry]);

@@ -10,6 +10,8 @@ import type { EpisodeFault } from "../../scoring/episode.ts";
 
 /** What the viewport shows. */
 export interface Subject {
+  /** The benchmark's file in the workspace. A replay has none. */
+  file?: string;
   bundle: BenchmarkBundle;
   digest: string;
   envConfig: EnvConfig;

@@ -3,6 +3,7 @@ import { clausesAt } from "../preview/clause-state.ts";
 import { showsEditedText } from "../preview/editor-link.ts";
 import { type Showing, usePlayer } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
+import { isSameBenchmark } from "../preview/session.ts";
 import { themeColor, useTheme } from "../ui/theme.ts";
 import { positionAt } from "./scene/poses.ts";
 import { Stage } from "./scene/stage.ts";
@@ -55,15 +56,15 @@ export function resetView(stage: Stage): void {
   });
 }
 
-function placeOf({ subject, staging }: Showing): string {
-  return `${subject.bundle.entry} ${staging.members[staging.scenario]}`;
+function memberOf({ staging }: Showing): string {
+  return staging.members[staging.scenario];
 }
 
 /** Another benchmark gets its own view. An edit keeps the view, and loses only ids that may now mean something else. */
 function adopt(stage: Stage, showing: Showing, before: Showing | undefined): void {
   const { scene } = showing;
   if (scene !== stage.world?.visuals) stage.setScene(scene);
-  if (before && placeOf(before) === placeOf(showing)) {
+  if (before && isSameBenchmark(before.subject, showing.subject) && memberOf(before) === memberOf(showing)) {
     if (scene.bodies.length !== before.scene.bodies.length) useView.setState({ picked: undefined });
     return;
   }
