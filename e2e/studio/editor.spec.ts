@@ -49,7 +49,7 @@ test("Monaco's markers are the diagnostics of lint --json, and a model's fault l
     JSON.stringify([line, column, severity, code, message]);
   expect(files).toHaveLength(4);
 
-  await withFolderStudio(folder, async ({ url }) => {
+  await withFolderStudio(page, folder, async ({ url }) => {
     await visit(page, url);
     for (const { file, diagnostics } of files) {
       expect(diagnostics.length).toBeGreaterThan(0);

@@ -37,7 +37,7 @@ test("Go1 walks on its ONNX policy with the hashes that Node gives, and the came
 });
 
 test("the humanoid stands in its own colours", async ({ page }) => {
-  await withFolderStudio(exampleFolder("humanoid"), async ({ url }) => {
+  await withFolderStudio(page, exampleFolder("humanoid"), async ({ url }) => {
     await page.goto(url);
     await expect(viewport(page)).toHaveAttribute("data-benchmark", "humanoid-walk");
     await expect(page.getByRole("combobox", { name: "Policy" })).toHaveValue("zero");

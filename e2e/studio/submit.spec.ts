@@ -115,6 +115,23 @@ test("progress is followed across a reload, and the harness publishes after seei
 
   await page.getByRole("button", { name: "Disconnect" }).click();
   await connect(page, studio.origin, HARNESS_TOKEN);
+  const harness = createEvaluatorClient({ url: studio.origin, token: HARNESS_TOKEN });
+
+  await test.step("a batch behind its submitter's four others says what it waits for", async () => {
+    const history = official.getByLabel("Attempt").getByRole("option", { name: "harness" });
+    await form.getByLabel("Policy").selectOption("zero");
+    await form.getByLabel("Episodes", { exact: true }).fill("5000");
+    for (let batches = 1; batches <= 5; batches++) {
+      await form.getByRole("button", { name: "Submit" }).click();
+      await expect(history).toHaveCount(batches);
+    }
+    await expect(official.getByRole("status")).toHaveText(
+      "Queued: 0 of 5000 episodes. Waiting for your earlier batches.",
+    );
+    for (const { id, submitter } of (await harness.listAttempts({})).attempts)
+      if (submitter === "harness") await harness.cancelAttempt({ attemptId: id });
+  });
+
   const spec =
     "name: hover\ndefault_robot: arm7\nsuccess: { body_above_z: [tool, $height] }\nenv_config_schema:\n  height: { type: float, range: [0.9, 1], default: 1, desc: How high }\n";
   await createFile(page, "hover.yaml", spec);
@@ -133,9 +150,7 @@ test("progress is followed across a reload, and the harness publishes after seei
   await expectAccessible(page);
   await publish();
   await expect(dialog).toBeHidden();
-  const { benchmarks } = await createEvaluatorClient({ url: studio.origin, token: HARNESS_TOKEN }).listBenchmarks({
-    name: "hover",
-  });
+  const { benchmarks } = await harness.listBenchmarks({ name: "hover" });
   expect(JSON.parse(benchmarks[0].manifestJson).env_config_schema.height.range).toEqual([0.8, 1]);
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(HARNESS_TOKEN);
 });

@@ -162,7 +162,7 @@ test("with a folder, edits reach the disk, outside edits show, and a clash is th
   const folder = scratchFolder({ "fall.yaml": SPEC, "ball.xml": BALL });
   const onDisk = () => readFileSync(join(folder, "fall.yaml"), "utf8");
   expectedErrors.push(/status of 412/, /ERR_CONNECTION_REFUSED|ERR_CONNECTION_RESET|ERR_EMPTY_RESPONSE/);
-  await withFolderStudio(folder, async ({ url }) => {
+  await withFolderStudio(page, folder, async ({ url, stop }) => {
     await visit(page, url);
     await replace(page, "max_steps: 10", "max_steps: 11");
     await expect.poll(onDisk).toContain("max_steps: 11");
@@ -193,6 +193,8 @@ test("with a folder, edits reach the disk, outside edits show, and a clash is th
     await row(page, "ball.xml").press("Delete");
     await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
     await expect.poll(() => existsSync(join(folder, "ball.xml"))).toBe(false);
+
+    await stop();
+    await expect(page.getByRole("alert").filter({ hasText: "The folder cannot be reached" })).toBeVisible();
   });
-  await expect(page.getByRole("alert").filter({ hasText: "The folder cannot be reached" })).toBeVisible();
 });

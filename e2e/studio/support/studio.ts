@@ -58,12 +58,13 @@ export async function expectAccessible(page: Page) {
   );
 }
 
-/** Runs `work` on a `benchwright studio DIR` of its own. */
-export async function withFolderStudio(folder: string, work: (server: Server) => Promise<void>) {
+/** Runs `work` on a `benchwright studio DIR` of its own, then closes the page, which would go on asking for the folder. */
+export async function withFolderStudio(page: Page, folder: string, work: (server: Server) => Promise<void>) {
   const server = await startServer(["studio", folder, "--port", "0"]);
   try {
     await work(server);
   } finally {
+    await page.close();
     await server.stop();
   }
 }

@@ -159,7 +159,10 @@ export default function AuditDialog({ file }: { file: AuditedFile }): ReactNode 
       </Field>
       {failure && <Notice tone="bad">{failure}</Notice>}
       {!failure && !inspection && (
-        <Progress label="Verifying" done={progress?.done ?? 0} total={progress?.total ?? 1} />
+        <>
+          <Progress label="Verifying" done={progress?.done ?? 0} total={progress?.total ?? 1} />
+          <p className="muted">Verifying…{progress && ` ${progress.done} of ${progress.total} episodes.`}</p>
+        </>
       )}
       {inspection && <Verdict inspection={inspection} />}
       {inspection && inspection.replays.length > 0 && <Watch replays={inspection.replays} />}
