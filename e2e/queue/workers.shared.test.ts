@@ -101,6 +101,37 @@ test("a small batch passes a large one, and a cancelled batch frees its worker",
   expect(await worker.stop("SIGTERM")).toBe(0);
 });
 
+test("two evaluators share a worker, and each gets its own episodes", async () => {
+  // Both call their benchmark slider, but nothing reaches the second's goal.
+  const unreachable = { ...FILES, "slider.yaml": SLIDER_SPEC.replace("[rail, 0.2]", "[rail, 50]") };
+  const evaluators = await Promise.all(
+    [FILES, unreachable].map((files) => serveQueue(["slider.yaml"], scratchFolder(files))),
+  );
+  const batches = await Promise.all(evaluators.map(({ submit }) => submit(task({ nEpisodes: 20 }), script(PUSH))));
+  await until(async () => (await redis.jobs("wait")).length === 2);
+  await forThisTest(startWorker(redis.url));
+  const ended = await Promise.all(batches.map(({ end }) => end()));
+  expect(ended.map(({ result }) => [result.nEpisodes, result.metrics.success_rate])).toEqual([
+    [20, 1],
+    [20, 0],
+  ]);
+
+  await evaluators[0].stop("SIGKILL");
+  expect((await runBatch(evaluators[1].harness, task({}), script(PUSH))).state).toBe(EvalState.DONE);
+});
+
+test("an episode that 10 workers died with fails its batch at no cost", async () => {
+  const batch = await (await serveQueue(["slider.yaml"])).submit(task({}), script(PUSH));
+  await until(async () => (await redis.jobs("wait")).length > 0);
+  await redis.setStalls(10);
+  await forThisTest(startWorker(redis.url));
+  expect(await batch.end()).toMatchObject({
+    state: EvalState.FAILED,
+    charged: false,
+    reason: "10 workers were lost with the same episode.",
+  });
+});
+
 test("a worker checks what it fetches, and keeps to the evaluator's limit", async () => {
   const evaluator = await serveQueue(["slider.yaml", "endless.yaml", "--limit", "episode_seconds=8"]);
   const batch = await evaluator.submit(task({}), script(PUSH));

@@ -61,6 +61,10 @@ export async function startRedis() {
       const ids = await client.lrange(queueKey(list), 0, -1);
       return Promise.all(ids.map((id) => client.hgetall(queueKey(id))));
     },
+    /** Sets BullMQ's count of the workers that each waiting job has outlived. */
+    async setStalls(count: number) {
+      for (const id of await client.lrange(queueKey("wait"), 0, -1)) await client.hset(queueKey(id), "stc", count);
+    },
     pid: () => server.pid,
     kill: () => server.stop(),
     async restart() {
