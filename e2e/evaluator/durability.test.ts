@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
@@ -122,6 +123,60 @@ test("a simulator that is killed fails its session at no cost, and the evaluator
   expect(await statusOf(harness.reset({ envId }))).toBe("Aborted");
   expect(await attempt()).toMatchObject({ state: EvalState.FAILED, charged: false });
   expect((await playEpisode(harness, (await harness.createEnv({})).envId, 10)).end.terminated).toBe(true);
+});
+
+test("adapters that the stopping signal reaches too lose no batch, and count as no failure", async () => {
+  const folder = scratchFolder({
+    "slow.ts": `import { existsSync, writeFileSync } from "node:fs";
+import { EnvAdapter, EvalResult } from "benchwright";
+const stall = (file) => existsSync(file) || new Promise(() => writeFileSync(file, String(process.pid)));
+export class Slow extends EnvAdapter {
+  observationSpace = { x: { shape: [1] } };
+  actionSpace = { shape: [1] };
+  maxSteps = 1;
+  reset() { return stall("session.pid"); }
+  step() {}
+  episodeSuccess() {}
+  metrics() {}
+  async runBatchEval() {
+    await stall("batch.pid");
+    return new EvalResult({ metrics: { success_rate: 1 } });
+  }
+}`,
+  });
+  async function start() {
+    const started = await serve(["--adapter", "slow.ts:Slow", "--limit", "failed_attempts=1"], { folder });
+    onTestFinished(() => started.stop("SIGKILL"));
+    return started;
+  }
+  const pidIn = (file) => existsSync(join(folder, file)) && Number(readFileSync(join(folder, file), "utf8"));
+  const first = await start();
+  const subject = task({ benchmark: "Slow" });
+  await first.harness.createChallenge({ challenge: { name: "once", quota: 1, task: subject.value } });
+  const batch = await first.harness.submit({ subject, policy: script(PUSH) });
+  const session = await startSession(first.harness, { case: "challenge", value: "once" });
+  // This call keeps the evaluator draining.
+  const inFlight = first.harness.reset(session).catch(String);
+  await until(() => pidIn("batch.pid") && pidIn("session.pid"));
+
+  const stopped = first.stop();
+  const isServing = () =>
+    fetch(`${first.url}/healthz`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  await until(async () => !(await isServing()), 5);
+  // A Python adapter, or a simulator that any adapter started, dies of a service manager's signal.
+  for (const pid of [pidIn("batch.pid"), pidIn("session.pid")]) {
+    if (childrenOf(first.pid).includes(pid)) process.kill(pid, "SIGKILL");
+    await until(() => !childrenOf(first.pid).includes(pid), 5);
+  }
+  expect(await stopped).toBe(0);
+
+  const { harness } = await start();
+  expect((await watchAttempt(harness, batch.attempt.id)).state).toBe(EvalState.DONE);
+  expect(await statusOf(startSession(harness, { case: "challenge", value: "once" }))).toBe("OK");
+  expect(await inFlight).toContain("The evaluator stopped during the session");
 });
 
 test("a second evaluator is kept out of a data folder and off a port", async () => {

@@ -13,9 +13,9 @@ import { RateLimiter } from "./http/rate-limiter.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import type { BatchPool } from "./official/batch-pool.ts";
 import { Batches } from "./official/batches.ts";
-import { hasBegun, Ledger } from "./official/ledger.ts";
+import { hasBegun, INTERRUPTED, Ledger } from "./official/ledger.ts";
 import { createLocalPool } from "./official/local-pool.ts";
-import { INTERRUPTED, recover, sweep } from "./official/recovery.ts";
+import { recover, sweep } from "./official/recovery.ts";
 import type { QueueOptions } from "./queue/address.ts";
 import type { Services } from "./services.ts";
 import { Database, lockFolder } from "./store/database.ts";
@@ -149,10 +149,12 @@ async function serve(
 
   onClose(async () => {
     serving = false;
+    // First, since a service manager's signal also ends adapters, and that must not look like their fault.
+    batches.stopAll();
+    ledger.noteStopping();
     listener.stop();
     clearInterval(sweeper);
     for (const deadline = performance.now() + DRAIN_MS; inFlight > 0 && performance.now() < deadline; ) await delay(20);
-    batches.stopAll();
     for (const attempt of store.attempts.unfinished()) {
       if (hasBegun(attempt) && attempt.mode === "interactive") ledger.fail(attempt, INTERRUPTED);
     }

@@ -12,6 +12,7 @@ const RUNNING_PER_SUBMITTER = 4;
 export class Batches {
   private readonly waiting = new Map<string, BegunAttempt>();
   private readonly running = new Map<string, { submitter: string; stop: AbortController; control: BatchControl }>();
+  private isStopped = false;
 
   constructor(
     private readonly tools: BatchTools,
@@ -53,12 +54,14 @@ export class Batches {
     this.running.get(id)?.stop.abort();
   }
 
+  /** They resume at the next start, as do any that are submitted from here on. */
   stopAll(): void {
-    this.waiting.clear();
+    this.isStopped = true;
     for (const { stop } of this.running.values()) stop.abort();
   }
 
   private startWaiting(): void {
+    if (this.isStopped) return;
     for (const attempt of this.waiting.values()) {
       const { id, submitter } = attempt;
       if ([...this.running.values()].filter((batch) => batch.submitter === submitter).length >= RUNNING_PER_SUBMITTER)

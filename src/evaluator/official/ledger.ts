@@ -17,6 +17,8 @@ import { checkOpen } from "./challenge-rules.ts";
 /** An attempt whose session or batch has begun. */
 export type BegunAttempt = StoredAttempt & Required<Pick<StoredAttempt, "mode" | "seedSet">>;
 
+export const INTERRUPTED = "The evaluator stopped during the session. It costs no quota; start a new one.";
+
 export function hasBegun(attempt: StoredAttempt): attempt is BegunAttempt {
   return attempt.seedSet !== undefined;
 }
@@ -43,6 +45,8 @@ function publicCauseOf({ code, message, public_cause }: ErrorReport): string {
 
 /** The life of an attempt in either mode: opened, begun on a seed set, charged, and ended exactly once. */
 export class Ledger {
+  private isStopping = false;
+
   constructor(
     private readonly store: Store,
     private readonly limits: Limits,
@@ -136,8 +140,17 @@ export class Ledger {
     this.end(attempt, "failed", { reason, refund: true });
   }
 
+  /** From here on, a session's error is put down to the stop, and is not held against its submitter. */
+  noteStopping(): void {
+    this.isStopping = true;
+  }
+
   /** For an error during hidden episodes, whose text could hold a seed or a start. Returns the reason that it gave. */
   failHidden(attempt: StoredAttempt, error: unknown): string {
+    if (this.isStopping) {
+      this.fail(attempt, INTERRUPTED);
+      return INTERRUPTED;
+    }
     const report = toErrorReport(error);
     const { code } = report;
     const reason = `${publicCauseOf(report)} It costs no quota.`;

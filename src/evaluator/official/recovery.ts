@@ -1,7 +1,6 @@
 import type { Services } from "../services.ts";
-import { hasBegun } from "./ledger.ts";
+import { hasBegun, INTERRUPTED } from "./ledger.ts";
 
-export const INTERRUPTED = "The evaluator stopped during the session. It costs no quota; start a new one.";
 /** A batch that finishes no episode in so many lives of the evaluator may be what ends them. */
 const MOST_RESTARTS = 50;
 
