@@ -28,6 +28,12 @@ export function readAppearance(model: MjModel, material: number, rgba: Rgba): Ap
   };
 }
 
+const SRGB_COLOR_SPACE = 2;
+const SRGB_TO_LINEAR = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const value = byte / 255;
+  return Math.round(255 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+});
+
 export function textureKind(model: MjModel, id: number): TextureVisual["kind"] {
   return TEXTURE_KINDS[model.tex_type[id]];
 }
@@ -43,6 +49,9 @@ export function readTexture(model: MjModel, id: number): TextureVisual {
     rgba[to + 2] = source[from + 2 * colourStep];
     rgba[to + 3] = channels === 4 ? source[from + 3] : 255;
   }
+  // The engine's renderer decodes a texture that is marked as sRGB and never encodes its picture, so it shows darker.
+  if (model.tex_colorspace[id] === SRGB_COLOR_SPACE)
+    for (let at = 0; at < rgba.length; at++) if (at % 4 !== 3) rgba[at] = SRGB_TO_LINEAR[rgba[at]];
   return { kind: textureKind(model, id), width, height, rgba };
 }
 

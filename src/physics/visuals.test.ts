@@ -40,6 +40,18 @@ describe("a scene's description", () => {
     expect(solids[0].appearance.texture).toEqual({ id: 1, repeat: [3, 4], uniform: true });
   });
 
+  test.each([
+    ["linear", 127],
+    ["sRGB", 54],
+  ])("gives a %s texture's half grey as the engine's renderer shows it", async (space, shown) => {
+    const { textures } = describeScene(
+      await load(
+        `<asset><texture type="skybox" builtin="flat" width="2" rgb1=".5 .5 .5" colorspace="${space}"/></asset>`,
+      ),
+    );
+    expect([...textures[0].rgba.subarray(0, 4)]).toEqual([shown, shown, shown, 255]);
+  });
+
   test("keeps a mesh's sharp edges sharp", async () => {
     const corners = [-1, 1].flatMap((x) => [-2, 2].flatMap((y) => [-3, 3].flatMap((z) => [x, y, z])));
     const { meshes } = describeScene(
