@@ -49,6 +49,8 @@ export interface Benchmark {
   readonly digest: string;
   /** Absent for one that is written in TypeScript, which runs only in the thread that registered it. */
   readonly bundle?: BenchmarkBundle;
+  /** Where `bundle` leaves out large asset packs: the same with the pack files that this env_config plays and shows. */
+  wholeBundle?(envConfig: EnvConfig): Promise<BenchmarkBundle>;
   /** Of a suite file, by their keys in it. */
   readonly members?: ReadonlyMap<string, Benchmark>;
   /** What a resolved env_config selects. A suite's result lists its members, even where there is only one. */

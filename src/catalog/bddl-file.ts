@@ -2,7 +2,7 @@ import { basename } from "pathe";
 import type { Benchmark } from "../benchmark/benchmark.ts";
 import type { Diagnostic } from "../document/diagnostic.ts";
 import { BenchwrightError } from "../document/error.ts";
-import { decodeText, type FileSource } from "../files/file-source.ts";
+import { decodeText, type FileMap, type FileSource } from "../files/file-source.ts";
 import { BddlDocument } from "../suites/libero/bddl/document.ts";
 import { isBddl } from "../suites/libero/names.ts";
 import type { Task } from "../suites/libero/task.ts";
@@ -15,6 +15,8 @@ export interface BddlFile {
   path: string;
   bytes: Uint8Array;
   document: BddlDocument;
+  /** The files of the bundle that it came in. */
+  carried?: FileMap;
 }
 
 /** Nothing where there is no such file or, unless `isKnown`, where it is not BDDL. */
@@ -24,9 +26,9 @@ export async function readBddlFile(source: FileSource, path: string, isKnown = f
   return bytes && (isKnown || isBddl(path, text)) ? { path, bytes, document: new BddlDocument(text) } : undefined;
 }
 
-async function benchmarkOf({ path, bytes }: BddlFile, task: Task, name?: string): Promise<Benchmark> {
+async function benchmarkOf({ path, bytes, carried }: BddlFile, task: Task, name?: string): Promise<Benchmark> {
   const { ownBenchmark } = await import("../suites/libero/open.ts");
-  return ownBenchmark(task, basename(path), bytes, name);
+  return ownBenchmark(task, { entry: basename(path), bytes, name, carried });
 }
 
 /** Throws `invalid-benchmark`, with the diagnostics that `lint` gives, or `missing-pack`. */

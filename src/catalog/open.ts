@@ -74,8 +74,10 @@ export async function openBundle({ provider, entry, files }: BenchmarkBundle): P
   if (provider !== "spec") {
     const adapter = ADAPTERS.find(({ name }) => name === provider);
     if (!adapter) throw new BenchwrightError("unknown-benchmark", `This release has no adapter called "${provider}".`);
-    return adapter.open(entry, withInstalledFiles(source));
+    return adapter.open(entry, withInstalledFiles(source), files);
   }
+  const bddl = await readBddlFile(source, entry);
+  if (bddl) return openBddlFile({ ...bddl, carried: files });
   const benchmark = (await openFile(entry, source)) ?? (await openMember(entry, (suite) => openFile(suite, source)));
   if (!benchmark) throw noSuchFile(entry);
   return benchmark;

@@ -35,8 +35,10 @@ function showProgress({ finished, total, episode, logs }: PracticeProgress): voi
   process.stderr.write(CLEAR_LINE + lines.join("") + counter);
 }
 
-async function saveRecording(path: string, { bundle, summary }: Benchmark, run: PracticeRun): Promise<void> {
-  if (!bundle) throw new BenchwrightError("not-recordable", `${summary.name} is code, which a recording cannot hold.`);
+async function saveRecording(path: string, benchmark: Benchmark, run: PracticeRun): Promise<void> {
+  const bundle = (await benchmark.wholeBundle?.(run.result.env_config)) ?? benchmark.bundle;
+  if (!bundle)
+    throw new BenchwrightError("not-recordable", `${benchmark.summary.name} is code, which a recording cannot hold.`);
   const { encodeRecording } = await import("../rollout/recording.ts");
   await writeOutput(path, encodeRecording({ bundle, ...run }));
 }

@@ -52,7 +52,9 @@ function requireSize(bytes: number): void {
 export function encodeRecording({ bundle, result, traces }: Recording): Uint8Array<ArrayBuffer> {
   const entries: Record<string, Uint8Array> = {};
   const columns = new Map<string, ClauseColumn[]>();
-  for (const [index, bytes] of [...bundle.files.values()].entries()) entries[`files/${index}`] = bytes;
+  // Files are read side by side, so their order in a bundle varies.
+  const paths = [...bundle.files.keys()].sort();
+  for (const [index, path] of paths.entries()) entries[`files/${index}`] = bundle.files.get(path) as Uint8Array;
   for (const [index, { benchmark = result.benchmark }] of result.episodes.entries()) {
     const { actions, states } = traces[index];
     if (!states) throw new Error('A recording needs a run with keep: "states".');
@@ -63,7 +65,7 @@ export function encodeRecording({ bundle, result, traces }: Recording): Uint8Arr
     }
   }
   const { provider, entry, files } = bundle;
-  const described = { provider, entry, paths: [...files.keys()], files_digest: digestFiles(files) };
+  const described = { provider, entry, paths, files_digest: digestFiles(files) };
   entries[INDEX] = encodeText(JSON.stringify({ format: 1, bundle: described, result, columns: [...columns] }));
   requireSize(sum(Object.values(entries).map((bytes) => bytes.length)));
   return zipSync(entries, { level: 1, mtime: FIXED_TIME }) as Uint8Array<ArrayBuffer>;

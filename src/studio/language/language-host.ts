@@ -22,6 +22,8 @@ export interface LanguageApi extends LanguageService {
   linesOf(path: string, clauses: Path[]): (number | undefined)[];
   /** Of the first scenario that `envConfig` selects. */
   spacesOf(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<Spaces>;
+  /** The bundle as a recording holds it. */
+  wholeBundle(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<BenchmarkBundle>;
   inspectOfficial: typeof inspectOfficial;
 }
 
@@ -54,6 +56,7 @@ export class LanguageHost {
     analyse: (path) => analyse(memorySource(this.#files), path),
     linesOf: (path, clauses) => linesOf(this.#files, path, clauses),
     spacesOf,
+    wholeBundle: async (bundle, envConfig) => (await (await openBundle(bundle)).wholeBundle?.(envConfig)) ?? bundle,
     inspectOfficial,
   };
 

@@ -1,5 +1,6 @@
 import { resultToCsv } from "../../rollout/practice-result.ts";
 import { useLayout } from "../app/layout-store.ts";
+import { ask } from "../language/language-client.ts";
 import { download } from "../ui/download.ts";
 import { addRun, type Run, replayEpisode } from "./practice-store.ts";
 
@@ -11,7 +12,8 @@ export async function exportRun(run: Run, format: "json" | "csv" | "recording"):
   if (format === "json") return download(`${stem}.json`, JSON.stringify(run.result, null, 2));
   if (format === "csv") return download(`${stem}.csv`, resultToCsv(run.result));
   const { encodeRecording } = await import("../../rollout/recording.ts");
-  download(stem + RECORDING_EXTENSION, encodeRecording(run));
+  const bundle = run.file ? run.bundle : await ask("wholeBundle", run.bundle, run.result.env_config);
+  download(stem + RECORDING_EXTENSION, encodeRecording({ ...run, bundle }));
 }
 
 /** Lists a recording among the runs, and plays its first episode. */

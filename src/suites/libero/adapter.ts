@@ -4,5 +4,5 @@ import { OFFICIAL_TASKS, SUITE, summaryOf, WHOLE } from "./names.ts";
 export const adapter: SuiteAdapter = {
   name: SUITE,
   list: () => [WHOLE, ...OFFICIAL_TASKS].map(summaryOf),
-  open: async (entry) => (await import("./open.ts")).openLibero(entry),
+  open: async (entry, _files, carried) => (await import("./open.ts")).openLibero(entry, carried),
 };

@@ -6,14 +6,13 @@ import { ProtocolEnv } from "../../benchmark/protocol-env.ts";
 import type { Finding } from "../../document/diagnostic.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import type { FileSource } from "../../files/file-source.ts";
-import { installedPacks } from "../../files/packs/installed.ts";
 import type { Rng } from "../../math/rng.ts";
 import { add } from "../../math/vector.ts";
 import { showSite } from "../../robots/robosuite/compose.ts";
 import { named, readAsset } from "../../robots/robosuite/piece.ts";
 import { type ControlLoop, controlLoop, SUBSTEPS, withStartNoise } from "../robosuite/control-loop.ts";
 import { stageGoal } from "../robosuite/goal.ts";
-import { type Furnishing, type Rig, readOption, withRig } from "../robosuite/rig.ts";
+import { type Furnishing, type Rig, type RigPlan, readOption, withRig } from "../robosuite/rig.ts";
 import { robotSensors, thingSensors } from "../robosuite/sensors.ts";
 import { readThing } from "../robosuite/things.ts";
 import { readArena } from "./arenas.ts";
@@ -170,12 +169,20 @@ async function furnish(files: FileSource, task: Task): Promise<Furnishing> {
   return { arena: await readArena(files, task.arena), things };
 }
 
-export async function createLiberoEnv(task: Task, setting: Setting, visuals: boolean): Promise<SimulatedEnv> {
-  const { name, startsFile } = setting;
+export function planOf(name: string, task: Task): RigPlan {
   const { stand, origin } = task.arena;
-  const archive = startsFile === undefined ? undefined : await readAsset(installedPacks, startsFile);
-  const focus = add(origin, [-0.05, 0, 0.15]);
-  return withRig({ name, arm: ROBOT, stand, focus, furnish: (files) => furnish(files, task) }, visuals, (rig) => {
+  return { name, arm: ROBOT, stand, focus: add(origin, [-0.05, 0, 0.15]), furnish: (files) => furnish(files, task) };
+}
+
+export async function createLiberoEnv(
+  packs: FileSource,
+  task: Task,
+  setting: Setting,
+  visuals: boolean,
+): Promise<SimulatedEnv> {
+  const { name, startsFile } = setting;
+  const archive = startsFile === undefined ? undefined : await readAsset(packs, startsFile);
+  return withRig(packs, planOf(name, task), visuals, (rig) => {
     const { nq, nv } = rig.physics.index;
     const benchmark = new LiberoProtocol(rig, task, setting, archive && readOfficialStarts(name, archive, nq, nv));
     const { stage, controller, observation } = benchmark.loop;

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { resolveConfig } from "../../catalog/env-config.ts";
 import { lintFile } from "../../catalog/lint.ts";
 import { openBenchmark, openBundle } from "../../catalog/open.ts";
@@ -160,4 +160,35 @@ describe("a user's own task", () => {
       { file: "tasks/own.bddl", kind: "bddl", diagnostics: [{ code: "init-not-held", line }] },
     ]);
   });
+});
+
+// Last, because later tests would mix the modules that this loads afresh with those imported above.
+test.each([
+  [CREAM_CHEESE, {}],
+  ["robosuite", { task: "Door", robot: "IIWA" }],
+  ["own.bddl", {}],
+])("a recording's bundle of %s plays without the packs, and only with their own files", async (name, choices) => {
+  const benchmark = await openBenchmark(name, memorySource(textFiles({ "own.bddl": STARTER_PROBLEM })));
+  const envConfig = resolveConfig(benchmark, { envConfig: { ...choices, max_steps: 3 } });
+  async function outcomeOf(opened, visuals = false) {
+    const [scenario] = opened.select(envConfig).scenarios;
+    const env = await scenario.createEnv({ visuals });
+    return [opened.digest, await play(scenario, env, "random", [1]).finally(() => env.close())];
+  }
+  const expected = await outcomeOf(benchmark);
+  const whole = await benchmark.wholeBundle(envConfig);
+
+  const home = process.env.BENCHWRIGHT_HOME;
+  onTestFinished(() => void vi.stubEnv("BENCHWRIGHT_HOME", home));
+  vi.stubEnv("BENCHWRIGHT_HOME", `${home}/empty`);
+  // Fresh modules, which have kept no file of the last scene.
+  vi.resetModules();
+  const elsewhere = await import("../../catalog/open.ts");
+  await expect(elsewhere.openBundle(benchmark.bundle)).rejects.toMatchObject({ code: "missing-pack" });
+  const base = [...whole.files.keys()].find((path) => path.endsWith("/base.xml"));
+  const changed = new Map(whole.files).set(base, Uint8Array.of(...whole.files.get(base), 10));
+  await expect(outcomeOf(await elsewhere.openBundle({ ...whole, files: changed }))).rejects.toMatchObject({
+    code: "bad-pack",
+  });
+  expect(await outcomeOf(await elsewhere.openBundle(whole), name === "own.bddl")).toEqual(expected);
 });

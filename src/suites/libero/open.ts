@@ -1,13 +1,14 @@
 import { basename } from "pathe";
 import type { Benchmark, PolicyFiles, Scenario } from "../../benchmark/benchmark.ts";
 import { BenchwrightError } from "../../document/error.ts";
-import { decodeText, textFiles } from "../../files/file-source.ts";
-import { installedPacks } from "../../files/packs/installed.ts";
+import { decodeText, type FileMap, type FileSource, recordingSource, textFiles } from "../../files/file-source.ts";
+import { packsOrCarried } from "../../files/packs/carried.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import { readAsset } from "../../robots/robosuite/piece.ts";
 import { digestWithPacks } from "../robosuite/pack-digest.ts";
+import { readScene } from "../robosuite/rig.ts";
 import { BddlDocument } from "./bddl/document.ts";
-import { createLiberoEnv, type Setting } from "./env.ts";
+import { createLiberoEnv, planOf, type Setting } from "./env.ts";
 import { manifestOf, WHOLE_SUITE } from "./manifest.ts";
 import { OFFICIAL_TASKS, type OfficialTask, SUITE, summaryOf, WHOLE } from "./names.ts";
 import basketPolicy from "./policies/into-basket.ts?raw";
@@ -23,8 +24,8 @@ const REFERENCE_POLICIES: Record<string, PolicyFiles> = {
   },
 };
 
-function digestOf(subject: string): Promise<string> {
-  return digestWithPacks([SUITE, "robosuite"], `${RULES_REVISION} ${subject}`);
+function digestOf(subject: string, carried: FileMap): Promise<string> {
+  return digestWithPacks([SUITE, "robosuite"], `${RULES_REVISION} ${subject}`, carried);
 }
 
 function settingOf(envConfig: EnvConfig): Omit<Setting, "name" | "instruction"> {
@@ -35,7 +36,14 @@ function settingOf(envConfig: EnvConfig): Omit<Setting, "name" | "instruction"> 
   };
 }
 
+async function readTask(packs: FileSource, problemFile: string): Promise<Task> {
+  const { task } = new BddlDocument(decodeText(await readAsset(packs, problemFile)));
+  if (!task) throw new BenchwrightError("bad-pack", `${problemFile} is damaged. Install the LIBERO asset pack again.`);
+  return task;
+}
+
 function officialScenario(
+  packs: FileSource,
   { name, instruction, problemFile, startsFile }: OfficialTask,
   envConfig: EnvConfig,
 ): Scenario {
@@ -44,18 +52,17 @@ function officialScenario(
     manifest: manifestOf(name, "official"),
     referencePolicy: REFERENCE_POLICIES[name],
     async createEnv({ visuals = false } = {}) {
-      const { task } = new BddlDocument(decodeText(await readAsset(installedPacks, problemFile)));
-      if (!task)
-        throw new BenchwrightError("bad-pack", `${problemFile} is damaged. Install the LIBERO asset pack again.`);
-      return createLiberoEnv(task, { name, instruction, startsFile, ...settingOf(envConfig) }, visuals);
+      const task = await readTask(packs, problemFile);
+      return createLiberoEnv(packs, task, { name, instruction, startsFile, ...settingOf(envConfig) }, visuals);
     },
   };
 }
 
 /** `entry` is `libero` or one task's name. */
-export async function openLibero(entry: string): Promise<Benchmark> {
+export async function openLibero(entry: string, carried: FileMap = new Map()): Promise<Benchmark> {
   const only = OFFICIAL_TASKS.find(({ name }) => name === entry);
   if (!only && entry !== SUITE) throw new BenchwrightError("unknown-benchmark", `LIBERO has no task "${entry}".`);
+  const packs = packsOrCarried(carried);
   const selected = ({ suite, task_id }: EnvConfig): OfficialTask[] =>
     only
       ? [only]
@@ -64,30 +71,55 @@ export async function openLibero(entry: string): Promise<Benchmark> {
     summary: summaryOf(only ?? WHOLE),
     manifest: manifestOf(entry, only ? "official" : "all"),
     bundle: { provider: SUITE, entry, files: new Map() },
-    digest: await digestOf(entry),
+    async wholeBundle(envConfig) {
+      const reader = recordingSource(packs);
+      for (const { name, problemFile, startsFile } of selected(envConfig)) {
+        await readScene(reader, planOf(name, await readTask(reader, problemFile)), true);
+        await readAsset(reader, startsFile);
+      }
+      return { provider: SUITE, entry, files: reader.files };
+    },
+    digest: await digestOf(entry, carried),
     select: (envConfig) => ({
       isSuite: envConfig.task_id === WHOLE_SUITE,
-      scenarios: selected(envConfig).map((task) => officialScenario(task, envConfig)),
+      scenarios: selected(envConfig).map((task) => officialScenario(packs, task, envConfig)),
     }),
   };
 }
 
-/** A user's own task. `bytes` are those of the file `entry`, which says `task`. */
-export async function ownBenchmark(task: Task, entry: string, bytes: Uint8Array, name?: string): Promise<Benchmark> {
+interface OwnFile {
+  entry: string;
+  bytes: Uint8Array;
+  name?: string;
+  carried?: FileMap;
+}
+
+/** A user's own task, which is what the file says. */
+export async function ownBenchmark(
+  task: Task,
+  { entry, bytes, name, carried = new Map() }: OwnFile,
+): Promise<Benchmark> {
+  const packs = packsOrCarried(carried);
   const summary = summaryOf({ name: name ?? basename(entry).replace(/\.bddl$/i, ""), instruction: task.language });
   const manifest = manifestOf(summary.name, "own");
   const files = new Map([[entry, bytes]]);
   const scenarioOf = (envConfig: EnvConfig): Scenario => ({
     name: summary.name,
     manifest,
-    createEnv: ({ visuals = false } = {}) => createLiberoEnv(task, { ...summary, ...settingOf(envConfig) }, visuals),
+    createEnv: ({ visuals = false } = {}) =>
+      createLiberoEnv(packs, task, { ...summary, ...settingOf(envConfig) }, visuals),
   });
   return {
     summary,
     manifest,
     bundle: { provider: "spec", entry, files },
+    async wholeBundle() {
+      const reader = recordingSource(packs);
+      await readScene(reader, planOf(summary.name, task), true);
+      return { provider: "spec", entry, files: new Map([...files, ...reader.files]) };
+    },
     // What it says, so that comments, line ends and the file's name do not count.
-    digest: await digestOf(JSON.stringify(task)),
+    digest: await digestOf(JSON.stringify(task), carried),
     select: (envConfig) => ({ isSuite: false, scenarios: [scenarioOf(envConfig)] }),
   };
 }

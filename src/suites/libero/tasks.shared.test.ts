@@ -131,7 +131,7 @@ test.each(SCENES)("$suite $id has the recorded verdict on atoms outside its goal
   const goal = everyFact(task);
   expect(goal).toHaveLength(atom_count);
   const setting = { name, instruction: "", maxSteps: 1, settleSteps: 0, practisesOfficially: false };
-  const env = await createLiberoEnv({ ...task, goal }, setting, false);
+  const env = await createLiberoEnv(installedPacks, { ...task, goal }, setting, false);
   onTestFinished(() => env.close());
   env.reset({ options: { body_poses } });
   for (const { qpos, kind, true_atoms } of states) {

@@ -3,6 +3,7 @@ import type { Condition } from "../../benchmark/clause.ts";
 import type { SimulatedEnv } from "../../benchmark/env.ts";
 import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../benchmark/protocol.ts";
 import { ProtocolEnv } from "../../benchmark/protocol-env.ts";
+import type { FileSource } from "../../files/file-source.ts";
 import type { Rng } from "../../math/rng.ts";
 import type { Vec3 } from "../../math/vector.ts";
 import { ARM_NAMES, ARMS, type ArmName } from "../../robots/robosuite/arms.ts";
@@ -81,21 +82,26 @@ class RobosuiteProtocol extends BenchmarkProtocol {
   }
 }
 
-export function createRobosuiteEnv(
-  task: TaskName,
-  arm: ArmName,
-  maxSteps: number,
-  visuals: boolean,
-): Promise<SimulatedEnv> {
-  const { base = USUAL_BASE, furnish, resetOptions = [] } = TASKS[task];
-  const plan: RigPlan = {
+export function planOf(task: TaskName, arm: ArmName): RigPlan {
+  const { base = USUAL_BASE, furnish } = TASKS[task];
+  return {
     name: summaryOf(task).name,
     arm,
     stand: { position: base, hasPedestal: true },
     focus: [-0.1, 0, 0.95],
     furnish,
   };
-  return withRig(plan, visuals, (rig) => {
+}
+
+export function createRobosuiteEnv(
+  packs: FileSource,
+  task: TaskName,
+  arm: ArmName,
+  maxSteps: number,
+  visuals: boolean,
+): Promise<SimulatedEnv> {
+  const { resetOptions = [] } = TASKS[task];
+  return withRig(packs, planOf(task, arm), visuals, (rig) => {
     const benchmark = new RobosuiteProtocol(task, rig, maxSteps);
     const { stage, controller, observation } = benchmark.loop;
     return new ProtocolEnv({

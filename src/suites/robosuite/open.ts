@@ -1,13 +1,15 @@
 import type { Benchmark, Scenario } from "../../benchmark/benchmark.ts";
 import { BenchwrightError } from "../../document/error.ts";
-import { textFiles } from "../../files/file-source.ts";
+import { type FileMap, type FileSource, recordingSource, textFiles } from "../../files/file-source.ts";
+import { packsOrCarried } from "../../files/packs/carried.ts";
 import type { EnvConfig, FieldSpec, Manifest } from "../../manifest/manifest.ts";
 import { ARM_NAMES, type ArmName } from "../../robots/robosuite/arms.ts";
 import { builtInMetrics } from "../../spec/spec-manifest.ts";
-import { createRobosuiteEnv } from "./env.ts";
+import { createRobosuiteEnv, planOf } from "./env.ts";
 import { MAX_STEPS, SUITE, summaryOf, TASK_NAMES, type TaskName } from "./names.ts";
 import { digestWithPacks } from "./pack-digest.ts";
 import liftPolicy from "./policies/lift.ts?raw";
+import { readScene } from "./rig.ts";
 
 /** Joins the digest. Raise it with any change to the code that alters an episode. */
 const RULES_REVISION = 1;
@@ -34,27 +36,35 @@ function manifestOf(task?: TaskName): Manifest {
   };
 }
 
-function scenarioOf(task: TaskName, { robot, max_steps }: EnvConfig): Scenario {
+function scenarioOf(packs: FileSource, task: TaskName, { robot, max_steps }: EnvConfig): Scenario {
   return {
     name: summaryOf(task).name,
     manifest: manifestOf(task),
     referencePolicy: task === "Lift" ? { entry: "lift.ts", files: textFiles({ "lift.ts": liftPolicy }) } : undefined,
-    createEnv: ({ visuals = false } = {}) => createRobosuiteEnv(task, robot as ArmName, max_steps as number, visuals),
+    createEnv: ({ visuals = false } = {}) =>
+      createRobosuiteEnv(packs, task, robot as ArmName, max_steps as number, visuals),
   };
 }
 
 /** `entry` is `robosuite` or one task's name. */
-export async function openRobosuite(entry: string): Promise<Benchmark> {
+export async function openRobosuite(entry: string, carried: FileMap = new Map()): Promise<Benchmark> {
   const only = TASK_NAMES.find((task) => summaryOf(task).name === entry);
   if (!only && entry !== SUITE) throw new BenchwrightError("unknown-benchmark", `robosuite has no task "${entry}".`);
+  const packs = packsOrCarried(carried);
+  const selected = ({ task }: EnvConfig): TaskName => only ?? (task as TaskName);
   return {
     summary: summaryOf(only),
     manifest: manifestOf(only),
     bundle: { provider: SUITE, entry, files: new Map() },
-    digest: await digestWithPacks([SUITE], `${RULES_REVISION} ${entry}`),
+    async wholeBundle(envConfig) {
+      const reader = recordingSource(packs);
+      await readScene(reader, planOf(selected(envConfig), envConfig.robot as ArmName), true);
+      return { provider: SUITE, entry, files: reader.files };
+    },
+    digest: await digestWithPacks([SUITE], `${RULES_REVISION} ${entry}`, carried),
     select: (envConfig) => ({
       isSuite: false,
-      scenarios: [scenarioOf(only ?? (envConfig.task as TaskName), envConfig)],
+      scenarios: [scenarioOf(packs, selected(envConfig), envConfig)],
     }),
   };
 }

@@ -1,16 +1,14 @@
 import { digestFiles } from "../../files/digest.ts";
-import { encodeText, textFiles } from "../../files/file-source.ts";
-import { installedPackNames } from "../../files/packs/installed.ts";
-import { missingPack, packNamed, readPackIndex } from "../../files/packs/packs.ts";
+import { encodeText, type FileMap, textFiles } from "../../files/file-source.ts";
+import { requirePacks } from "../../files/packs/carried.ts";
+import { packNamed, readPackIndex } from "../../files/packs/packs.ts";
 
 /**
- * The digest of a benchmark that plays by `rules` with the files of packs, which must be installed. A pack is checked
- * against its index as it is installed, so the index stands for it and no asset need be read or bundled.
+ * The digest of a benchmark that plays by `rules` with the files of packs, which must be installed or `carried`.
+ * Either way they are checked against their index, so the index stands for them and no asset need be read.
  */
-export async function digestWithPacks(packs: readonly string[], rules: string): Promise<string> {
-  const installed = await installedPackNames();
-  const [missing, ...others] = packs.filter((name) => !installed.includes(name)).map(packNamed);
-  if (missing) throw missingPack(missing, ...others);
+export async function digestWithPacks(packs: readonly string[], rules: string, carried: FileMap): Promise<string> {
+  await requirePacks(packs, carried);
   const files = textFiles({ rules });
   for (const pack of packs.map(packNamed))
     files.set(`@${pack.name}`, encodeText(JSON.stringify([...(await readPackIndex(pack))])));

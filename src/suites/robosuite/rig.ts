@@ -10,7 +10,6 @@ import {
   memorySource,
   recordingSource,
 } from "../../files/file-source.ts";
-import { installedPacks } from "../../files/packs/installed.ts";
 import { type Quat, quatAt } from "../../math/quaternion.ts";
 import { type Vec3, vec3At } from "../../math/vector.ts";
 import { createPhysics } from "../../physics/load-physics.ts";
@@ -150,12 +149,26 @@ export function readOption<Value>(
 /** The next scene mostly has the same files, and the engine knows bytes that it has seen without hashing them again. */
 let lastFiles: FileMap = new Map();
 
-/** Builds a scene from the installed packs alone, so that no file of a user's can stand in for theirs. */
-export async function withRig<Result>(plan: RigPlan, visuals: boolean, use: (rig: Rig) => Result): Promise<Result> {
-  const files = recordingSource(layeredSource(memorySource(lastFiles), installedPacks));
+/** Reads all of a scene's files, and compiles nothing. */
+export async function readScene(
+  files: FileSource,
+  plan: RigPlan,
+  visuals: boolean,
+): Promise<{ scene: XmlNode; things: Thing[] }> {
   const { arena, things } = await plan.furnish(files);
   const arm = await assembleArm(files, plan.arm, plan.stand);
-  const scene = await compose(files, [arena, arm, ...things.map(({ piece }) => piece)], visuals);
+  return { scene: await compose(files, [arena, arm, ...things.map(({ piece }) => piece)], visuals), things };
+}
+
+/** `packs` gives checked pack files alone, so that no file of a user's can stand in for theirs. */
+export async function withRig<Result>(
+  packs: FileSource,
+  plan: RigPlan,
+  visuals: boolean,
+  use: (rig: Rig) => Result,
+): Promise<Result> {
+  const files = recordingSource(layeredSource(memorySource(lastFiles), packs));
+  const { scene, things } = await readScene(files, plan, visuals);
   lastFiles = files.files;
   const place = { ...scene.place, file: plan.name };
   const view = [
