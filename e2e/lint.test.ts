@@ -89,6 +89,16 @@ describe("lint", () => {
     expect([status, codes]).toEqual([1, [["missing-file"], ["nothing-to-lint"], ["not-text"], []]]);
   });
 
+  test("says what a scene, a policy or a recording is for, in one message each", async () => {
+    const files = { "a.xml": "<mujoco/>", "a.ts": "const a = {\n  b: 1 };\n", "a.py": "def act(o):\n", "a.bwr": "PK" };
+    const { json } = await benchwright(["lint", "--json", ...Object.keys(files)], { cwd: scratchFolder(files) });
+    expect(json().files.map(({ diagnostics }) => diagnostics)).toMatchObject(
+      ["scene: a.xml", "--policy", "--policy", "replay"].map((hint) => [
+        { code: "wrong-kind", message: expect.stringContaining(hint) },
+      ]),
+    );
+  });
+
   test("--format github keeps users' text inside one annotation", async () => {
     const cwd = scratchFolder({ "a,b%.yaml": `${MANIFEST}  "100%\\n::stop-commands::x": 1\n` });
     const { stdout } = await benchwright(["lint", "--format", "github", "a,b%.yaml"], { cwd });

@@ -44,6 +44,13 @@ export async function readAuthoredFile(
       "wrong-kind",
       `${path} is a scene. Give a spec that has "scene: ${entry}" in its place.`,
     );
+  if (/\.(ts|js|py|onnx)$/i.test(entry))
+    throw new BenchwrightError(
+      "wrong-kind",
+      `${path} is not YAML, JSON or BDDL. To try a policy, give it to "run" as --policy.`,
+    );
+  if (/\.bwr$/i.test(entry))
+    throw new BenchwrightError("wrong-kind", `${path} is a recording. Give it to "replay", "compare" or "export".`);
   const document = parseDocument(decodeText(bytes), path);
   const value = isRecord(document.value) ? withoutSchemaKey(document.value) : {};
   const ownName = typeof value.name === "string" ? value.name : stemOf(path);
