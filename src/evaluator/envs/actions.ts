@@ -9,7 +9,9 @@ function badAction(message: string): BenchwrightError {
 
 /** How many actions a tensor of this shape holds. */
 function countOf(shape: number[], space: Space): number {
-  const fits = (row: number[]): boolean => [space.shape, [sizeOf(space.shape)]].some((form) => `${form}` === `${row}`);
+  const fits = (row: number[]): boolean =>
+    (row.length === 1 && row[0] === sizeOf(space.shape)) ||
+    (row.length === space.shape.length && row.every((length, axis) => length === space.shape[axis]));
   if (fits(shape)) return 1;
   if (fits(shape.slice(1)) && shape[0] > 0) return shape[0];
   throw badAction(`The action has shape [${shape.join(", ")}], but the benchmark takes [${space.shape.join(", ")}].`);
@@ -29,5 +31,6 @@ export function readActions(tensor: Tensor | undefined, space: Space, longestChu
       throw badAction(`The action has ${value} at index ${index}, not a whole number from ${low} to ${high}.`);
     }
   }
+  if (count === 1) return [values];
   return Array.from({ length: count }, (_, row) => values.slice(row * width, (row + 1) * width));
 }

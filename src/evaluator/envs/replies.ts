@@ -14,6 +14,14 @@ function plainValue(_: string, value: unknown): unknown {
   return typeof value === "bigint" ? String(value) : value;
 }
 
+function isPlain(value: unknown): boolean {
+  return typeof value === "boolean" || typeof value === "string" || Number.isFinite(value);
+}
+
+function toJson(info: Frame["info"]): JsonObject {
+  return Object.values(info).every(isPlain) ? (info as JsonObject) : JSON.parse(JSON.stringify(info, plainValue));
+}
+
 function fieldsOf(
   spec: EnvSpec,
   { observation, info }: Frame,
@@ -22,7 +30,7 @@ function fieldsOf(
     name,
     toTensor(observation[name], shape, dtype),
   ]);
-  return { observation: Object.fromEntries(terms), info: JSON.parse(JSON.stringify(info, plainValue)) };
+  return { observation: Object.fromEntries(terms), info: toJson(info) };
 }
 
 export function resetReply(
@@ -35,12 +43,14 @@ export function resetReply(
 
 export function stepReply(spec: EnvSpec, steps: Steps): StepResponse {
   const { rewards, terminated, truncated } = steps;
+  const { observation, info } = fieldsOf(spec, steps);
   const reward = rewards.reduce((total, each) => total + each, 0);
   return create(StepResponseSchema, {
-    ...fieldsOf(spec, steps),
+    observation,
     reward,
     terminated,
     truncated,
+    info,
     stepsTaken: rewards.length,
   });
 }

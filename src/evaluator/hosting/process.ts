@@ -4,11 +4,32 @@ import { fork } from "node:child_process";
 import { Worker } from "node:worker_threads";
 import { toErrorReport } from "../../document/error.ts";
 import { killerOf, OWN_GROUP } from "../../policy/python/process-group.node.ts";
-import type { CallMessage, Connect } from "./remote.ts";
+import type { CallMessage, Connect, ReplyMessage } from "./remote.ts";
 
 /** It has a thread of its own, so that even a process that spins ends with an evaluator that was killed. */
 const WATCHDOG = `const parent = require("node:worker_threads").workerData;
 setInterval(() => process.ppid === parent || process.kill(0, "SIGKILL"), 1000);`;
+
+/** Milliseconds for which a reply waits for those of the calls that came with it. */
+const LONGEST_WAIT = 5;
+
+/**
+ * Empties `messages` into one crossing, since each crossing costs as much as a control step. `send` throws for what
+ * cannot cross, and only the messages that are to blame are then held back.
+ */
+function sendTogether<Message>(
+  messages: Message[],
+  send: (messages: Message[]) => void,
+  onUnsendable: (message: Message, error: unknown) => void,
+): void {
+  const taken = messages.splice(0);
+  try {
+    if (taken.length > 0) send(taken);
+  } catch (error) {
+    if (taken.length === 1) onUnsendable(taken[0], error);
+    else for (const message of taken) sendTogether([message], send, onUnsendable);
+  }
+}
 
 /** Runs `workers/NAME.node.ts`. What it prints goes to standard error, or with `quiet` nowhere. */
 export function connectProcess(name: string, quiet: boolean): Connect {
@@ -22,11 +43,25 @@ export function connectProcess(name: string, quiet: boolean): Connect {
       execArgv: [],
     });
     const kill = killerOf(child);
-    child.on("message", onReply);
+    child.on("message", (replies: ReplyMessage[]) => {
+      for (const reply of replies) onReply(reply);
+    });
     child.on("error", ({ message }) => onExit(`Node cannot be started (${message})`));
     child.on("exit", (status, signal) => onExit(`it ended with ${signal ?? `status ${status}`}`));
-    // A call to a process that has died is reported by its exit.
-    return { send: (call) => void child.send(call, () => {}), kill };
+    const waiting: CallMessage[] = [];
+    const flush = (): void =>
+      sendTogether(
+        waiting,
+        // A call to a process that has died is reported by its exit.
+        (calls) => child.send(calls, () => {}),
+        ({ id }, error) => onReply({ id, error: toErrorReport(error) }),
+      );
+    return {
+      send(call) {
+        if (waiting.push(call) === 1) setImmediate(flush);
+      },
+      kill,
+    };
   };
 }
 
@@ -36,17 +71,34 @@ export function answerCalls(api: object, unsendable?: (method: string) => Error)
   process.on("disconnect", () => process.kill(0, "SIGKILL"));
   // A service manager signals every process, but the evaluator ends this one once its calls in flight are answered.
   process.on("SIGTERM", () => {});
-  process.on("message", async ({ id, method, args }: CallMessage) => {
-    let reply: object;
+
+  const answered: { method: string; reply: ReplyMessage }[] = [];
+  const flush = (): void =>
+    sendTogether(
+      answered,
+      (answers) => process.send?.(answers.map(({ reply }) => reply)),
+      ({ method, reply }, error) =>
+        process.send?.([{ id: reply.id, error: toErrorReport(unsendable?.(method) ?? error) }]),
+    );
+
+  async function answer({ id, method, args }: CallMessage): Promise<void> {
+    let isLate = false;
     try {
-      reply = { id, value: await Reflect.apply(Reflect.get(api, method), api, args) };
+      const value = Reflect.apply(Reflect.get(api, method), api, args);
+      isLate = value instanceof Promise;
+      answered.push({ method, reply: { id, value: isLate ? await value : value } });
     } catch (error) {
-      reply = { id, error: toErrorReport(error) };
+      answered.push({ method, reply: { id, error: toErrorReport(error) } });
     }
-    try {
-      process.send?.(reply);
-    } catch (error) {
-      process.send?.({ id, error: toErrorReport(unsendable?.(method) ?? error) });
+    if (isLate) flush();
+  }
+
+  process.on("message", (calls: CallMessage[]) => {
+    const deadline = performance.now() + LONGEST_WAIT;
+    for (const call of calls) {
+      void answer(call);
+      if (performance.now() > deadline) flush();
     }
+    flush();
   });
 }

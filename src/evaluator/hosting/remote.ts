@@ -6,7 +6,7 @@ export interface CallMessage {
   args: unknown[];
 }
 
-type ReplyMessage = { id: number; value: unknown } | { id: number; error: ErrorReport };
+export type ReplyMessage = { id: number; value: unknown } | { id: number; error: ErrorReport };
 
 /** The way to a process. */
 interface Link {

@@ -83,7 +83,7 @@ export class SimulationHost {
         const { observation, info, reward, terminated, truncated } = open.env.step(actions[rewards.length]);
         open.last = { observation, info };
         const isLast = rewards.push(reward) === actions.length || performance.now() > deadline;
-        if (terminated || truncated || isLast) return { ...open.last, rewards, terminated, truncated };
+        if (terminated || truncated || isLast) return { observation, info, rewards, terminated, truncated };
       } catch (error) {
         open.atFault = open.env.summary();
         const fault = blameStepError(error, open.env, open.seed, open.atFault.steps + 1);

@@ -52,7 +52,7 @@ def to_actions(value: Any, space: Space, *, chunk: bool) -> list[list[float]]:
     is_chunk = chunk and len(shape) > 1 and shape[0] > 0 and shape[1:] in forms
     if shape not in forms and not is_chunk:
         raise ValueError(f"The action has shape {list(shape)}, but the benchmark takes {list(space.shape)}.")
-    values = [float(number) for number in flat]
+    values = list(map(float, flat.tolist() if hasattr(flat, "tolist") else flat))
     for index, number in enumerate(values):
         if not math.isfinite(number):
             raise ValueError(f"The action has {number} at index {index}, not a finite number.")

@@ -84,16 +84,32 @@ class RemoteVectorEnv(VectorEnv[Dict[str, Any], Any, Any]):
 
     def _play(self, calls: Mapping[int, dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]]:
         replies = self._connection.call("StepMany", {"calls": list(calls.values())}).get("replies", ())
-        infos: dict[str, Any] = {}
         for index, reply in zip(calls, replies):
             if "failure" in reply:
                 self._latest.clear()
                 raise EvaluatorError(reply["failure"]["code"], f"Env {index}: {reply['failure']['message']}")
             self._latest[index] = self._remotes[index].read(reply["step"] if "step" in reply else reply["reset"])
-            infos = self._add_info(infos, _with_floats(self._latest[index][4]), index)
         self._require_reset()
         terms = [self._latest[index][0] for index in range(self.num_envs)]
-        return {name: numpy.stack([each[name] for each in terms]) for name in terms[0]}, infos
+        observations = {name: numpy.array([each[name] for each in terms]) for name in terms[0]}
+        return observations, self._gather({index: self._latest[index][4] for index in calls})
+
+    def _gather(self, infos: Mapping[int, dict[str, Any]]) -> dict[str, Any]:
+        gathered: dict[str, Any] = {}
+        rows = list(infos.values())
+        # Most often each env has the same few flags, and a column can be made at once.
+        if len(rows) == self.num_envs and all(_has_only_flags(row) and row.keys() == rows[0].keys() for row in rows):
+            for key in rows[0]:
+                gathered[key] = numpy.array([row[key] for row in rows])
+                gathered[f"_{key}"] = numpy.ones(self.num_envs, bool)
+        else:
+            for index, info in infos.items():
+                gathered = self._add_info(gathered, _with_floats(info), index)
+        return gathered
+
+
+def _has_only_flags(info: dict[str, Any]) -> bool:
+    return set(map(type, info.values())) <= {bool}
 
 
 def _with_floats(info: dict[str, Any]) -> dict[str, Any]:
