@@ -40,8 +40,7 @@ function start(root: HTMLElement, stage: Stage | undefined): () => void {
   const unlink = linkToEditor();
   const player = new Player(async (isMoving) => {
     // A video draws each of its frames itself.
-    if (useView.getState().filming) return;
-    await (stage?.draw(isMoving) ?? new Promise(requestAnimationFrame));
+    if (!useView.getState().filming) await (stage?.draw(isMoving) ?? new Promise(requestAnimationFrame));
     describeDrawn(root);
   });
   return () => {
