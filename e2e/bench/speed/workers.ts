@@ -1,21 +1,29 @@
 // Two workers against one, by wall time. Arguments: benchmarks that have a reference policy.
 import { deepStrictEqual } from "node:assert";
+import type { WorkerPool } from "../../../src/rollout/episode-job.ts";
 import { installedAmong } from "./cases.ts";
 import { describeRates, type Pair, report, speedUp, wallSeconds } from "./figures.ts";
 import { builtPool, playSeeds, setupOf } from "./pools.ts";
 
 const EPISODES = 200;
-const ROUNDS = 3;
+const SIZES = [2, 1];
+const ROUNDS = 7;
 
 async function measure(name: string): Promise<void> {
   const setup = await setupOf(name);
-  const pools = [builtPool(2), builtPool(1)];
+  // Each starts inside its own first round.
+  const pools: WorkerPool[] = [];
   const pairs: Pair[] = [];
   for (let round = 0; round <= ROUNDS; round++) {
     const hashes: unknown[] = [];
     const seconds: number[] = [];
-    for (const pool of pools)
-      seconds.push(await wallSeconds(async () => hashes.push(await playSeeds(pool, setup, 0, EPISODES))));
+    for (const side of [0, 1]) {
+      async function play(): Promise<void> {
+        pools[side] ??= builtPool(SIZES[side]);
+        hashes.push(await playSeeds(pools[side], setup, 0, EPISODES));
+      }
+      seconds.push(await wallSeconds(play));
+    }
     deepStrictEqual(hashes[0], hashes[1], "Two workers played other episodes than one.");
     pairs.push({ count: EPISODES, ours: seconds[0], theirs: seconds[1] });
   }
