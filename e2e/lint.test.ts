@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
+import { FILE_KINDS } from "../src/catalog/kind.ts";
 import { createLanguageService } from "../src/catalog/language-service.ts";
 import { folderSource } from "../src/files/folder-source.node.ts";
 import { benchwright, PROJECT, scratchFolder } from "./support/cli.ts";
@@ -76,6 +77,11 @@ describe("lint", () => {
       "task",
     );
     expect((await benchwright(["lint", "--kind", "poem", "m.yaml"], { cwd })).status).toBe(2);
+  });
+
+  test("its help names every kind", async () => {
+    const [help] = (await benchwright(["lint", "--help"])).stdout.match(/--kind.*?(?=--format)/s);
+    expect(FILE_KINDS.filter((kind) => !help.includes(kind))).toEqual([]);
   });
 
   test("goes on past files that it cannot read", async () => {

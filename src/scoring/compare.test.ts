@@ -80,6 +80,13 @@ describe("compareResults", () => {
     });
   });
 
+  it("speaks of one episode in the singular", () => {
+    expect(compareResults(run("!++"), run("++")).warnings).toEqual([
+      expect.stringMatching(/^1 episode of A and 0 of B have no partner/),
+      expect.stringMatching(/^1 episode of A and 0 of B faulted/),
+    ]);
+  });
+
   it("takes suites member by member", () => {
     const suite = (x, y) =>
       run("", { episodes: [...run(x, { member: "x" }).episodes, ...run(y, { member: "y" }).episodes] });

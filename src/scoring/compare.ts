@@ -1,3 +1,4 @@
+import { counted } from "../document/counted.ts";
 import { BenchwrightError } from "../document/error.ts";
 import { own } from "../document/values.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
@@ -108,9 +109,9 @@ function warningsOf(a: ComparableResult, b: ComparableResult, pairs: readonly Pa
   const distinct = new Set(pairs.map(([one, other]) => `${one.benchmark} ${one.state_hash} ${other.state_hash}`)).size;
   return [
     leftA + leftB > 0 &&
-      `${leftA} episodes of A and ${leftB} of B have no partner with the same seed, and are left out.`,
+      `${counted(leftA, "episode")} of A and ${leftB} of B have no partner with the same seed, and are left out.`,
     faultsA + faultsB > 0 &&
-      `${faultsA} episodes of A and ${faultsB} of B faulted. They count as failures, and returns are not compared.`,
+      `${counted(faultsA, "episode")} of A and ${faultsB} of B faulted. They count as failures, and returns are not compared.`,
     distinct < pairs.length &&
       `Only ${distinct} of the ${pairs.length} pairs differ from each other. Repeats are one sample, so the intervals and the p-value claim too much.`,
   ].filter((warning) => warning !== false);

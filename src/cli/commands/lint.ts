@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { FileKind } from "../../catalog/kind.ts";
+import { counted } from "../../document/counted.ts";
 import { type Diagnostic, hasErrors } from "../../document/diagnostic.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import { formatDiagnostic, printable } from "../../document/format-diagnostic.ts";
@@ -34,10 +35,6 @@ function annotation(file: string, { severity, code, message, line, column, endLi
   return `::${severity} ${properties}::${escaped(message, /[%\r\n]/g)}`;
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 function describe(files: LintedFile[], format: LintOptions["format"]): string {
   const show = format === "github" ? annotation : formatDiagnostic;
   const lines = files.flatMap(({ file, kind, diagnostics }) => [
@@ -54,8 +51,8 @@ export function register(program: Command): void {
   program
     .command("lint")
     .description("validate specs, suites, tasks, robot files, manifests and evaluators")
-    .argument("<files...>", "YAML or JSON files, told apart by their content; or folders, where an adapter is run")
-    .option("--kind <kind>", "read each file as this kind: spec, suite, task, robot or manifest")
+    .argument("<files...>", "YAML, JSON or BDDL files, told apart by content; or folders, where an adapter is run")
+    .option("--kind <kind>", "read each file as this kind: spec, suite, task, robot, manifest or bddl")
     .addOption(new Option("--format <format>", "how to print diagnostics").choices(["text", "github"]).default("text"))
     .addOption(new Option("--json", "print one JSON document").conflicts("format"))
     .action(async (paths: string[], options: LintOptions, command: Command) => {

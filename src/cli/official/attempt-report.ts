@@ -1,3 +1,4 @@
+import { counted } from "../../document/counted.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import { printable } from "../../document/format-diagnostic.ts";
 import { own } from "../../document/values.ts";
@@ -76,7 +77,7 @@ export function describeReceipt(receipt: Receipt): string {
     ...Object.entries(safety_factors).map(([name, factor]) => ["safety factor", figure(factor), `from ${name}`]),
     ...Object.entries(faults).map(([code, count]) => ["faults", String(count), `${code}; they count at their worst`]),
   ];
-  const title = `Official: ${receipt.challenge ?? task.benchmark}, ${mode}, ${n_episodes} hidden episodes, by ${receipt.submitter}`;
+  const title = `Official: ${receipt.challenge ?? task.benchmark}, ${mode}, ${counted(n_episodes, "hidden episode")}, by ${receipt.submitter}`;
   return `${printable(title)}\n\n${formatTable(rows.map((row) => row.map(printable)))}`;
 }
 

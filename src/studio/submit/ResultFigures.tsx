@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { counted } from "../../document/counted.ts";
 import { own } from "../../document/values.ts";
 import type { EvalResult } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { Task } from "../../wire/gen/ale/v1/evaluator_pb.ts";
@@ -33,7 +34,7 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
           <dd className="figure">{formatNumber(own(metrics, metricName))}</dd>
           <dd className="muted">
             {interval && `95% interval ${formatInterval(interval)}, `}
-            {result.nEpisodes} episodes
+            {counted(result.nEpisodes, "episode")}
           </dd>
         </div>
       </dl>

@@ -2,6 +2,7 @@ import type { JsonObject } from "@bufbuild/protobuf";
 import { Send } from "lucide-react";
 import { type FormEvent, type ReactNode, useEffect, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { counted } from "../../document/counted.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import { taskForm } from "../../manifest/form.ts";
 import { MOST_EPISODES } from "../../manifest/keys.ts";
@@ -61,7 +62,7 @@ async function toMessage(subject: Subject, terms: Terms, choices: EnvConfig): Pr
 function ChallengeTerms({ challenge }: { challenge: Challenge }): ReactNode {
   const { task, quota, attemptsUsed, opensAt, closesAt } = challenge;
   const terms = [
-    `${task?.nEpisodes} episodes of ${task?.benchmark}`,
+    `${counted(task?.nEpisodes ?? 0, "episode")} of ${task?.benchmark}`,
     task?.target !== undefined && `target ${task.target}`,
     quota > 0 && `${attemptsUsed} of ${quota} attempts used`,
     opensAt && `opens ${formatTime(opensAt)}`,
