@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { chmodSync, readdirSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
@@ -10,6 +10,8 @@ const nodeWorkers = readdirSync("workers")
 
 /** The library, the command line and their threads. Runtime dependencies stay imports; the rest is bundled. */
 const node: UserConfig = {
+  // `npm link` makes the file executable only once, and each build writes a new one.
+  plugins: [{ name: "executable-cli", writeBundle: ({ dir }) => chmodSync(`${dir}/cli.js`, 0o755) }],
   ssr: { external: Object.keys(manifest.dependencies), noExternal: true },
   build: {
     outDir: "dist/node",
