@@ -1,4 +1,5 @@
 import type { MjModel } from "@mujoco/mujoco";
+import { exp, ln } from "../math/portable.ts";
 import type { Appearance, HeightFieldVisual, MeshVisual, Rgba, TextureVisual } from "./visuals.ts";
 
 const TEXTURE_KINDS = ["2d", "cube", "skybox"] as const;
@@ -31,7 +32,7 @@ export function readAppearance(model: MjModel, material: number, rgba: Rgba): Ap
 const SRGB_COLOR_SPACE = 2;
 const SRGB_TO_LINEAR = Uint8Array.from({ length: 256 }, (_, byte) => {
   const value = byte / 255;
-  return Math.round(255 * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+  return Math.round(255 * (value <= 0.04045 ? value / 12.92 : exp(2.4 * ln((value + 0.055) / 1.055))));
 });
 
 export function textureKind(model: MjModel, id: number): TextureVisual["kind"] {
