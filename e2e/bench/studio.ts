@@ -129,10 +129,7 @@ async function edits(page: Page): Promise<void> {
 const PARTS = { typing, edits };
 const chosen = Object.keys(PARTS).filter((name) => process.argv.includes(name));
 const studio = await startServer(["studio", "--port", "0"]);
-// Without a graphics card, Chromium's main thread waits to read each frame back. These flags composite as with a card.
-const compositing = process.argv.includes("composited") ? ["--use-gl=angle", "--use-angle=swiftshader"] : [];
-const { launchOptions } = config.use;
-const browser = await chromium.launch({ ...launchOptions, args: [...launchOptions.args, ...compositing] });
+const browser = await chromium.launch(config.use.launchOptions);
 try {
   for (const name of chosen.length > 0 ? chosen : Object.keys(PARTS)) {
     const page = await browser.newPage({ viewport: { width: 1024, height: 700 }, reducedMotion: "reduce" });

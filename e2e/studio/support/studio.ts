@@ -25,8 +25,8 @@ export const test = base.extend<{ expectedErrors: RegExp[]; webgl: boolean }, { 
   async context({ context, webgl }, use) {
     if (!webgl)
       await context.addInitScript(() => {
-        const { getContext } = HTMLCanvasElement.prototype;
-        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+        const { getContext } = OffscreenCanvas.prototype;
+        OffscreenCanvas.prototype.getContext = function (kind, ...rest) {
           return kind.startsWith("webgl") ? null : getContext.call(this, kind, ...rest);
         };
       });

@@ -14,10 +14,14 @@ const NO_WEBGL =
   "This browser gives no WebGL 2, so the scene cannot be drawn. Turn on graphics acceleration in its settings and " +
   "reload, or use another browser. Editing, plots, practice runs and submitting still work.";
 
-/** A canvas that draws on demand, never more than one frame ahead of the graphics card. */
+/**
+ * A canvas that draws on demand, one frame at a time. Each is drawn off screen and shown once it is finished, because
+ * without a graphics card the page's thread would otherwise wait for it, and typing with it.
+ */
 export class Stage {
   readonly rig: CameraRig;
   world?: World;
+  private readonly offscreen = new OffscreenCanvas(1, 1);
   private readonly gl: WebGL2RenderingContext;
   private readonly renderer: WebGLRenderer;
   private readonly quality = new AdaptiveQuality();
@@ -26,6 +30,7 @@ export class Stage {
   private scenesBuilt = 0;
   private queued?: Promise<void>;
   private isMoving = false;
+  private hasUnshownFrame = false;
   private cardIsFree: Promise<void> = Promise.resolve();
   private sharpening?: ReturnType<typeof setTimeout>;
 
@@ -34,16 +39,16 @@ export class Stage {
     readonly canvas: HTMLCanvasElement,
     private readonly picture: () => Picture | undefined,
   ) {
-    const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
+    const context = this.offscreen.getContext("webgl2", { antialias: true, alpha: false });
     if (!context) throw new BenchwrightError("no-webgl", NO_WEBGL);
     this.gl = context;
-    this.renderer = new WebGLRenderer({ canvas, context });
+    this.renderer = new WebGLRenderer({ canvas: this.offscreen, context });
     this.renderer.outputColorSpace = LinearSRGBColorSpace;
     this.renderer.shadowMap.enabled = true;
     this.renderer.debug.checkShaderErrors = import.meta.env.DEV;
     this.rig = new CameraRig(canvas);
     this.rig.controls.addEventListener("change", () => this.draw(true));
-    canvas.addEventListener("webglcontextrestored", () => this.draw());
+    this.offscreen.addEventListener("webglcontextrestored", () => this.draw());
     this.observer.observe(canvas);
   }
 
@@ -55,7 +60,7 @@ export class Stage {
     this.draw().then(() => old?.dispose());
   }
 
-  /** Resolves once the picture has gone to the card. Calls that come before then share that one draw. */
+  /** Resolves once the picture is shown. Calls that come before it is begun share that one draw. */
   draw(isMoving = false): Promise<void> {
     clearTimeout(this.sharpening);
     this.isMoving = isMoving;
@@ -63,9 +68,10 @@ export class Stage {
     return this.queued;
   }
 
-  /** Draws at once and at full resolution. The canvas can be read until this task ends. */
+  /** Draws at once and at full resolution. */
   drawNow(): HTMLCanvasElement {
     this.render(1);
+    this.show();
     return this.canvas;
   }
 
@@ -95,10 +101,12 @@ export class Stage {
     const start = performance.now();
     this.render(scale);
     this.cardIsFree = this.finished().then(() => {
+      this.show();
       if (isMoving) this.quality.record(performance.now() - start);
       if (this.queued) return;
       if (scale < 1) this.sharpening = setTimeout(() => this.draw(), SHARPEN_AFTER_MS);
     });
+    await this.cardIsFree;
   }
 
   private async finished(): Promise<void> {
@@ -111,22 +119,32 @@ export class Stage {
   }
 
   private render(scale: number): void {
-    const { canvas, renderer, world, rig } = this;
+    const { canvas, offscreen, renderer, world, rig } = this;
     const picture = this.picture();
     const { clientWidth, clientHeight } = canvas;
     if (!world || !picture || clientWidth === 0 || clientHeight === 0) return;
     const ratio = scale * Math.min(devicePixelRatio, LARGEST_PIXEL_RATIO);
     const [width, height] = [clientWidth, clientHeight].map((length) => Math.ceil(length * ratio));
-    if (canvas.width !== width || canvas.height !== height) renderer.setSize(width, height, false);
+    if (offscreen.width !== width || offscreen.height !== height) renderer.setSize(width, height, false);
     this.camera = rig.aim(picture.view.viewpoint, world.visuals, picture.frame, clientWidth / clientHeight);
     world.update(picture, this.camera, rig.focus);
     renderer.render(world, this.camera);
-    const { memory, programs, render } = renderer.info;
+    this.hasUnshownFrame = true;
+  }
+
+  private show(): void {
+    const { canvas, offscreen, camera } = this;
+    if (!this.hasUnshownFrame || !camera || this.gl.isContextLost()) return;
+    this.hasUnshownFrame = false;
+    const { width, height } = offscreen;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(offscreen.transferToImageBitmap());
+    const { memory, programs, render } = this.renderer.info;
     Object.assign(canvas.dataset, {
       draws: render.frame,
       scenesBuilt: this.scenesBuilt,
       resources: memory.geometries + memory.textures + (programs?.length ?? 0),
-      eye: this.camera.position.toArray().map((coordinate) => coordinate.toFixed(3)),
+      eye: camera.position.toArray().map((coordinate) => coordinate.toFixed(3)),
     });
   }
 }
