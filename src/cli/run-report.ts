@@ -1,3 +1,4 @@
+import { counted } from "../document/counted.ts";
 import { printable } from "../document/format-diagnostic.ts";
 import type { BenchmarkResult, PracticeResult } from "../rollout/practice-result.ts";
 import type { Interval } from "../scoring/intervals.ts";
@@ -72,7 +73,7 @@ export function describeRun(result: PracticeResult): string {
   const distinct = new Set(episodes.map((episode) => `${episode.benchmark} ${episode.state_hash}`)).size;
   return [
     printable(
-      `Practice: ${benchmark} with ${policy.name}, ${n_episodes} episode${n_episodes === 1 ? "" : "s"} from seed ${episodes[0].seed}`,
+      `Practice: ${benchmark} with ${policy.name}, ${counted(n_episodes, "episode")} from seed ${episodes[0].seed}`,
     ),
     benchmarks && describeMembers(benchmarks),
     describeMetrics(result),

@@ -1,4 +1,5 @@
 // Wording that the command line and the studio share. It loads no engine.
+import { countBySeverity } from "../document/counted.ts";
 import type { Finding } from "../document/diagnostic.ts";
 import type { Tally } from "./examine.ts";
 import type { Progress } from "./pace.ts";
@@ -17,9 +18,5 @@ export function describeProgress({ scenario, index, scenarios, stage, done, tota
 
 /** Such as "1 error and 2 warnings". */
 export function countFindings(findings: readonly Pick<Finding, "severity">[]): string {
-  const counts = (["error", "warning"] as const).flatMap((kind) => {
-    const count = findings.filter(({ severity }) => severity === kind).length;
-    return count === 0 ? [] : `${count} ${kind}${count === 1 ? "" : "s"}`;
-  });
-  return counts.join(" and ") || "No findings";
+  return countBySeverity(findings).join(" and ") || "No findings";
 }

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { basename } from "pathe";
 import type { ReactNode } from "react";
+import { countBySeverity } from "../../document/counted.ts";
 import { hasErrors } from "../../document/diagnostic.ts";
 import { isCurrent, useAnalysis } from "../language/analysis-store.ts";
 import { languageOf } from "../language/languages.ts";
@@ -8,13 +9,6 @@ import { atOrigin, type Problem, useProblems } from "../language/problems.ts";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
 
 const MOST_LISTED = 200;
-
-function count(problems: readonly Problem[]): string[] {
-  return (["error", "warning"] as const).flatMap((severity) => {
-    const total = problems.filter((problem) => problem.severity === severity).length;
-    return total === 0 ? [] : [`${total} ${severity}${total === 1 ? "" : "s"}`];
-  });
-}
 
 /** Green only while the text on screen is exactly what was checked, and `lint` would accept it. */
 function Verdict({ path }: { path: string }): ReactNode {
@@ -30,7 +24,7 @@ function Verdict({ path }: { path: string }): ReactNode {
   // What other checks find does not make a file invalid, so it is counted apart.
   const asides = Object.entries(others)
     .filter(([, problems]) => problems.some(isHere))
-    .map(([source, problems]) => `${source}: ${count(problems.filter(isHere)).join(", ")}`);
+    .map(([source, problems]) => `${source}: ${countBySeverity(problems.filter(isHere)).join(", ")}`);
 
   let [tone, Icon, words] = ["muted", CircleDashed, [role === "script" ? "Script policy" : "Not checked"]];
   if (failure) [tone, Icon, words] = ["bad", CircleAlert, [`Not checked. ${failure} Edit or reload to try again.`]];
@@ -39,9 +33,10 @@ function Verdict({ path }: { path: string }): ReactNode {
     [tone, Icon, words] = [
       "good",
       CircleCheck,
-      [`Valid ${role === "model" ? "model" : check.kind.replace("bddl", "BDDL")}`, ...count(own)],
+      [`Valid ${role === "model" ? "model" : check.kind.replace("bddl", "BDDL")}`, ...countBySeverity(own)],
     ];
-  else if (own.some(({ severity }) => severity === "error")) [tone, Icon, words] = ["bad", CircleAlert, count(own)];
+  else if (own.some(({ severity }) => severity === "error"))
+    [tone, Icon, words] = ["bad", CircleAlert, countBySeverity(own)];
   else if (check) words = [`${basename(subject)} has errors`];
 
   return (

@@ -1,4 +1,5 @@
 import { basename, parse } from "pathe";
+import { counted } from "../../document/counted.ts";
 import { BenchwrightError } from "../../document/error.ts";
 import { listSome } from "../../document/suggest.ts";
 import type { FileMap } from "../../files/file-source.ts";
@@ -15,10 +16,6 @@ import { ancestorsOf, freePath, isTaken, pathFault, withoutSharedFolders } from 
 import { readShareFragment } from "./share-link.ts";
 import { changeFiles, openFile, useWorkspace } from "./workspace-store.ts";
 import { unpackZip } from "./zip.ts";
-
-function count(files: FileMap): string {
-  return files.size === 1 ? "1 file" : `${files.size} files`;
-}
 
 /** Where each of `files` belongs, if they are all files that an open spec or model looked for in vain. */
 function asMissingFiles(files: FileMap): FileMap | undefined {
@@ -50,15 +47,19 @@ function addTo(folder: string, files: FileMap): void {
     all.set(place, bytes);
   }
   changeFiles(all);
-  if (renamed.length === 0) toast("good", `Added ${count(files)} to ${folder}.`);
-  else toast("warn", `Added ${count(files)} to ${folder}. Names that were taken became ${listSome(renamed)}.`);
+  if (renamed.length === 0) toast("good", `Added ${counted(files.size, "file")} to ${folder}.`);
+  else
+    toast(
+      "warn",
+      `Added ${counted(files.size, "file")} to ${folder}. Names that were taken became ${listSome(renamed)}.`,
+    );
 }
 
 function addAsNewFolder(name: string | undefined, files: FileMap, open = mainFile(files)): void {
   if (open === undefined) throw new BenchwrightError("empty", "There was no file to add.");
   const folder = addFolder(name ?? parse(open).name, files);
   openFile(`${folder}/${open}`);
-  toast("good", `Added ${count(files)} as ${folder}.`);
+  toast("good", `Added ${counted(files.size, "file")} as ${folder}.`);
 }
 
 /** Takes what was dropped or picked: into `folder` if one was aimed at, or else into a new one. */
@@ -96,7 +97,7 @@ export function importLink(fragment: URLSearchParams): void {
   // Any page can send the browser to a link, so only the user may let one write to the disk.
   else if (
     launch.folder === undefined ||
-    confirm(`Add this link's ${count(files)} to a new folder in ${launch.folder}?`)
+    confirm(`Add this link's ${counted(files.size, "file")} to a new folder in ${launch.folder}?`)
   )
     addAsNewFolder(name, files, open);
 }
