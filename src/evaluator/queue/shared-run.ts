@@ -1,10 +1,10 @@
 // A run's setup in Redis: a short record that names its benchmark and its policy by the SHA-256 of their bytes.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 import type { BenchmarkBundle, PolicyFiles } from "../../benchmark/benchmark.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
 import type { BatchSetup } from "../official/batch-pool.ts";
-import { packFiles, unpackFiles } from "../store/packed-files.ts";
+import { digestPacked, packFiles, unpackFiles } from "../store/packed-files.ts";
 import { KEPT_SECONDS, PREFIX, pack, unpack } from "./messages.ts";
 
 interface RunRecord extends Pick<BatchSetup, "envConfig" | "digest"> {
@@ -26,10 +26,6 @@ function runKey(id: string): string {
 
 function filesKey(digest: string): string {
   return `${PREFIX}:files:${digest}`;
-}
-
-function digestOf(blob: Uint8Array): string {
-  return createHash("sha256").update(blob).digest("hex");
 }
 
 /** The evaluator's side. A run is wanted for as long as its record is in Redis. */
@@ -62,7 +58,7 @@ export class SharedRun {
 
   private keep(value: BenchmarkBundle | PolicyFiles): string {
     const blob = packFiles(value);
-    const digest = digestOf(blob);
+    const digest = digestPacked(blob);
     this.blobs.set(digest, Buffer.from(blob.buffer, blob.byteOffset, blob.length));
     return digest;
   }
@@ -79,7 +75,7 @@ export class SharedRun {
 async function fetchFiles<T extends PolicyFiles>(redis: Redis, digest: string): Promise<T> {
   const blob = await redis.getBuffer(filesKey(digest));
   if (!blob) throw new Error(`The files ${digest} are not in Redis.`);
-  if (digestOf(blob) === digest) return unpackFiles<T>(blob);
+  if (digestPacked(blob) === digest) return unpackFiles<T>(blob);
   // The evaluator sends again what is missing.
   await redis.del(filesKey(digest));
   throw new Error(`The files ${digest} do not match their digest.`);
