@@ -1,4 +1,5 @@
 // Pack files that travel in a bundle, as in a recording, to where their pack may not be installed.
+import { packStore } from "#pack-store";
 import { BenchwrightError } from "../../document/error.ts";
 import type { FileMap, FileSource } from "../file-source.ts";
 import { checksum } from "./checksum.ts";
@@ -19,7 +20,7 @@ export function packsOrCarried(carried: FileMap): FileSource {
     async read(path) {
       const bytes = carried.get(path);
       const pack = PACKS.find(({ name }) => path.startsWith(`@${name}/`));
-      if (!bytes || !pack || (await installedPackNames()).includes(pack.name)) return installedPacks.read(path);
+      if (!bytes || !pack || (await packStore.has(pack))) return installedPacks.read(path);
       const expected = (await readPackIndex(pack)).get(path.slice(`@${pack.name}/`.length));
       if (expected === null || expected === checksum(bytes)) return bytes;
       throw new BenchwrightError("bad-pack", `${path} is not the file of ${pack.title} ${pack.version}.`);
