@@ -1,6 +1,10 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./scripts/chromium.js";
 
+const SHARED = "*.shared.spec.ts";
+/** These would take `npm test` past ten minutes. */
+const LONG = /\b(cameras|doctor|image-policy|submit|viewport-playback|viewport-scene)\.spec\.ts$/;
+
 export default defineConfig({
   testDir: "e2e/studio",
   // These only end a hung test: WebGL is drawn in software here. Speed is measured in e2e/bench.
@@ -23,7 +27,8 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: "studio", testMatch: "*.spec.ts", testIgnore: "*.shared.spec.ts" },
-    { name: "shared", testMatch: "*.shared.spec.ts" },
+    { name: "studio", testMatch: "*.spec.ts", testIgnore: [SHARED, LONG] },
+    { name: "long", testMatch: LONG },
+    { name: "shared", testMatch: SHARED },
   ],
 });

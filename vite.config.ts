@@ -2,20 +2,29 @@ import { chmodSync, readdirSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
+import { assemblyScriptPlugin } from "./scripts/assemblyscript-plugin.js";
 import { offlinePlugin } from "./scripts/offline-plugin.js";
 
 const nodeWorkers = readdirSync("workers")
   .filter((file) => file.endsWith(".node.ts"))
   .map((file) => [file.replace(".node.ts", "-worker"), `workers/${file}`]);
 
-/** The library, the command line and their threads. Runtime dependencies stay imports; the rest is bundled. */
+/**
+ * The library, the command line and their threads. Runtime dependencies stay imports; the rest is bundled. So a library
+ * that every thread of a run loads is a development dependency: as it comes, it is hundreds of files. zod is bundled
+ * too, and is a dependency only for the public types.
+ */
 const node: UserConfig = {
   // `npm link` makes the file executable only once, and each build writes a new one.
-  plugins: [{ name: "executable-cli", writeBundle: ({ dir }) => chmodSync(`${dir}/cli.js`, 0o755) }],
-  ssr: { external: Object.keys(manifest.dependencies), noExternal: true },
+  plugins: [
+    assemblyScriptPlugin(),
+    { name: "executable-cli", writeBundle: ({ dir }) => chmodSync(`${dir}/cli.js`, 0o755) },
+  ],
+  ssr: { external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"), noExternal: true },
   build: {
     outDir: "dist/node",
     target: "node20",
+    license: { fileName: "licenses.md" },
     rolldownOptions: {
       input: { index: "src/index.ts", cli: "src/cli/main.ts", ...Object.fromEntries(nodeWorkers) },
       output: {
@@ -33,8 +42,10 @@ const inBrowser = { external: ["module"], checks: { bundlerTimings: false } };
 
 const studio: UserConfig = {
   base: "./",
-  plugins: [react(), offlinePlugin()],
-  worker: { format: "es", rolldownOptions: inBrowser },
+  // encoding-sniffer needs only the encodings' names, and the whole module brings 150 kB of their tables.
+  resolve: { alias: { "@exodus/bytes/encoding.js": "@exodus/bytes/encoding-lite.js" } },
+  plugins: [react(), assemblyScriptPlugin(), offlinePlugin()],
+  worker: { format: "es", plugins: () => [assemblyScriptPlugin()], rolldownOptions: inBrowser },
   build: { outDir: "dist/studio", target: "es2023", chunkSizeWarningLimit: 4000, rolldownOptions: inBrowser },
 };
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { decodeRecording } from "../src/rollout/recording.ts";
+import { decodeRecording } from "../src/records/recording.ts";
 import { benchwright } from "./support/cli.ts";
 import { exampleFolder } from "./support/examples.ts";
 

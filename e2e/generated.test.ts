@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { generatedFiles } from "../scripts/generate/files.ts";
 import { detectKind } from "../src/catalog/kind.ts";
 import { lintFile } from "../src/catalog/lint.ts";
-import { hasErrors } from "../src/document/diagnostic.ts";
+import { hasErrors } from "../src/core/diagnostic.ts";
 import { bundledFiles } from "../src/files/bundled.ts";
 import { decodeText, memorySource, textFiles } from "../src/files/file-source.ts";
 import { PROJECT } from "./support/cli.ts";

@@ -12,8 +12,9 @@ import {
   registerBenchmarkFromFile,
   StepInfo,
 } from "../dist/node/index.js";
-import { SUITE_FILES } from "../src/rollout/testing/slider.ts";
+import { SUITE_FILES } from "../src/runs/testing/slider.ts";
 import { benchwright, PROJECT, scratchFolder } from "./support/cli.ts";
+import { spendCpuTime, watchFirstSteps } from "./support/cpu-time.ts";
 
 /** The sketch that the language grew from. It names no robot, controller or observation. */
 const SKETCH = `name: drawer-open
@@ -116,11 +117,12 @@ test("a registered suite keeps its name on a thread, where a script that stalls 
   await registerBenchmarkFromFile("own", join(cwd, "one.yaml"));
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   onTestFinished(() => vi.useRealTimers());
+  const firstSteps = watchFirstSteps();
   const running = evaluateBenchmark("own", { policy: join(cwd, "stall.js"), nEpisodes: 2 });
-  // Each episode starts a watchdog's timer; the second one's is run out.
-  const timers = vi.spyOn(globalThis, "setInterval");
-  while (timers.mock.calls.length < 2) await sleep(20);
-  vi.advanceTimersByTime(30_000);
+  await firstSteps(2);
+  // The first episode's watchdog has to have stopped.
+  while (vi.getTimerCount() > 1) await sleep(20);
+  spendCpuTime();
   expect(await running).toMatchObject({
     benchmark: "own",
     episodes: [
@@ -137,7 +139,8 @@ test("the library exports what its pages name, and no more", async () => {
       .join(" "),
   ).toBe(
     "BenchmarkProtocol BenchwrightError EnvAdapter EvalResult PolicyRunner StepInfo createEvaluatorClient " +
-      "evaluateBenchmark listBenchmarks makeEnv registerBenchmark registerBenchmarkFromFile resolveEnvConfig validateManifest",
+      "evaluateBenchmark listBenchmarks makeEnv makeVectorEnv registerBenchmark registerBenchmarkFromFile " +
+      "resolveEnvConfig validateManifest",
   );
 });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { SLIDER_SCENE, SLIDER_SPEC } from "../src/rollout/testing/slider.ts";
+import { SLIDER_SCENE, SLIDER_SPEC } from "../src/runs/testing/slider.ts";
 import { CLI, PROJECT, scratchFolder } from "./support/cli.ts";
 
 const withScene = (scene: string) => SLIDER_SPEC.replace("slider.xml", scene);
@@ -107,4 +107,38 @@ test.each([
 
 test("a spec may use another of the folders", async () => {
   expect(await call("lint", { path: "shared.yaml" })).toMatchObject({ valid: true });
+});
+
+test("a call reports rising progress, also while its one episode runs", async () => {
+  writeFileSync(join(folder, "work/endless.yaml"), "scene: slider.xml\nmax_steps: 1000000\n");
+  writeFileSync(join(folder, "work/slow.ts"), "export function act() { for (let i = 0; i < 3e5; i++); return [0]; }");
+  const stop = new AbortController();
+  const beats: number[] = [];
+  const slow = { name: "endless.yaml", policy_provider: "script", policy_config: { path: "slow.ts" }, n_episodes: 1 };
+  const onprogress = ({ progress }) => beats.push(progress) === 3 && stop.abort("heard enough");
+  const calling = client.callTool({ name: "evaluate_benchmark", arguments: slow }, { onprogress, signal: stop.signal });
+  await expect(calling).rejects.toThrow("heard enough");
+  expect([beats[0] < beats[1], beats[1] < beats[2], beats[2] < 1]).toEqual([true, true, true]);
+});
+
+test.each([
+  [
+    "evaluate_benchmark",
+    { policy_provider: "zero", n_episodes: 200 },
+    { total: 200, message: /^\d+ of 200 episodes$/ },
+  ],
+  ["check", {}, { total: 1, message: /^slider: \w+, \d+ of \d+$/ }],
+])("%s says how far it is", async (name, args, { total, message }) => {
+  const heard: object[] = [];
+  await client.callTool(
+    { name, arguments: { name: "slider.yaml", ...args } },
+    { onprogress: (news) => heard.push(news) },
+  );
+  expect(heard).toContainEqual({ progress: expect.any(Number), total, message: expect.stringMatching(message) });
+});
+
+test("an evaluation warns of a goal that holds at reset", async () => {
+  writeFileSync(join(folder, "work/free.yaml"), "scene: slider.xml\nsuccess: {joint_above: [rail, -1]}\n");
+  const { warnings } = await call("evaluate_benchmark", { name: "free.yaml", policy_provider: "zero", n_episodes: 1 });
+  expect(warnings).toMatchObject([{ code: "success-at-reset" }]);
 });

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { benchwright, CLI, scratchFolder } from "./support/cli.ts";
 import { serveAssets, windowsCheckoutZip } from "./support/metaworld.ts";
@@ -22,7 +23,7 @@ test("the download shows progress and installs every file", async () => {
   expect(packs[0]).toMatchObject({ name: "metaworld", installed: true, path: download.json().path });
 });
 
-test.each(["SIGINT", "SIGKILL"])("a download that %s ends leaves nothing", async (signal) => {
+test.each(["SIGINT", "SIGKILL"])("a download that %s ends installs nothing, and resumes", async (signal) => {
   const home = scratchFolder();
   const server = await serveAssets((path) => path.endsWith("wood2.png") && child.kill(signal));
   onTestFinished(server.close);
@@ -30,7 +31,16 @@ test.each(["SIGINT", "SIGKILL"])("a download that %s ends leaves nothing", async
     env: { ...process.env, BENCHWRIGHT_HOME: home, BENCHWRIGHT_ASSETS_URL: server.url },
   });
   expect(await once(child, "exit")).toEqual(signal === "SIGINT" ? [1, null] : [null, signal]);
-  expect(readdirSync(home)).toEqual([]);
+  expect(readdirSync(join(home, "assets/metaworld"))).toEqual(["3.1.1.download"]);
+
+  let asked = 0;
+  const again = await serveAssets(() => ++asked < 0);
+  onTestFinished(again.close);
+  const resumed = await benchwright(["assets", "add", "metaworld", "--json"], {
+    env: { BENCHWRIGHT_HOME: home, BENCHWRIGHT_ASSETS_URL: again.url },
+  });
+  expect(resumed.json().files).toBe(218);
+  expect(asked).toBeLessThan(100);
 });
 
 test("without the pack, a task and a spec on its scenes both give the command", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, it, onTestFinished } from "vitest";
 import { linearModel } from "../src/policy/testing/onnx-model.ts";
-import { SLIDER_FILES } from "../src/rollout/testing/slider.ts";
+import { SLIDER_FILES } from "../src/runs/testing/slider.ts";
 import { HARNESS_TOKEN, startServer } from "./studio/support/server.ts";
 import { benchwright, PROJECT, scratchFolder } from "./support/cli.ts";
 

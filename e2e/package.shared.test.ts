@@ -74,10 +74,10 @@ test.each([
   INSTALL_MS,
 );
 
-test("the build for Node uses every runtime dependency", () => {
-  const folder = join(PROJECT, "dist/node");
-  const code = readdirSync(folder)
-    .filter((file) => file.endsWith(".js"))
+test("the build for Node or its types use every runtime dependency", () => {
+  const folder = join(PROJECT, "dist");
+  const code = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => /^(node.+\.js|types.+\.d\.ts)$/.test(file))
     .map((file) => readFileSync(join(folder, file), "utf8"))
     .join("\n");
   const isUsed = (name: string) => new RegExp(`(from |import\\(|resolve\\S*\\()"${name}["/]`).test(code);

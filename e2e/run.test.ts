@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { decodeRecording, encodeRecording } from "../src/rollout/recording.ts";
-import { SLIDER_SCENE, SLIDER_SPEC, SUITE_FILES } from "../src/rollout/testing/slider.ts";
-import { benchwright, scratchFolder } from "./support/cli.ts";
+import { decodeRecording, encodeRecording } from "../src/records/recording.ts";
+import { SLIDER_SCENE, SLIDER_SPEC, SUITE_FILES } from "../src/runs/testing/slider.ts";
+import { benchwright, PROJECT, scratchFolder } from "./support/cli.ts";
 
 const cwd = scratchFolder({
   ...SUITE_FILES,
@@ -12,6 +12,10 @@ const cwd = scratchFolder({
     'export function act(_, { episode }) {\n  if (episode === 1) throw new Error("not today");\n  return [10];\n}',
   "fixed.yaml": SLIDER_SPEC.replace("low: -0.1", "low: 0"),
   "mixed.yaml": "name: mixed\nbenchmarks: { near: slider.yaml, far: far.yaml, fixed: fixed.yaml }\n",
+  "look.ts": `export function act({ image }, { step }) {
+    if (step < 4) console.log("frame", step, image.reduce((hash, byte) => Math.imul(hash ^ byte, 16777619), 1));
+    return [0.2, -0.2];
+  }`,
   "nan.ts": "export const act = () => [0 / 0];",
   "typo.ts": "export function act() {\n  return [10;\n}",
   "no-scene.yaml": SLIDER_SPEC.replace("slider.xml", "gone.xml"),
@@ -24,6 +28,18 @@ const cli = (line, folder = cwd) => benchwright(line.split(" "), { cwd: folder }
 const hashes = (result) => result.episodes.map((episode) => episode.state_hash);
 
 describe("run", () => {
+  it("draws the same frames with 1 worker or 2", async () => {
+    const spec = join(PROJECT, "examples/find-green/find-green.yaml");
+    async function frames(workers) {
+      const args = ["run", spec, "--policy", "look.ts", "--episodes", "6", "--workers", workers];
+      const { stderr } = await benchwright(args, { cwd });
+      return stderr.match(/\[seed \d+\] frame .*/g)?.sort() ?? [];
+    }
+    const one = await frames("1");
+    expect(await frames("2")).toEqual(one);
+    expect(new Set(one.map((line) => line.split(" ").at(-1))).size).toBe(6 * 4);
+  });
+
   it("gives one seed one hash, with 1 worker or 2, first or after others", async () => {
     const one = (await cli("run drawer-open --policy reference --episodes 4 --seed 10 --workers 1 --json")).json();
     const two = (await cli("run drawer-open --policy reference --episodes 4 --seed 10 --workers 2 --json")).json();

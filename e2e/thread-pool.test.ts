@@ -3,21 +3,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, it, onTestFinished, vi } from "vitest";
 import { textFiles } from "../src/files/file-source.ts";
 import { linearModel } from "../src/policy/testing/onnx-model.ts";
-import { runPractice } from "../src/rollout/practice.ts";
-import { openSlider } from "../src/rollout/testing/slider.ts";
-import { createThreadPool } from "../src/rollout/thread-pool.node.ts";
+import { createThreadPool } from "../src/runs/pools/thread-pool.node.ts";
+import { runPractice } from "../src/runs/practice.ts";
+import { setupFor } from "../src/runs/testing/setup.ts";
+import { openSlider, SLIDER_SPEC } from "../src/runs/testing/slider.ts";
 import { PROJECT } from "./support/cli.ts";
+import { spendCpuTime, watchFirstSteps } from "./support/cpu-time.ts";
 
 const workerFile = join(PROJECT, "dist/node/episode-worker.js");
 const pool = createThreadPool({ size: 2, workerFile });
 afterAll(() => pool.close());
 
-const { bundle } = await openSlider();
-const setupOf = (source) => ({
-  bundle,
-  envConfig: {},
-  policy: { kind: "script", entry: "p.js", files: textFiles({ "p.js": source }) },
-});
+const slider = await openSlider();
+const setupOf = (source) => setupFor(slider, { kind: "script", entry: "p.js", files: textFiles({ "p.js": source }) });
 const job = { scenario: 0, episode: 0, seed: 1n << 100n, hidden: true };
 /** Hours inside one built-in call, in which QuickJS counts no operations. */
 const STALL = "Array.prototype.includes.call({ length: 2 ** 50 }, 1);";
@@ -57,11 +55,12 @@ it("runs an ONNX model on a hidden seed", async () => {
     kind: "onnx",
     entry: "m.onnx",
     files: new Map([
-      ["m.onnx", linearModel([[-500], [0]])],
+      ["m.onnx", linearModel([[-500], [0]], "w.bin")],
+      ["w.bin", new Uint8Array(Float32Array.of(-500, 0).buffer)],
       ...textFiles({ "m.onnx.yaml": "{observation: [qpos, qvel], action_scale: 0, action_offset: 10}" }),
     ]),
   };
-  expect((await pool.run({ bundle, envConfig: {}, policy }, job)).outcome.success).toBe(true);
+  expect((await pool.run(setupFor(slider, policy), job)).outcome.success).toBe(true);
 });
 
 it("ends a cancelled episode, and goes on", async () => {
@@ -80,9 +79,14 @@ it("ends a thread that stalls, and counts the episode as a timeout at its start"
 
   vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
   onTestFinished(() => vi.useRealTimers());
+  const firstSteps = watchFirstSteps();
   const running = single.run(stalling, job);
-  while (vi.getTimerCount() === 0) await sleep(20);
-  vi.advanceTimersByTime(30_000);
+  await firstSteps(1);
+  // Time in which the thread does not compute is not the policy's.
+  vi.advanceTimersByTime(100_000);
+  expect(await Promise.race([running, sleep(200, "running")])).toBe("running");
+  expect(vi.getTimerCount()).toBe(1);
+  spendCpuTime();
   expect((await running).outcome).toMatchObject({
     steps: 0,
     success: false,
@@ -90,4 +94,26 @@ it("ends a thread that stalls, and counts the episode as a timeout at its start"
     fault: { code: "policy-timeout" },
   });
   expect(await single.run(stalling, { ...job, episode: 1 })).toEqual(before);
+});
+
+it("keeps apart two runs whose benchmarks differ only in their reference script", async () => {
+  const single = createThreadPool({ size: 1, workerFile });
+  onTestFinished(() => single.close());
+  const succeeds = async (force) => {
+    const files = {
+      "slider.yaml": `${SLIDER_SPEC}reference_policy: p.js`,
+      "p.js": `export const act = () => [${force}];`,
+    };
+    return (await single.run(setupFor(await openSlider(files), { kind: "reference" }), job)).outcome.success;
+  };
+  expect([await succeeds(10), await succeeds(-10)]).toEqual([true, false]);
+});
+
+it("gives a waiting episode a new thread when the one before it passes its time", async () => {
+  const single = createThreadPool({ size: 1, workerFile });
+  onTestFinished(() => single.close());
+  const endless = { ...setupOf(`export function act() { ${STALL} }`), episodeSeconds: 0.2 };
+  const [first, second] = [endless, setupOf("export const act = () => [10];")].map((setup) => single.run(setup, job));
+  await expect(first).rejects.toMatchObject({ code: "time-limit" });
+  expect((await second).outcome.success).toBe(true);
 });

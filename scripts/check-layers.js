@@ -4,7 +4,7 @@ import { cruise } from "dependency-cruiser";
 
 /** A folder imports only from those before it. */
 const LAYERS =
-  "math document files manifest scoring physics robots benchmark spec suites catalog policy rollout doctor wire evaluator studio cli".split(
+  "core ipc math document files manifest scoring physics render robots env spec suites catalog policy runs records doctor wire evaluator studio cli".split(
     " ",
   );
 const PORTABLE = `^src/(${LAYERS.slice(0, LAYERS.indexOf("evaluator")).join("|")}|studio)/`;
@@ -29,7 +29,7 @@ const rules = [
     from: { path: PORTABLE, pathNot: "\\.node\\.ts$" },
     to: { path: "\\.node\\.ts$" },
   },
-  { name: "no-cycles", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
+  { name: "no-cycles", from: {}, to: { circular: true } },
 ];
 
 const { output } = await cruise(

@@ -1,4 +1,5 @@
 import { createServer, createServerModuleRunner } from "vite";
+import { assemblyScriptPlugin } from "./assemblyscript-plugin.js";
 
 /**
  * Runs TypeScript files of this project, in order, on a Node that cannot.
@@ -9,6 +10,7 @@ export async function runModules(files) {
   const server = await createServer({
     configFile: false,
     publicDir: false,
+    plugins: [assemblyScriptPlugin()],
     logLevel: "warn",
     optimizeDeps: { noDiscovery: true },
     server: { middlewareMode: true, ws: false, watch: null },

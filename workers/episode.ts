@@ -1,5 +1,4 @@
 import { expose } from "comlink";
-import { openBundle } from "../src/catalog/open.ts";
-import { createEpisodeHost } from "../src/rollout/episode-host.ts";
+import { playTask } from "../src/runs/pools/episode-host.ts";
 
-expose(createEpisodeHost(openBundle));
+expose(playTask);

@@ -1,4 +1,4 @@
-import { answerCalls } from "../src/evaluator/hosting/process.ts";
-import { SimulationHost } from "../src/evaluator/hosting/simulation-host.ts";
+import { EnvHost } from "../src/evaluator/hosting/env-host.ts";
+import { answerCalls } from "../src/ipc/node-child.node.ts";
 
-answerCalls(new SimulationHost());
+answerCalls(new EnvHost());

@@ -1,4 +1,4 @@
 import { expose } from "comlink";
-import { SimulationHost } from "../src/studio/preview/simulation-host.ts";
+import { PreviewHost } from "../src/studio/preview/preview-host.ts";
 
-expose(new SimulationHost());
+expose(new PreviewHost());

@@ -4,7 +4,7 @@ import { BUNDLED_SPECS } from "../../src/catalog/built-in.ts";
 import { resolveConfig } from "../../src/catalog/env-config.ts";
 import { openBenchmark } from "../../src/catalog/open.ts";
 import { memorySource } from "../../src/files/file-source.ts";
-import { EpisodeRunner } from "../../src/rollout/episode-runner.ts";
+import { EpisodeRunner } from "../../src/runs/episode-runner.ts";
 
 const LEAST_SHARE = 0.8;
 const LEAST_BENCHMARKS = 4;

@@ -1,17 +1,16 @@
 // What one episode of a batch costs the evaluator and Redis, against what it costs a worker. Needs `redis-server`.
-import { readFileSync } from "node:fs";
+import { usage } from "../../src/ipc/usage.node.ts";
 import { runBatch, serve, task } from "../support/evaluator.ts";
+import { childrenOf } from "../support/harm.ts";
 import { startRedis, startWorker } from "../support/queue.ts";
 
 const BENCHMARK = "drawer-open";
 const EPISODES = 200;
 const POLICY = { builtin: "reference" };
-/** Linux counts a process's CPU time in hundredths of a second. */
-const MS_PER_TICK = 10;
 
+/** With the processes in which it plays episodes. */
 function cpuMs(pid: number): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
-  return MS_PER_TICK * (Number(user) + Number(system));
+  return [pid, ...childrenOf(pid, "batch-worker")].reduce((sum, each) => sum + 1000 * (usage.cpuSeconds(each) ?? 0), 0);
 }
 
 const redis = await startRedis();

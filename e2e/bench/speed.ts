@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { build } from "vite";
 import { dependencies } from "../../package.json";
+import { assemblyScriptPlugin } from "../../scripts/assemblyscript-plugin.js";
 
 const PARTS = ["loop", "originals", "vector", "browser", "workers", "memory"];
 const FOLDER = "node_modules/.cache/benchwright-bench";
@@ -13,6 +14,7 @@ if (chosen === undefined || PARTS.includes(chosen)) {
   await build({ logLevel: "warn", build: { ssr: true } });
   await build({
     configFile: false,
+    plugins: [assemblyScriptPlugin()],
     publicDir: false,
     logLevel: "warn",
     ssr: { external: [...Object.keys(dependencies), "@playwright/test", "vite"], noExternal: true },

@@ -2,7 +2,7 @@
 import { transfer, wrap } from "comlink";
 import { installPack } from "../../src/files/packs/install.ts";
 import { PACKS, readPackIndex } from "../../src/files/packs/packs.ts";
-import { createWatchedPool } from "../../src/rollout/watched-pool.ts";
+import { runWatched } from "../../src/runs/pools/port-worker.ts";
 import { playAll, unpackSetups } from "./cases.ts";
 
 async function play() {
@@ -18,11 +18,8 @@ async function play() {
   const worker = new Worker(new URLSearchParams(location.search).get("worker"), { type: "module" });
   const crashed = new Promise((_, reject) => (worker.onerror = (event) => reject(new Error(event.message))));
   const run = wrap(worker);
-  const pool = createWatchedPool({
-    size: 1,
-    send: (task) => Promise.race([run(transfer(task, [task.port])), crashed]),
-    close: async () => worker.terminate(),
-  });
+  const send = (task) => Promise.race([run(transfer(task, [task.port])), crashed]);
+  const pool = { run: (setup, job) => runWatched(send, setup, job) };
   return playAll(pool, unpackSetups(await (await fetch("/setups")).arrayBuffer()));
 }
 

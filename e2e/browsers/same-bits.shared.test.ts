@@ -6,11 +6,13 @@ import { json } from "node:stream/consumers";
 import sirv from "sirv";
 import { build } from "vite";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { resolveConfig } from "../../src/catalog/env-config.ts";
+import { assemblyScriptPlugin } from "../../scripts/assemblyscript-plugin.js";
 import { openBenchmark } from "../../src/catalog/open.ts";
-import { memorySource } from "../../src/files/file-source.ts";
+import { memorySource, textFiles } from "../../src/files/file-source.ts";
 import { useSharedPacks } from "../../src/files/packs/testing/shared-packs.ts";
-import { createThreadPool } from "../../src/rollout/thread-pool.node.ts";
+import { collada, joint, link, mesh, urdf } from "../../src/physics/testing/urdfs.ts";
+import { createThreadPool } from "../../src/runs/pools/thread-pool.node.ts";
+import { setupFor } from "../../src/runs/testing/setup.ts";
 import { TASK_NAMES } from "../../src/suites/libero/task-names.ts";
 import { PROJECT, scratchFolder } from "../support/cli.ts";
 import { packSetups, playAll } from "./cases.ts";
@@ -22,7 +24,18 @@ const CASES = [
   ["metaworld/pick-place-v3", "reference"],
   ["metaworld/pick-place-v3", "random"],
   [`libero/libero_spatial/${TASK_NAMES.libero_spatial[0]}`, "random"],
+  ["urdf.yaml", "random"],
 ];
+/** A link that takes its mass from a Collada mesh, which the worker must read and turn to the same bits. */
+const FILES = textFiles({
+  "urdf.yaml": "name: t\nscene: r.urdf\nmax_steps: 200\nsuccess: {joint_above: [a, 99]}",
+  "r.urdf": urdf(
+    link("base"),
+    link("a", mesh("collision", "a.dae"), ""),
+    joint("revolute", "base", "a", '<limit lower="-1" upper="1" effort="900" velocity="2"/>'),
+  ),
+  "a.dae": collada('<node><rotate>1 2 3 37</rotate><instance_geometry url="#g"/></node>'),
+});
 const STUDIO = join(PROJECT, "dist/studio");
 
 useSharedPacks({ metaworld: "metaworld/assets", robosuite: "libero/robosuite.zip", libero: "libero/libero.zip" });
@@ -33,8 +46,8 @@ let inNode: Awaited<ReturnType<typeof playAll>>;
 beforeAll(async () => {
   const setups = [];
   for (const [name, kind] of CASES) {
-    const benchmark = await openBenchmark(name, memorySource(new Map()));
-    setups.push({ bundle: benchmark.bundle, envConfig: resolveConfig(benchmark, {}), policy: { kind } });
+    const benchmark = await openBenchmark(name, memorySource(FILES));
+    setups.push(setupFor(benchmark, { kind }));
   }
   const pool = createThreadPool({ size: 1, workerFile: join(PROJECT, "dist/node/episode-worker.js") });
   inNode = await playAll(pool, setups).finally(pool.close);
@@ -43,6 +56,7 @@ beforeAll(async () => {
   const rolldownOptions = { input: join(PROJECT, "e2e/browsers/page.ts"), output: { entryFileNames: "page.js" } };
   await build({
     ...{ configFile: false, publicDir: false, logLevel: "error" },
+    plugins: [assemblyScriptPlugin()],
     build: { outDir: site, emptyOutDir: false, minify: false, rolldownOptions },
   });
 });

@@ -1,6 +1,9 @@
+import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { WebSocketServer } from "ws";
+import { decodeFrame, encodeFrame } from "../../src/policy/openpi/frames.ts";
 import { DType, EvalState } from "../../src/wire/gen/ale/v1/ale_env_pb.ts";
 import { fromTensor, toTensor } from "../../src/wire/tensor.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
@@ -72,6 +75,24 @@ export class Grader extends EnvAdapter {
   }
 }
 
+export class Errand extends EnvAdapter {
+  observationSpace = { x: { shape: [1] } };
+  actionSpace = { shape: [1], low: -1, high: 1 };
+  clipsActions = false;
+  private goal = 0;
+  reset(seed: bigint) {
+    this.goal = 2 + Number(seed % 1000n);
+    this.instruction = "Say " + this.goal;
+    this.resetInfo = { goal: this.goal };
+    return { x: 0 };
+  }
+  step([said]: Float64Array) {
+    return { observation: { x: 0 }, reward: -said * said, terminated: true, info: { success: said === this.goal } };
+  }
+  episodeSuccess(info) { return info.success; }
+  metrics(episodes) { return new EvalResult({ metrics: { success_rate: mean(episodes.map(({ success }) => Number(success))) } }); }
+}
+
 export class Partial extends EnvAdapter {
   reset() {}
 }
@@ -90,14 +111,39 @@ beforeAll(async () => {
     "maps/first.txt": "#..#",
     "grade.yaml": "benchmark: Grader\nn_episodes: 3\ntarget: 1\n",
     "walk.yaml": "benchmark: Corridor\nn_episodes: 2\ntarget: 1\n",
+    "errand.yaml": "benchmark: Errand\nn_episodes: 3\ntarget: 1\n",
+    "obey.js": "export const act = (_, { instruction }) => [Number(instruction.slice(4))];",
     "answers/out/answer.txt": "0.75",
-    "walk.js": "export const act = () => [1];",
+    "walk.js": "export const act = ({ image }) => [image instanceof Uint8Array ? 1 : 0];",
   });
-  evaluator = await serve(["--adapter", "adapters.ts:Corridor", "--adapter", "adapters.ts:Grader"], { folder });
+  evaluator = await serve(
+    ["Corridor", "Grader", "Errand"].flatMap((name) => ["--adapter", `adapters.ts:${name}`]),
+    { folder },
+  );
 });
 afterAll(() => evaluator.stop());
 
 const corridor = (value = {}) => task({ benchmark: "Corridor", ...value });
+
+test("what reset sets reaches practice whole, and of it a session gets only the instruction", async () => {
+  const client = evaluator.harness;
+  const { envId } = await client.createEnv({ benchmark: "Errand" });
+  expect((await client.reset({ envId, seed: 5n })).info).toEqual({ goal: 7, instruction: "Say 7" });
+  expect((await client.getSpec({ envId })).instruction).toBe("Say 7");
+  await client.closeEnv({ envId });
+  const obeyed = await evaluator.cli(["submit", "errand.yaml", "--policy", "obey.js", "--json"]);
+  expect(obeyed.json().metrics).toEqual({ success_rate: 1 });
+
+  const session = await startSession(client, task({ benchmark: "Errand" }));
+  expect((await client.reset({ envId: session.envId })).info).toEqual({
+    instruction: expect.stringMatching(/^Say \d+$/),
+  });
+  // An action so far out of bounds that its reward overflows costs the episode, and does not void the session.
+  const broken = await client.step({ envId: session.envId, action: toTensor([1e200]) });
+  expect([broken.truncated, broken.info.fault]).toEqual([true, "bad-action"]);
+  await client.closeEnv({ envId: session.envId });
+  expect((await session.attempt()).result.faults).toMatchObject({ "bad-action": 1 });
+});
 
 test("an adapter's practice env has its dtypes, its info and its choice of actions", async () => {
   const client = evaluator.harness;
@@ -169,6 +215,25 @@ test("submit plays an interactive-only adapter from here, and verify checks its 
   );
 });
 
+test("its image leaves its process and crosses the wire to an openpi server as uint8, with its shape", async () => {
+  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  onTestFinished(() => server.close());
+  const requests = [];
+  server.on("connection", (socket) => {
+    socket.send(encodeFrame({}));
+    socket.on("message", (frame) => {
+      requests.push(decodeFrame(frame));
+      socket.send(encodeFrame({ actions: { dtype: "int64", shape: [4, 1], data: new Float64Array(4).fill(1) } }));
+    });
+  });
+  await once(server, "listening");
+  const policy = `ws://127.0.0.1:${server.address().port}`;
+  expect((await evaluator.cli(["submit", "walk.yaml", "--policy", policy, "--json"])).json().score).toBe(1);
+  expect(requests[0]["observation/state"]).toMatchObject({ dtype: "float64", shape: [1] });
+  const image = { dtype: "uint8", shape: [2, 2], data: Uint8Array.of(0, 1, 2, 255) };
+  expect(requests.map((request) => request["observation/image"])).toStrictEqual([image, image]);
+});
+
 test("a batch-only adapter scores a folder on hidden seeds, and a missing safety metric gives 0", async () => {
   const result = (await evaluator.cli(["submit", "grade.yaml", "--policy", "answers", "--json"])).json();
   expect(result).toMatchObject({ metrics: { accuracy: 0.75, seeds: 3 }, safety_factors: { spills: 0 }, score: 0 });
@@ -183,7 +248,7 @@ test("a batch-only adapter scores a folder on hidden seeds, and a missing safety
 test("a batch-only adapter passes the conformance rules that apply to it", async () => {
   const args = ["conformance", evaluator.url, "--benchmark", "Grader", "--submission", "answers", "--json"];
   const run = await benchwright(args, { cwd: evaluator.folder, env: { BENCHWRIGHT_TOKEN: HARNESS_TOKEN } });
-  expect(run.json()).toMatchObject({ passed: 5, failed: 0 });
+  expect(run.json()).toMatchObject({ passed: 9, failed: 0 });
 });
 
 test.each([

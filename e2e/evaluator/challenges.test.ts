@@ -109,7 +109,7 @@ test("a leaderboard has each submitter's best, and never mixes modes or seed set
 
   await evaluator.cli(["challenge", "leaderboard", "cup", "--csv", "board.csv"]);
   const lines = readFileSync(join(evaluator.folder, "board.csv"), "utf8").split("\r\n");
-  expect(lines[0]).toBe("rank,submitter,score,success_rate,low,high,attempts,attempt_id,finished_at");
+  expect(lines[0]).toMatch(/^rank,submitter,score,success_rate,low,high,attempts,attempt_id,finished_at,/);
   expect(lines[2]).toMatch(new RegExp(`^2,ada,0.5,0.5,0.09\\d+,0.90\\d+,1,${half.id},`));
 
   expect((await evaluator.cli(["seeds", "rotate", "cup", "--json"])).json().seed_sets).toMatchObject([
@@ -138,7 +138,7 @@ test("a withheld result reaches only the harness, by any way", async () => {
   expect(attempt.resultWithheld).toBe(true);
   expect(await statusOf(ada.getLeaderboard({ challenge: "sealed" }))).toBe("FailedPrecondition");
   expect(await statusOf(fetchAuditBundle(ada, attempt.id))).toBe("FailedPrecondition");
-  expect((await evaluator.harness.getAttempt({ attemptId: attempt.id })).attempt.result.score).toBe(1);
+  expect((await watchAttempt(evaluator.harness, attempt.id)).result.score).toBe(1);
 });
 
 test("a challenge takes entries only while open, and shows its board once closed", async () => {

@@ -1,10 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { verifyOfficialFile } from "../../src/rollout/verify.ts";
-import { readOfficialFile } from "../../src/rollout/verify-file.ts";
-import { actionCheck, digestActions } from "../../src/scoring/audit.ts";
-import { signReceipt } from "../../src/scoring/receipt.ts";
+import { linearModel } from "../../src/policy/testing/onnx-model.ts";
+import { actionCheck, digestActions } from "../../src/records/audit.ts";
+import { signReceipt } from "../../src/records/receipt.ts";
+import { verifyOfficialFile } from "../../src/records/verify.ts";
+import { readOfficialFile } from "../../src/records/verify-file.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
 import { FILES, type Served, serve } from "../support/evaluator.ts";
 
@@ -19,6 +20,9 @@ beforeAll(async () => {
     ...FILES,
     "tasks/own.yaml": "benchmark: ../rails.yaml\nn_episodes: 3\ntarget: 0.5\n",
     "tasks/served.yaml": "benchmark: guarded\nn_episodes: 2\nenv_config: { goal: 0.15 }\n",
+    "net/push.onnx": linearModel([[0]], "tensors/W"),
+    "net/tensors/W": new Uint8Array(4),
+    "net/push.onnx.yaml": "{ observation: qpos, action_offset: 10 }",
     "tasks/typo.yaml": "benchmark: guarded\nn_episode: 2\n",
     "policy.ts": `export function act(_: unknown, c: { episode: number; step: number }): number[] {
       if (c.episode === 2 && c.step === 3) throw new Error("tired");
@@ -48,6 +52,7 @@ describe("submit", () => {
     });
     expect(results[mode].json().receipt).toEqual(JSON.parse(read(`${mode}.json`)));
     expect("policy_digest" in results[mode].json().receipt).toBe(mode === "batch");
+    expect(results[mode].json().receipt.success_rule).toBe("ends_episode");
   });
 
   test("takes a served benchmark or a challenge by name", async () => {
@@ -72,6 +77,12 @@ describe("submit", () => {
     const run = await evaluator.cli(["submit", ...args], token);
     expect([run.status, run.stdout]).toEqual([1, ""]);
     expect(run.stderr).toMatch(message);
+  });
+
+  test("sends a model's external weights along", async () => {
+    const { json } = await evaluator.cli(["submit", "tasks/own.yaml", "--policy", "net/push.onnx", "--json"], token);
+    // A push reaches the near goal, and the far one is out of reach.
+    expect(json()).toMatchObject({ mode: "batch", metrics: { success_rate: 0.5 }, faults: {} });
   });
 
   test("says when the token is missing", async () => {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { createRng } from "../../src/math/rng.ts";
 import { EvalState } from "../../src/wire/gen/ale/v1/ale_env_pb.ts";
@@ -21,6 +22,7 @@ import {
   task,
   until,
 } from "../support/evaluator.ts";
+import { forThisTest } from "../support/for-this-test.ts";
 
 /** One data folder, served again and again. */
 function lives() {
@@ -114,6 +116,48 @@ test.each([
   expect(await second.as().getSigningKey({})).toEqual(key);
   expect((await watchAttempt(second.harness, batch.attempt.id)).result.nEpisodes).toBe(50);
   expect((await ada.listBenchmarks({})).benchmarks.map(({ name }) => name)).toEqual(["slider", "far"]);
+});
+
+/** Changes the database of an evaluator that has stopped. */
+function rewrite({ folder }: Served, sql: string) {
+  const database = new Sqlite(join(folder, "data/evaluator.db"));
+  database.exec(sql);
+  database.close();
+}
+
+test("a session that lacks only its receipt gets the same result after a restart", async () => {
+  const start = lives();
+  const first = await start();
+  const { envId, sessionId, attempt } = await startSession(first.harness, task({ target: 1 }));
+  for (const force of [10, 0]) await playEpisode(first.harness, envId, force);
+  const contentOf = ({ result }) => ({ ...JSON.parse(result.receiptJson), time: 0, signature: 0 });
+  const whole = contentOf(await attempt());
+  await first.stop("SIGKILL");
+  rewrite(first, "UPDATE attempts SET state = 'running', receipt = NULL, finished_at = NULL");
+
+  const after = await watchAttempt((await start()).harness, sessionId);
+  expect([after.state, after.charged, whole.score]).toEqual([EvalState.DONE, true, 0.5]);
+  expect(contentOf(after)).toEqual(whole);
+});
+
+test("restarts count against the batches that run, and not against one that waits behind them", async () => {
+  const folder = scratchFolder({
+    "stuck.js": `import { EnvAdapter } from "benchwright";
+export class Stuck extends EnvAdapter {
+  runBatchEval() { return new Promise((resolve) => setTimeout(resolve, 600_000)); }
+}`,
+  });
+  const start = () => forThisTest(serve(["--adapter", "stuck.js:Stuck"], { folder }));
+  const first = await start();
+  // One more than may run at a time.
+  for (let batch = 0; batch < 5; batch++)
+    await first.harness.submit({ subject: task({ benchmark: "Stuck" }), policy: script(PUSH) });
+  await first.stop("SIGKILL");
+  rewrite(first, "UPDATE attempts SET restarts = 49");
+  await (await start()).stop("SIGKILL");
+
+  const { attempts } = await (await start()).harness.listAttempts({});
+  expect(attempts.map(({ state }) => state === EvalState.FAILED)).toEqual([false, true, true, true, true]);
 });
 
 test("a simulator that is killed fails its session at no cost, and the evaluator goes on", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { digestFiles } from "../../src/files/digest.ts";
 import { textFiles } from "../../src/files/file-source.ts";
-import { SLIDER_SCENE, SLIDER_SPEC } from "../../src/rollout/testing/slider.ts";
+import { SLIDER_SCENE, SLIDER_SPEC } from "../../src/runs/testing/slider.ts";
 import type { EvaluatorClient } from "../../src/wire/client.ts";
 import { EvalState } from "../../src/wire/gen/ale/v1/ale_env_pb.ts";
 import { watchAttempt } from "../../src/wire/submission.ts";

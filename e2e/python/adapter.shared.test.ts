@@ -38,8 +38,8 @@ describe("on Python 3.8 with no package", () => {
       hangs: /time-limit/,
       dies: /simulator-stopped: .* status 3/,
       exits: /adapter-error: .*SystemExit/,
-      transposes: /adapter-error: .*has shape \[3, 2\], but its space has \[2, 3\]/,
-      dims: /adapter-error: .*holds 0.5, which is not a value of uint8/,
+      transposes: /adapter-error: .*of shape \[2, 3\], but it has shape \[3, 2\]/,
+      dims: /adapter-error: .*as uint8 values .*, but it holds 0.5/,
     };
     await Promise.all(
       Object.entries(troubles).map(async ([trouble, expected]) => {
@@ -103,8 +103,22 @@ describe("with Gymnasium", () => {
 
   beforeAll(async () => {
     const bullet = `${join(PROJECT, "examples/pybullet/rolling_ball.py")}:RollingBall`;
-    const adapters = ["gymnasium:CartPole-v1", "gymnasium:lab:Cards-v0", bullet].flatMap((each) => ["--adapter", each]);
-    const lab = 'import gymnasium\ngymnasium.register("Cards-v0", "gymnasium.envs.toy_text.blackjack:BlackjackEnv")';
+    const adapters = [
+      "gymnasium:CartPole-v1",
+      "gymnasium:lab:Cards-v0",
+      "gymnasium:MountainCarContinuous-v0",
+      "lab.py:Lake",
+      bullet,
+    ].flatMap((each) => ["--adapter", each]);
+    const lab = `import gymnasium
+from ale_gym.gymnasium_adapter import GymnasiumAdapter
+gymnasium.register("Cards-v0", "gymnasium.envs.toy_text.blackjack:BlackjackEnv")
+class Lake(GymnasiumAdapter):
+    env_id = "FrozenLake-v1"
+    success_return = 0
+    def reset(self, seed, options):
+        self.instruction = f"Cross lake {seed}."
+        return super().reset(seed, options)`;
     served = await serve(adapters, { folder: scratchFolder({ "lab.py": lab }), env: { BENCHWRIGHT_PYTHON: python } });
   });
   afterAll(() => served.stop());
@@ -119,7 +133,7 @@ describe("with Gymnasium", () => {
       env: { BENCHWRIGHT_TOKEN: HARNESS_TOKEN },
     });
     expect(status, stdout).toBe(0);
-    expect(stdout.match(/"status": "skipped"/g)).toHaveLength(1);
+    expect(stdout.match(/"status": "skipped"/g)).toHaveLength(3);
   });
 
   test("CartPole-v1 plays as Gymnasium's own does, passes check_env, and gets an official score", async () => {
@@ -142,7 +156,34 @@ with ale_gym.make(url, "lab:Cards-v0") as cards:
 result = ale_gym.evaluate(url, balance, "CartPole-v1", {"max_episode_steps": 100}, n_episodes=3, target=200)
 cards = ale_gym.evaluate(url, lambda _: 0, "lab:Cards-v0", n_episodes=1)
 print(json.dumps([result.score, result.metrics, list(cards.metrics)]))`);
-    expect(result).toEqual([0.5, { episode_reward: 100, success_rate: 0 }, ["episode_reward"]]);
+    expect(result).toEqual([0.5, { episode_reward: 100 }, ["episode_reward"]]);
+  });
+
+  test("an env keeps its reset's info and its penalty for large actions, under a revision of its own", async () => {
+    const result = await script(`
+own = gymnasium.make("MountainCarContinuous-v0")
+own.reset(seed=1)
+with ale_gym.make(url, "MountainCarContinuous-v0") as car:
+    car.reset(seed=1)
+    rewards = [env.step(numpy.float32([3]))[1] for env in (car, own)]
+with ale_gym.make(url, "Lake") as lake:
+    info = lake.reset(seed=4)[1]
+heard = set()
+class Listener:
+    def reset(self, context):
+        heard.add(context.instruction)
+    def act(self, observation, context):
+        return 0
+result = ale_gym.evaluate(url, Listener(), "Lake", {"max_episode_steps": 2}, n_episodes=3)
+print(json.dumps([rewards, info, lake.instruction, len(heard), result.metrics, json.loads(result.receipt)]))`);
+    expect(result).toEqual([
+      [-0.9, -0.9],
+      { prob: 1, instruction: "Cross lake 4." },
+      "Cross lake 4.",
+      3,
+      { episode_reward: 0, success_rate: 1 },
+      expect.objectContaining({ revision: 2 }),
+    ]);
   });
 
   test("a subclass of a subclass takes nothing over that was derived for the other env", async () => {

@@ -51,6 +51,8 @@ print(json.dumps({**vars(result), "python": sys.version_info[:2], "packages": pa
   );
   expect(result).toMatchObject({ python: [3, 8], packages: [["ale-gym", version, null]] });
   expect(result).toMatchObject({ score: 0.75, n_episodes: 4, faults: { abandoned: 1 } });
+  const { benchmark_digest } = JSON.parse(result.receipt);
+  expect(result).toMatchObject({ origin: "served", challenge: "cup", benchmark_digest, target: 1 });
   expect(result.receipt).toBe(
     (await served.harness.getAttempt({ attemptId: result.attempt_id })).attempt.result.receiptJson,
   );

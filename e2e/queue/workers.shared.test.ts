@@ -1,15 +1,17 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { version } from "../../package.json";
 import { packFiles } from "../../src/evaluator/store/packed-files.ts";
 import { textFiles } from "../../src/files/file-source.ts";
-import { ENGINE } from "../../src/physics/engine-version.ts";
-import { SLIDER_SPEC } from "../../src/rollout/testing/slider.ts";
+import { ENGINE } from "../../src/physics/engine/engine-version.ts";
+import { SLIDER_SPEC } from "../../src/runs/testing/slider.ts";
 import { EvalState } from "../../src/wire/gen/ale/v1/ale_env_pb.ts";
 import { watchAttempt } from "../../src/wire/submission.ts";
 import { benchwright, PROJECT, SHARED, scratchFolder } from "../support/cli.ts";
 import { FILES, PUSH, runBatch, script, serve, task, until } from "../support/evaluator.ts";
+import { forThisTest } from "../support/for-this-test.ts";
+import { ENDLESS_BATCH } from "../support/harm.ts";
 import { REDIS_PASSWORD, startRedis, startWorker } from "../support/queue.ts";
 
 const EXTRA_FILES = {
@@ -32,12 +34,6 @@ beforeEach(async () => {
   await redis.client.flushall();
 });
 afterAll(() => redis.stop());
-
-async function forThisTest<T extends { stop(signal): unknown }>(starting: Promise<T>) {
-  const started = await starting;
-  onTestFinished(() => started.stop("SIGKILL"));
-  return started;
-}
 
 async function serveQueue(args: string[], folder = scratchFolder({ ...FILES, ...EXTRA_FILES })) {
   const evaluator = await forThisTest(serve([...args, "--queue", redis.url], { folder }));
@@ -101,6 +97,15 @@ test("a small batch passes a large one, and a cancelled batch frees its worker",
   expect(await worker.stop("SIGTERM")).toBe(0);
 });
 
+test("a short batch passes another submitter's endless episodes, which hold the only thread", async () => {
+  const evaluator = await serveQueue(["slider.yaml"]);
+  await forThisTest(startWorker(redis.url));
+  const [ada, bob] = [await evaluator.submitter("ada"), await evaluator.submitter("bob")];
+  for (let batch = 0; batch < 2; batch++) await ada.submit(ENDLESS_BATCH);
+  await until(async () => (await redis.jobs("active")).length === 1 && (await redis.jobs("wait")).length === 1);
+  expect((await runBatch(bob, task({ nEpisodes: 5 }), script(PUSH))).result.metrics.success_rate).toBe(1);
+});
+
 test("two evaluators share a worker, and each gets its own episodes", async () => {
   // Both call their benchmark slider, but nothing reaches the second's goal.
   const unreachable = { ...FILES, "slider.yaml": SLIDER_SPEC.replace("[rail, 0.2]", "[rail, 50]") };
@@ -157,10 +162,10 @@ test("a worker of another release or engine takes nothing, whichever starts firs
   const batch = await evaluator.submit(task({}), script(PUSH));
   expect(await early.exited).toBe(1);
   expect(early.output()).toContain(
-    `runs benchwright@${version}+${ENGINE}, and this worker benchwright@0.0.1+${ENGINE}`,
+    `runs benchwright@${version}+rules.2+${ENGINE}, and this worker benchwright@0.0.1+rules.2+${ENGINE}`,
   );
   const late = startWorker(redis.url, { cli: buildWith(ENGINE, "@mujoco/mujoco@3.0.0") });
-  await expect(forThisTest(late)).rejects.toThrow(`this worker benchwright@${version}+@mujoco/mujoco@3.0.0`);
+  await expect(forThisTest(late)).rejects.toThrow(`this worker benchwright@${version}+rules.2+@mujoco/mujoco@3.0.0`);
   expect(await batch.now()).toMatchObject({ state: EvalState.QUEUED, episodesDone: 0 });
 });
 

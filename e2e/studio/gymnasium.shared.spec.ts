@@ -18,10 +18,8 @@ test("CartPole-v1, served through the adapter, shows its form", async ({ page, s
     const form = page.getByRole("form", { name: "Submission" });
     await form.getByLabel("Score on").selectOption("served:CartPole-v1");
     await expect(form.getByLabel("max_episode_steps", { exact: true })).toHaveValue("500");
-    await expect(form.getByLabel("metric", { exact: true }).getByRole("option")).toContainText([
-      "episode_reward",
-      "success_rate",
-    ]);
+    // It reports no success of its own.
+    await expect(form.getByLabel("metric", { exact: true }).getByRole("option")).toContainText(["episode_reward"]);
   } finally {
     await evaluator.stop();
   }

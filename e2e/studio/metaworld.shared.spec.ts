@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Page } from "@playwright/test";
 import sirv from "sirv";
 import { benchwright, PROJECT, scratchFolder } from "../support/cli.ts";
@@ -73,9 +73,15 @@ test.describe(() => {
     }
   });
 
-  test("on a static host, a download can be cancelled, a drop installs too, and the pack is kept", async ({ page }) => {
+  test("on a static host, a download can be cancelled and resumed, a drop installs too, and the pack is kept", async ({
+    page,
+  }) => {
     let stalls = true;
-    const assets = await serveAssets((path) => stalls && path.endsWith("wood2.png"));
+    const askedAgain: string[] = [];
+    const assets = await serveAssets((path) => {
+      if (!stalls) askedAgain.push(basename(path));
+      return stalls && path.endsWith("wood2.png");
+    });
     const host = createServer(sirv(join(PROJECT, "dist/studio"))).listen(0, "127.0.0.1");
     await once(host, "listening");
     const dialog = page.getByRole("dialog", { name: "Asset packs" });
@@ -92,6 +98,7 @@ test.describe(() => {
       stalls = false;
       await installButton(page).click();
       await expect(validity(page)).toHaveText("Valid task");
+      expect(askedAgain).toEqual(["wood2.png", "LICENSE"]);
 
       await runCommand(page, "Install or remove asset packs");
       await dialog.getByRole("region", { name: "Meta-World" }).getByRole("button", { name: "Remove" }).click();

@@ -3,22 +3,23 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import sirv from "sirv";
 import { textFiles } from "../../src/files/file-source.ts";
-import { onnxModel } from "../../src/policy/testing/onnx-model.ts";
+import { onnxModel, TYPES } from "../../src/policy/testing/onnx-model.ts";
 import { shareFragment } from "../../src/studio/workspace/share-link.ts";
 import { benchwright, PROJECT, scratchFolder } from "../support/cli.ts";
 import { editorShows } from "./support/editor.ts";
 import { expect, test } from "./support/studio.ts";
-import { exportedResult, practise, RAIL, viewport } from "./support/viewport.ts";
+import { exportedResult, RAIL, runInPanel, viewport } from "./support/viewport.ts";
 
 const model = onnxModel({
   inputs: { obs: [1, 2] },
-  outputs: { action: [1, 1] },
+  outputs: { action: { dims: [1, 1], type: "float16" } },
   nodes: [
     ["MatMul", ["obs", "W"], "sum"],
     ["Sigmoid", ["sum"], "gate"],
-    ["Tanh", ["gate"], "action"],
+    ["Tanh", ["gate"], "full"],
+    ["Cast", ["full"], "action", { to: TYPES.float16 }],
   ],
-  weights: { W: { dims: [2, 1], values: [3.3, -0.7] } },
+  weights: { W: { dims: [2, 1], values: [3.3, -0.7], file: "net.weights" } },
 });
 
 const files = textFiles({
@@ -30,7 +31,9 @@ const files = textFiles({
     if (episode === 2 && step === 7) (function deeper() { deeper(); })();
     return [Math.sin(step + observation.qpos[0]) * Math.exp(-Math.random()) ** 1.3];
   }`,
-}).set("net.onnx", model);
+})
+  .set("net.onnx", model)
+  .set("net.weights", new Uint8Array(Float32Array.of(3.3, -0.7).buffer));
 
 test.use({ webgl: false });
 
@@ -57,7 +60,7 @@ test("scripts and ONNX models give Node's results on a static host, which serves
       ["net.onnx", 0],
     ]) {
       expect(asked.filter((path) => /ort-wasm/.test(path))).toEqual([]);
-      await practise(page, { policy: `rail/${policy}`, episodes: 4 });
+      await runInPanel(page, { policy: `rail/${policy}`, episodes: 4 });
       const inNode = await benchwright(`run rail.yaml --policy ${policy} --episodes 4 --workers 1 --json`.split(" "), {
         cwd,
       });
@@ -72,6 +75,6 @@ test("scripts and ONNX models give Node's results on a static host, which serves
   await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
   await page.reload();
   await editorShows(page, "rail.yaml");
-  await practise(page, { policy: "rail/net.onnx", episodes: 1 });
+  await runInPanel(page, { policy: "rail/net.onnx", episodes: 1 });
   expect(await exportedResult(page)).toMatchObject({ n_faults: 0 });
 });

@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
 import { WebSocketServer } from "ws";
+import { decodeRecording, encodeRecording } from "../../src/records/recording.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
 import { drop, openFile, replace, setText, visit } from "./support/editor.ts";
 import { expect, expectAccessible, test } from "./support/studio.ts";
@@ -13,10 +14,10 @@ import {
   expectStep,
   exportedResult,
   openPaused,
-  practise,
   RAIL,
   RAIL_SCENE,
   RAIL_SPEC,
+  runInPanel,
   viewport,
 } from "./support/viewport.ts";
 
@@ -37,10 +38,10 @@ test("one seed gives one state_hash in Chromium and in Node, whatever the worker
   await page.emulateMedia({ reducedMotion: "reduce" });
   await visit(page, studio.url);
   await expect(viewport(page)).toHaveAttribute("data-benchmark", "drawer-open");
-  await practise(page, { policy: "reference", episodes: 1, seed: 3 });
+  await runInPanel(page, { policy: "reference", episodes: 1, seed: 3 });
   expect(hashes(await exportedResult(page))).toEqual([hashes(inNode)[3]]);
   for (const workers of [1, 2]) {
-    await practise(page, { policy: "reference", episodes: 4, workers });
+    await runInPanel(page, { policy: "reference", episodes: 4, workers });
     expect(await exportedResult(page)).toEqual(inNode);
   }
   await page.getByRole("slider", { name: "Timeline" }).press("End");
@@ -49,9 +50,9 @@ test("one seed gives one state_hash in Chromium and in Node, whatever the worker
 
 test("runs, explains, compares, exports and reopens practice episodes", async ({ page, studio }) => {
   await openPaused(page, studio.url, RAIL);
-  await practise(page, { policy: "reference", episodes: 10 });
+  await runInPanel(page, { policy: "reference", episodes: 10 });
   await expect(result(page)).toContainText(["100%10/10 succeededPractice95% interval 72.2% to 100%"]);
-  await practise(page, { policy: "rail/timid.ts", episodes: 10 });
+  await runInPanel(page, { policy: "rail/timid.ts", episodes: 10 });
   await expect(result(page)).toContainText("0/10 succeeded");
 
   await test.step("a click replays an episode and says why it failed", async () => {
@@ -85,7 +86,7 @@ test("runs, explains, compares, exports and reopens practice episodes", async ({
       page,
       'export function act(_, { step }) { if (step === 0) console.log("<b>hello</b>"); return [1]; }',
     );
-    await practise(page, { policy: "rail/timid.ts", episodes: 2 });
+    await runInPanel(page, { policy: "rail/timid.ts", episodes: 2 });
     await expect(result(page)).toContainText("2/2 succeeded");
     await page.getByText("What the policy printed").click();
     await expect(page.getByText("[0] <b>hello</b>")).toBeVisible();
@@ -114,11 +115,28 @@ test("runs, explains, compares, exports and reopens practice episodes", async ({
     await expect(result(page)).toContainText("7Mean steps");
   });
 
-  await test.step("a dropped recording plays with the benchmark that it was made on", async () => {
+  await test.step("a dropped recording plays its own benchmark and states, wherever its actions now lead", async () => {
+    const recording = decodeRecording(readFileSync(join(folder, "timid.bwr")), "timid.bwr");
+    // With twice the force, which is what a fix could make of its actions, the puck would arrive at step 39.
+    for (const { actions } of recording.traces) actions.fill(1);
+    recording.result.revision = 2;
+    writeFileSync(join(folder, "timid.bwr"), encodeRecording(recording));
     await drop(page, [join(folder, "timid.bwr")]);
     await expect(viewport(page)).toContainText("timid.bwr: timid.ts, episode 0");
     await expect(viewport(page)).toContainText("No success in 50 steps.");
+    await button(page, "distance_less_than(puck, goal, 0.3) never held. It came within 0.0475 m, at step 50.").click();
+    await expectStep(page, 50);
     await expect(result(page)).toContainText("0/10 succeeded");
+    await page.getByLabel("Compare with").selectOption("Run 1: reference");
+    await expect(page.getByText("revisions 1 and 2")).toBeVisible();
+  });
+
+  await test.step("a recording can also be picked", async () => {
+    const chooser = page.waitForEvent("filechooser");
+    await page.getByRole("button", { name: "Open a recording" }).click();
+    const buffer = readFileSync(join(folder, "timid.bwr"));
+    await (await chooser).setFiles({ name: "picked.bwr", mimeType: "application/zip", buffer });
+    await expect(viewport(page)).toContainText("picked.bwr: timid.ts, episode 0");
   });
 });
 
@@ -135,7 +153,7 @@ test("runs a suite, and shows the member that is picked", async ({ page, studio 
   await page.getByRole("slider", { name: "Timeline" }).press("End");
   await expect(viewport(page)).toContainText("No success in 50 steps.");
 
-  await practise(page, { policy: "reference", episodes: 2, workers: 2 });
+  await runInPanel(page, { policy: "reference", episodes: 2, workers: 2 });
   await expect(result(page)).toContainText("50%2/4 succeeded");
   await expect(page.getByRole("table", { name: "Members" }).getByRole("row", { name: "rails/far" })).toContainText(
     "0/2",

@@ -4,7 +4,7 @@ import { benchwright } from "../support/cli.ts";
 import { exampleFolder } from "../support/examples.ts";
 import { drop, visit } from "./support/editor.ts";
 import { expect, test, withFolderStudio } from "./support/studio.ts";
-import { canvas, exportedResult, photograph, practise, pressKey, shareOf, viewport } from "./support/viewport.ts";
+import { canvas, exportedResult, photograph, pressKey, runInPanel, shareOf, viewport } from "./support/viewport.ts";
 
 test.use({ reducedMotion: "reduce" });
 
@@ -23,7 +23,7 @@ test("Go1 walks on its ONNX policy with the hashes that Node gives, and the came
     readdirSync(folder).map((file) => join(folder, file)),
   );
   await expect(viewport(page)).toHaveAttribute("data-benchmark", "go1-walk");
-  await practise(page, { policy: "go1-walk/go1_policy.onnx", episodes: 2, workers: 2 });
+  await runInPanel(page, { policy: "go1-walk/go1_policy.onnx", episodes: 2, workers: 2 });
   expect((await exportedResult(page)).episodes).toEqual(inNode.episodes);
 
   await page.getByRole("slider", { name: "Timeline" }).press("End");

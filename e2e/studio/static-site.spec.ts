@@ -35,11 +35,12 @@ test("the built site runs under a sub-path, asks no other origin, has a small sh
     await expect(page.locator("[data-benchmark=drawer-open][data-ready=true]")).toBeVisible();
 
     // All that the page itself loaded, but for the chunks of Monaco and of three; the engine is in workers.
+    // Monaco's is named after editor/models.ts, through which the editor and "Add a camera" share it.
     const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
     const shell = loaded
       .filter((address) => !workers.includes(address))
       .map((address) => address.slice(url.length))
-      .filter((path) => !/\/(Editor|Viewport|codicon)-/.test(path));
+      .filter((path) => !/\/(Editor|models|Viewport|codicon)-/.test(path));
     expect(shell.join()).toMatch(/index-.*\.js/);
     const size = ["index.html", ...new Set(shell)].reduce(
       (total, path) => total + gzipSync(readFileSync(join(SITE, path))).length,

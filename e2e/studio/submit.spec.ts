@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createEvaluatorClient } from "../../src/wire/client.ts";
+import { watchAttempt } from "../../src/wire/submission.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { createFile, drop, replace, validity, visit } from "./support/editor.ts";
 import { expect, expectAccessible, HARNESS_TOKEN, startServer, test } from "./support/studio.ts";
@@ -62,12 +63,20 @@ test("another evaluator: its form, a challenge, the leaderboard, an audit bundle
     expect((await harness.listAttempts({})).attempts[0].task.envConfig).toMatchObject({ robot: "arm6" });
 
     await form.getByLabel("Score on").selectOption("challenge:cup");
+    await expect(form.getByLabel("Policy").getByRole("option", { name: "reference", exact: true })).toHaveCount(0);
+    const subject = { case: "challenge" as const, value: "cup" };
+    await watchAttempt(harness, (await harness.submit({ subject, policy: { builtin: "reference" } })).attempt.id);
+    await form.getByLabel("Policy").selectOption("zero");
     await form.getByRole("button", { name: "Submit" }).click();
-    await expect(page.getByRole("region", { name: "Leaderboard" }).getByRole("row").nth(1)).toHaveText(/^1ada1\.000/);
+    const board = page.getByRole("region", { name: "Leaderboard" });
+    await expect(board.getByRole("row")).toHaveText([/^Rank/, /^1adazero0\.000/, /^–Baselinereference1\.000/]);
+    for (const shown of [board, official]) await expect(shown).toContainText("reach, served by the evaluator");
     await expect(form).toContainText("1 of 3 attempts used");
     await expectAccessible(page);
     await official.getByRole("button", { name: "Check signature" }).click();
-    await expect(page.getByRole("dialog")).toContainText("The signature holds. No episode was simulated again.");
+    await expect(page.getByRole("dialog")).toContainText(
+      "The signature holds. Simulation could not confirm the result.",
+    );
 
     await harness.rotateSeeds({ name: "cup" });
     await page.reload();
@@ -85,6 +94,7 @@ test("another evaluator: its form, a challenge, the leaderboard, an audit bundle
     await page.keyboard.press("Escape");
     await drop(page, [join(folder, "audit.json")]);
     await expect(dialog).toContainText("Verified. Every episode was simulated again");
+    await expect(dialog).toContainText(`reach, served by the evaluatordigest${audit.receipt.benchmark_digest}`);
     await expectAccessible(page);
     await dialog.getByRole("button", { name: "Watch" }).click();
     await expect(page.locator("[data-benchmark=reach]")).toContainText("Official replay");

@@ -1,6 +1,6 @@
 import { getText, openFile, replace } from "./support/editor.ts";
 import { expect, test } from "./support/studio.ts";
-import { afterEdit, button, expectStep, goToStep, openPaused, practise, RAIL, viewport } from "./support/viewport.ts";
+import { afterEdit, button, expectStep, goToStep, openPaused, RAIL, runInPanel, viewport } from "./support/viewport.ts";
 
 test.use({ webgl: false });
 
@@ -54,16 +54,16 @@ test("restarts a worker that crashes or hangs", async ({ page, studio, expectedE
   await button(page, "Try again").click();
   await expectStep(page, 0);
 
-  await practise(page, { policy: "reference", episodes: 2 });
+  await runInPanel(page, { policy: "reference", episodes: 2 });
   await crash(workerOf(page, "episode"));
-  await practise(page, { policy: "reference", episodes: 3 });
+  await runInPanel(page, { policy: "reference", episodes: 3 });
   await expect(page.getByRole("region", { name: "Practice result" })).toContainText("3/3 succeeded");
 });
 
 test("says what to do without WebGL, and still practises", async ({ page, studio }) => {
   await openPaused(page, studio.url, RAIL);
   await expect(viewport(page)).toContainText("Turn on graphics acceleration");
-  await practise(page, { policy: "zero", episodes: 1 });
+  await runInPanel(page, { policy: "zero", episodes: 1 });
   await button(page, "Replay episode 0").click();
   await expect(viewport(page)).toContainText("No success in 50 steps.");
 });

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { Code, ConnectError } from "@connectrpc/connect";
-import { SUITE_FILES } from "../../src/rollout/testing/slider.ts";
+import { SUITE_FILES } from "../../src/runs/testing/slider.ts";
 import { createEvaluatorClient, type EvaluatorClient } from "../../src/wire/client.ts";
 import { watchAttempt } from "../../src/wire/submission.ts";
 import { toTensor } from "../../src/wire/tensor.ts";

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PROJECT, SHARED, scratchFolder } from "./cli.ts";
 
@@ -12,4 +12,10 @@ export function exampleFolder(name: keyof typeof MODELS) {
   for (const file of readdirSync(models)) cpSync(join(models, file), join(folder, file), { recursive: true });
   cpSync(join(PROJECT, "examples", name), folder, { recursive: true });
   return folder;
+}
+
+/** The example that brings its own scene and a trained image policy. */
+export function findGreenFiles() {
+  const folder = join(PROJECT, "examples/find-green");
+  return Object.fromEntries(readdirSync(folder).map((file) => [file, readFileSync(join(folder, file))]));
 }

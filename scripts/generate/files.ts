@@ -1,5 +1,5 @@
 import { describeTools } from "../../src/cli/mcp/declarations.ts";
-import { isRecord } from "../../src/document/values.ts";
+import { isRecord } from "../../src/core/values.ts";
 import { FILE_SCHEMAS } from "../../src/spec/service/file-schemas.ts";
 import { referencePage } from "./reference-page.ts";
 

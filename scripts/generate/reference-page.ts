@@ -1,10 +1,11 @@
-import type { Declaration } from "../../src/benchmark/declaration.ts";
-import { CONDITIONS, CONNECTIVES, TERMS } from "../../src/benchmark/library.ts";
-import { isRequired, type ValueType } from "../../src/benchmark/value-type.ts";
 import { describeType } from "../../src/spec/service/describe.ts";
-import { CONTROLLERS } from "../../src/spec/words/action.ts";
-import { OBSERVATION_TERMS } from "../../src/spec/words/observation.ts";
-import { DISTRIBUTIONS } from "../../src/spec/words/randomize.ts";
+import { CONTROLLERS } from "../../src/spec/vocabulary/action.ts";
+import type { Declaration, ValueType } from "../../src/spec/vocabulary/declaration.ts";
+import { CONDITIONS, CONNECTIVES, TERMS } from "../../src/spec/vocabulary/library.ts";
+import { LOOK_DRAWS } from "../../src/spec/vocabulary/looks.ts";
+import { OBSERVATION_TERMS } from "../../src/spec/vocabulary/observation.ts";
+import { DISTRIBUTIONS } from "../../src/spec/vocabulary/randomize.ts";
+import { isRequired } from "../../src/spec/vocabulary/value-type.ts";
 
 const INTRODUCTION = `# Conditions, terms and other words
 
@@ -29,6 +30,7 @@ const SECTIONS: [title: string, declarations: readonly Declaration[]][] = [
   ["Controllers", CONTROLLERS],
   ["Observation terms", OBSERVATION_TERMS],
   ["Distributions", DISTRIBUTIONS],
+  ["Draws of looks", LOOK_DRAWS],
 ];
 
 const NAME_KINDS: Record<string, string> = {

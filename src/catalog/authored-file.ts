@@ -1,9 +1,9 @@
 import { basename, dirname } from "pathe";
-import type { Diagnostic, Finding } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
+import type { Diagnostic, Finding } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { isRecord, withoutSchemaKey } from "../core/values.ts";
 import { parseDocument } from "../document/parse.ts";
 import type { ParsedDocument } from "../document/parsed-document.ts";
-import { isRecord, withoutSchemaKey } from "../document/values.ts";
 import {
   decodeText,
   type FileMap,

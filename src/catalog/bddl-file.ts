@@ -1,11 +1,11 @@
 import { basename } from "pathe";
-import type { Benchmark } from "../benchmark/benchmark.ts";
-import type { Diagnostic } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { Benchmark } from "../env/benchmark.ts";
 import { decodeText, type FileMap, type FileSource } from "../files/file-source.ts";
 import { BddlDocument } from "../suites/libero/bddl/document.ts";
 import { isBddl } from "../suites/libero/names.ts";
-import type { Task } from "../suites/libero/task.ts";
+import type { LiberoTask } from "../suites/libero/task.ts";
 import { withInstalledFiles } from "./sources.ts";
 import { invalidBenchmark } from "./spec-benchmark.ts";
 
@@ -26,7 +26,7 @@ export async function readBddlFile(source: FileSource, path: string, isKnown = f
   return bytes && (isKnown || isBddl(path, text)) ? { path, bytes, document: new BddlDocument(text) } : undefined;
 }
 
-async function benchmarkOf({ path, bytes, carried }: BddlFile, task: Task, name?: string): Promise<Benchmark> {
+async function benchmarkOf({ path, bytes, carried }: BddlFile, task: LiberoTask, name?: string): Promise<Benchmark> {
   const { ownBenchmark } = await import("../suites/libero/open.ts");
   return ownBenchmark(task, { entry: basename(path), bytes, name, carried });
 }

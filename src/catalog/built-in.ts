@@ -1,6 +1,6 @@
-import type { BenchmarkSummary } from "../benchmark/benchmark.ts";
-import type { SuiteAdapter } from "../benchmark/suite-adapter.ts";
 import { parseDocument } from "../document/parse.ts";
+import type { BenchmarkSummary } from "../env/benchmark.ts";
+import type { SuiteAdapter } from "../env/suite-adapter.ts";
 import { bundledFiles } from "../files/bundled.ts";
 import { decodeText } from "../files/file-source.ts";
 import { checkFields } from "../manifest/validate.ts";

@@ -1,8 +1,8 @@
-import type { Benchmark } from "../benchmark/benchmark.ts";
-import { requireSupported, unsupportedRobot } from "../benchmark/protocol.ts";
-import type { Finding } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { quote } from "../document/values.ts";
+import type { Finding } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { quote } from "../core/values.ts";
+import type { Benchmark } from "../env/benchmark.ts";
+import { requireSupported, unsupportedRobot } from "../env/protocol.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { checkEnvConfig } from "../manifest/resolve.ts";
 

@@ -1,4 +1,4 @@
-import type { FileSource } from "../files/file-source.ts";
+import { type FileSource, sameBytes } from "../files/file-source.ts";
 
 const MOST_ENTRIES = 32;
 
@@ -9,12 +9,8 @@ interface Entry<T> {
   result: T;
 }
 
-function areSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a === b || (!!a && a.length === b?.length && a.every((byte, index) => byte === b[index]));
-}
-
 async function isFresh({ read }: Entry<unknown>, files: FileSource): Promise<boolean> {
-  for (const [path, bytes] of read) if (!areSame(bytes, await files.read(path))) return false;
+  for (const [path, bytes] of read) if (!sameBytes(bytes, await files.read(path))) return false;
   return true;
 }
 

@@ -1,7 +1,7 @@
-import { closest } from "../document/suggest.ts";
-import { isRecord } from "../document/values.ts";
+import { closest } from "../core/suggest.ts";
+import { isRecord } from "../core/values.ts";
 import { FIELD_TYPES, MANIFEST_KEYS, TASK_KEYS } from "../manifest/keys.ts";
-import { robotFileSchema } from "../robots/robot-file.ts";
+import { robotFileSchema } from "../robots/description/robot-file.ts";
 import { SPEC_FIELDS, SUITE_FIELDS } from "../spec/grammar.ts";
 
 export const FILE_KINDS = ["spec", "suite", "task", "robot", "manifest", "bddl"] as const;

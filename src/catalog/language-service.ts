@@ -1,19 +1,19 @@
 import { basename, dirname } from "pathe";
-import type { Path, TextRange } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
+import type { Path, TextRange } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { isRecord } from "../core/values.ts";
 import { parseDocument } from "../document/parse.ts";
 import type { Position } from "../document/text.ts";
-import { isRecord } from "../document/values.ts";
 import { decodeText, type FileSource, sourceAt } from "../files/file-source.ts";
 import { isWrapped } from "../manifest/validate.ts";
-import { loadRobotModel } from "../robots/read-robot.ts";
-import { checkSpec } from "../spec/check-spec.ts";
+import { loadRobotModel } from "../robots/description/read-robot.ts";
 import { type Completion, complete } from "../spec/service/complete.ts";
 import type { EditedFile } from "../spec/service/context.ts";
 import { FILE_SCHEMAS } from "../spec/service/file-schemas.ts";
 import { type Hover, hover } from "../spec/service/hover.ts";
 import { type QuickFix, quickFixes } from "../spec/service/quick-fix.ts";
 import { childOf } from "../spec/service/schema.ts";
+import { checkSpec } from "../spec/validate/check-spec.ts";
 import type { BddlDocument } from "../suites/libero/bddl/document.ts";
 import { completeBddl, fixBddl, hoverBddl } from "../suites/libero/bddl/service.ts";
 import { noSuchFile } from "./authored-file.ts";
@@ -70,7 +70,7 @@ async function factsOf(kind: Kind, leads: Record<string, unknown>, entry: string
       const physics = await loadRobotModel(files, entry, leads.model);
       const { index } = physics;
       physics.close();
-      return { scene: { index, robot: undefined } };
+      return { scene: { index, robots: [] } };
     }
     if (kind !== "spec" && kind !== "suite") return {};
     const { scene, checked } = await checkSpec({ name: entry, value: leads, fileOf: () => entry, files }, () => {});

@@ -1,14 +1,15 @@
-import type { Benchmark } from "../benchmark/benchmark.ts";
-import type { Diagnostic, Finding, Report } from "../document/diagnostic.ts";
-import { isRecord, quote } from "../document/values.ts";
+import { type Diagnostic, type Finding, hasErrors, type Path, type Report } from "../core/diagnostic.ts";
+import { isRecord, quote } from "../core/values.ts";
+import type { Benchmark } from "../env/benchmark.ts";
 import type { FileSource } from "../files/file-source.ts";
 import { checkTask } from "../manifest/task.ts";
 import { checkManifest } from "../manifest/validate.ts";
-import { lintRobotFile } from "../robots/read-robot.ts";
-import { findingOf } from "../spec/check-worlds.ts";
+import type { LoadOptions } from "../physics/load-physics.ts";
+import { lintRobotFile, loadRobotModel } from "../robots/description/read-robot.ts";
+import { findingOf } from "../spec/validate/check-worlds.ts";
 import { type AuthoredFile, noSuchFile, placeFindings, readAuthoredFile } from "./authored-file.ts";
 import { inspectBddlFile, readBddlFile } from "./bddl-file.ts";
-import { idleKeys } from "./env-config.ts";
+import { idleKeys, resolveConfig } from "./env-config.ts";
 import { detectKind, type FileKind } from "./kind.ts";
 import { openBenchmark } from "./open.ts";
 import { checkBenchmarkFile } from "./spec-benchmark.ts";
@@ -39,11 +40,23 @@ async function lintTask({ document, value, files }: AuthoredFile, report: Report
   }
 }
 
+/** The checks compile no textures and no meshes that are only seen, so a fault in one would show first in a viewer. */
+async function lintVisuals(path: Path, load: () => Promise<{ close(): void }>, report: Report): Promise<void> {
+  try {
+    (await load()).close();
+  } catch (error) {
+    const { message, ...finding } = findingOf(error, path);
+    const outcome = "Runs that draw nothing work, but the viewport and MuJoCo itself refuse the file.";
+    report({ ...finding, severity: "warning", code: "mujoco-refuses", message: `${message} ${outcome}` });
+  }
+}
+
 /** Every diagnostic of a file, with its benchmark where it is a valid spec, suite or BDDL task. Throws only if it cannot be read. */
 export async function inspectFile(
   source: FileSource,
   path: string,
   givenKind?: FileKind,
+  { visuals = false }: LoadOptions = {},
 ): Promise<LintResult & { benchmark?: Benchmark }> {
   const bddl = (givenKind ?? "bddl") === "bddl" && (await readBddlFile(source, path, givenKind === "bddl"));
   if (bddl) return { file: path, kind: "bddl", ...(await inspectBddlFile(bddl)) };
@@ -66,11 +79,22 @@ export async function inspectFile(
       path: [],
       message: `A ${kind} must be a map, not ${quote(value)}.`,
     });
+
+  if (visuals && kind === "robot" && !hasErrors(findings))
+    await lintVisuals(
+      ["model"],
+      () => loadRobotModel(file.files, file.entry, `${file.value.model}`, {}, { visuals }),
+      report,
+    );
+  const hasDefaults = Object.values(benchmark?.manifest.env_config_schema ?? {}).every((field) => "default" in field);
+  if (visuals && benchmark && hasDefaults)
+    for (const scenario of benchmark.select(resolveConfig(benchmark, {})).scenarios)
+      await lintVisuals(kind === "spec" ? ["scene"] : [], () => scenario.createEnv({ visuals }), report);
   return { file: path, kind, diagnostics: placeFindings(file, findings), benchmark };
 }
 
 /** The one validator: the editor, `lint` and the evaluator all come through here. */
 export async function lintFile(source: FileSource, path: string, kind?: FileKind): Promise<LintResult> {
-  const { benchmark: _, ...result } = await inspectFile(source, path, kind);
+  const { benchmark: _, ...result } = await inspectFile(source, path, kind, { visuals: true });
   return result;
 }

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { BenchmarkProtocol, StepInfo } from "../benchmark/protocol.ts";
+import { BenchmarkProtocol, StepInfo } from "../env/protocol.ts";
 import { makeEnv } from "./make-env.ts";
 import { registerBenchmark } from "./registry.ts";
 

@@ -1,13 +1,16 @@
 import { localFiles } from "#local-files";
-import type { Env } from "../benchmark/env.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { requireOptions } from "../document/options.ts";
-import { listSome } from "../document/suggest.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { requireOptions } from "../core/options.ts";
+import { listSome } from "../core/suggest.ts";
+import type { EnvOptions, Scenario } from "../env/benchmark.ts";
+import type { Env, ResetResult, SimulatedEnv } from "../env/env.ts";
+import { VectorEnv } from "../env/vector-env.ts";
 import { type Choices, resolveConfig } from "./env-config.ts";
 import { openBenchmark } from "./open.ts";
 
-/** `benchmark` is a registered name or a file. Close the env when you are done with it. */
-export async function makeEnv(benchmark: string, choices: Choices = {}): Promise<Env> {
+const MOST_ENVS = 1024;
+
+async function onlyScenario(benchmark: string, choices: Choices): Promise<Scenario> {
   requireOptions("option", choices, ["envConfig", "robot"]);
   const opened = await openBenchmark(benchmark, localFiles());
   const { scenarios } = opened.select(resolveConfig(opened, choices));
@@ -18,18 +21,62 @@ export async function makeEnv(benchmark: string, choices: Choices = {}): Promise
       `${benchmark} selects ${scenarios.length} benchmarks, and an env is one. Pick from: ${members}.`,
     );
   }
-  const env = await scenarios[0].createEnv();
+  return scenarios[0];
+}
+
+export async function makeVectorEnv(benchmark: string, count: number, choices: Choices = {}): Promise<VectorEnv> {
+  if (!Number.isInteger(count) || count < 1 || count > MOST_ENVS)
+    throw new BenchwrightError("usage", `The number of envs must be a whole number from 1 to ${MOST_ENVS}.`);
+  const scenario = await onlyScenario(benchmark, choices);
+  const envs: Env[] = [];
+  try {
+    while (envs.length < count) envs.push(await scenario.createEnv());
+    return new VectorEnv(envs);
+  } catch (error) {
+    for (const env of envs) env.close();
+    throw error;
+  }
+}
+
+/** A scene whose looks do not compile can still be simulated. `failure` says why it cannot be drawn. */
+async function drawableEnv(scenario: Scenario): Promise<{ env: SimulatedEnv; failure?: BenchwrightError }> {
+  try {
+    return { env: await scenario.createEnv({ visuals: true }) };
+  } catch (failure) {
+    if (!(failure instanceof BenchwrightError)) throw failure;
+    return { env: await scenario.createEnv(), failure };
+  }
+}
+
+/** Draws its pictures now, since the caller may read them at any later time. */
+function keepable<Result extends ResetResult>(result: Result): Result {
+  return { ...result, observation: { ...result.observation } };
+}
+
+/** `benchmark` is a registered name or a file. Close the env when you are done with it. */
+export async function makeEnv(benchmark: string, options: Choices & EnvOptions = {}): Promise<Env> {
+  requireOptions("option", options, ["envConfig", "robot", "visuals"]);
+  const { visuals = true, ...choices } = options;
+  const scenario = await onlyScenario(benchmark, choices);
+  const { env, failure } = visuals ? await drawableEnv(scenario) : { env: await scenario.createEnv() };
+  const keep: typeof keepable = env.observedViews.length > 0 ? keepable : (result) => result;
   // Only the public members, so that no program comes to rely on the rest.
-  const { observationSpaces, actionSpace, maxSteps, instruction, controlPeriod } = env;
+  const { observationSpaces, actionSpace, maxSteps, controlPeriod } = env;
   return {
     observationSpaces,
     actionSpace,
     maxSteps,
-    instruction,
+    get instruction() {
+      return env.instruction;
+    },
     controlPeriod,
-    reset: (options) => env.reset(options),
-    step: (action) => env.step(action),
-    scoreState: (state, action) => env.scoreState(state, action),
+    reset: (options) => keep(env.reset(options)),
+    step: (action) => keep(env.step(action)),
+    scoreState: (state, action) => keep(env.scoreState(state, action)),
+    render(request) {
+      if (failure) throw failure;
+      return env.render(request);
+    },
     close: () => env.close(),
   };
 }

@@ -176,7 +176,7 @@ test("a robot that a spec brings is in its bundle and its digest, though it is n
   const [scenario] = (await openBundle(benchmark.bundle)).select({ robot: "heron" }).scenarios;
   const env = await scenario.createEnv();
   env.close();
-  expect(env.robot.name).toBe("heron");
+  expect(env.robots[0].name).toBe("heron");
   const edited = { "heron/heron.robot.yaml": `format: 1\n${HERON["heron/heron.robot.yaml"]}` };
   expect((await open("s.yaml", { "s.yaml": spec, ...HERON, ...edited })).digest).not.toBe(benchmark.digest);
 });

@@ -1,7 +1,7 @@
-import type { Benchmark, BenchmarkBundle } from "../benchmark/benchmark.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { closest, unknownWord } from "../document/suggest.ts";
-import { type FileSource, memorySource } from "../files/file-source.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { closest, unknownWord } from "../core/suggest.ts";
+import type { Benchmark, BenchmarkBundle } from "../env/benchmark.ts";
+import { type FileMap, type FileSource, memorySource } from "../files/file-source.ts";
 import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
 import { openBddlFile, readBddlFile } from "./bddl-file.ts";
 import { ADAPTERS, BUNDLED_SPECS } from "./built-in.ts";
@@ -13,9 +13,9 @@ const NO_FILES = memorySource(new Map());
 /** What `kitchen/mug` tries after `kitchen`, to find the suite's file. */
 const SUITE_ENDINGS = ["", ".suite.yaml", ".yaml", ".yml", ".json", "/suite.yaml"];
 
-async function openFile(path: string, files: FileSource): Promise<Benchmark | undefined> {
+async function openFile(path: string, files: FileSource, carried?: FileMap): Promise<Benchmark | undefined> {
   const bddl = await readBddlFile(files, path);
-  if (bddl) return openBddlFile(bddl);
+  if (bddl) return openBddlFile({ ...bddl, carried });
   const file = await readAuthoredFile(files, path);
   return file && openBenchmarkFile(file);
 }
@@ -76,9 +76,8 @@ export async function openBundle({ provider, entry, files }: BenchmarkBundle): P
     if (!adapter) throw new BenchwrightError("unknown-benchmark", `This release has no adapter called "${provider}".`);
     return adapter.open(entry, withInstalledFiles(source), files);
   }
-  const bddl = await readBddlFile(source, entry);
-  if (bddl) return openBddlFile({ ...bddl, carried: files });
-  const benchmark = (await openFile(entry, source)) ?? (await openMember(entry, (suite) => openFile(suite, source)));
+  const benchmark =
+    (await openFile(entry, source, files)) ?? (await openMember(entry, (suite) => openFile(suite, source)));
   if (!benchmark) throw noSuchFile(entry);
   return benchmark;
 }

@@ -1,16 +1,18 @@
-import type { Benchmark } from "../benchmark/benchmark.ts";
-import type { SimulatedEnv } from "../benchmark/env.ts";
-import { defaultObservation } from "../benchmark/observer.ts";
-import { type BenchmarkProtocol, requireSupported } from "../benchmark/protocol.ts";
-import { createStage, ProtocolEnv, substepsFor } from "../benchmark/protocol-env.ts";
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { Benchmark } from "../env/benchmark.ts";
+import type { SimulatedEnv } from "../env/env.ts";
+import { defaultObservation } from "../env/observer.ts";
+import { type BenchmarkProtocol, requireSupported } from "../env/protocol.ts";
+import { ProtocolEnv } from "../env/protocol-env.ts";
+import { createStage, substepsFor } from "../env/stage.ts";
 import { digestFiles } from "../files/digest.ts";
 import { encodeText, type FileSource } from "../files/file-source.ts";
 import type { Manifest } from "../manifest/manifest.ts";
-import { createController } from "../robots/controllers.ts";
+import { actuatorController } from "../robots/control/controllers.ts";
 import { buildWorld } from "../robots/world.ts";
+import { successRuleOf } from "../scoring/episode.ts";
 import { DEFAULT_CONTROL_HZ } from "../spec/grammar.ts";
-import { builtInMetrics } from "../spec/spec-manifest.ts";
+import { builtInMetrics } from "../spec/validate/spec-manifest.ts";
 import { BARE_FLOOR } from "../spec/written-spec.ts";
 import { withInstalledFiles } from "./sources.ts";
 
@@ -36,15 +38,14 @@ async function createEnv(
     robot: name ? { name } : undefined,
     visuals,
   });
-  const { physics, robot } = world;
+  const { physics, robots } = world;
   try {
-    requireSupported(robot?.name, benchmark.supportedRobots);
+    requireSupported(robots[0]?.name, benchmark.supportedRobots);
     if (physics.index.actuators.length === 0)
       throw new BenchwrightError("no-robot", `${scene} has no actuator, so a policy could do nothing.`);
-    const substeps = substepsFor(physics, DEFAULT_CONTROL_HZ);
-    const controller = createController({ type: "actuators", scale: 1 }, physics, robot, substeps);
+    const controller = actuatorController({ type: "actuators", scale: 1 }, physics);
     return new ProtocolEnv({
-      stage: createStage(world, controller, substeps),
+      stage: createStage(world, controller.channels.length, substepsFor(physics, DEFAULT_CONTROL_HZ)),
       controller,
       benchmark,
       observation: defaultObservation(physics),
@@ -58,7 +59,7 @@ async function createEnv(
 /** A benchmark that is written in TypeScript, driven through the scene's actuators. */
 export function protocolBenchmark(name: string, source: ProtocolSource, setting: ProtocolSetting): Benchmark {
   const instantiate = typeof source === "function" ? source : (): BenchmarkProtocol => source;
-  const { maxSteps, supportedRobots, defaultRobot, instruction = "", scene } = instantiate();
+  const { maxSteps, supportedRobots, defaultRobot, instruction = "", scene, terminateOnSuccess } = instantiate();
   if (!Number.isInteger(maxSteps) || maxSteps < 1) {
     throw new BenchwrightError(
       "invalid-benchmark",
@@ -87,11 +88,25 @@ export function protocolBenchmark(name: string, source: ProtocolSource, setting:
     manifest,
     // Code has no content to hash, so this tells benchmarks apart by what they declare and no more.
     digest: digestFiles(new Map([[name, encodeText(JSON.stringify([setting.scene ?? scene, maxSteps]))]])),
+    // In revision 1, an episode that ended without success kept its length.
+    revision: 2,
     select(envConfig) {
       const chosen = { ...setting, robot: (envConfig.robot as string | undefined) ?? robot };
+      // Nothing is known of the signs of its rewards.
+      const early_end = {
+        max_steps: maxSteps,
+        improves: envConfig.metric === "episode_reward" ? ["episode_reward"] : [],
+      };
       return {
         isSuite: false,
-        scenarios: [{ name, manifest, createEnv: ({ visuals } = {}) => createEnv(instantiate(), chosen, visuals) }],
+        scenarios: [
+          {
+            name,
+            manifest: { ...manifest, early_end },
+            successRule: successRuleOf(terminateOnSuccess),
+            createEnv: ({ visuals } = {}) => createEnv(instantiate(), chosen, visuals),
+          },
+        ],
       };
     },
   };

@@ -1,6 +1,6 @@
 import { localFiles } from "#local-files";
-import type { Benchmark, BenchmarkSummary } from "../benchmark/benchmark.ts";
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { Benchmark, BenchmarkSummary } from "../env/benchmark.ts";
 import type { FileSource } from "../files/file-source.ts";
 import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
 import { openBddlFile, readBddlFile } from "./bddl-file.ts";

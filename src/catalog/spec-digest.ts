@@ -1,7 +1,10 @@
+import { basename, dirname } from "pathe";
+import { isRecord, withoutSchemaKey } from "../core/values.ts";
 import { parseDocument } from "../document/parse.ts";
-import { isRecord, withoutSchemaKey } from "../document/values.ts";
+import type { BenchmarkBundle } from "../env/benchmark.ts";
 import { digestFiles } from "../files/digest.ts";
 import { decodeText, encodeText, type FileMap } from "../files/file-source.ts";
+import { isBddl } from "../suites/libero/names.ts";
 
 /** Drops what an editor or git may change without changing the benchmark: layout, comments, a BOM, line ends. */
 function canonical(path: string, bytes: Uint8Array, isEntry: boolean): Uint8Array {
@@ -12,13 +15,26 @@ function canonical(path: string, bytes: Uint8Array, isEntry: boolean): Uint8Arra
   return /\.(xml|mjcf|urdf)$/i.test(path) ? encodeText(decodeText(bytes).replaceAll("\r\n", "\n")) : bytes;
 }
 
-/** Of a spec or a suite with all that it reads, but for scripts, which bear on no episode. `member` picks one of a suite. */
+/** Scripts bear on no episode. */
+export function isOutsideDigest(path: string): boolean {
+  return /\.m?[jt]s$/i.test(path);
+}
+
+/** Of a spec or a suite with all that it reads, but for scripts. `member` picks one of a suite. */
 export function specDigest(entry: string, files: FileMap, member = ""): string {
-  const covered = [...files].filter(([path]) => !/\.m?[jt]s$/i.test(path));
-  // The entry's own file name is left out; no other path can start with "//".
+  const covered = [...files].filter(([path]) => path === entry || !isOutsideDigest(path));
+  // The entry's own file name is left out. It comes last, so that a file with the path that it gets cannot stand for it.
+  covered.sort(([a], [b]) => Number(a === entry) - Number(b === entry));
   return digestFiles(
     new Map(
       covered.map(([path, bytes]) => [path === entry ? `//${member}` : path, canonical(path, bytes, path === entry)]),
     ),
   );
+}
+
+/** Without opening it, which a later fix may prevent. Unknown where the digest also covers asset packs. */
+export function bundleDigest({ provider, entry, files }: BenchmarkBundle): string | undefined {
+  const bytes = files.get(entry);
+  if (provider !== "spec" || (bytes && isBddl(entry, decodeText(bytes)))) return undefined;
+  return bytes ? specDigest(entry, files) : specDigest(dirname(entry), files, basename(entry));
 }

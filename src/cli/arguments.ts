@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import { messageOf } from "../document/error.ts";
-import { isRecord } from "../document/values.ts";
+import { messageOf } from "../core/error.ts";
+import { isRecord } from "../core/values.ts";
 
 /** A parser for a flag that takes a whole number. */
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {

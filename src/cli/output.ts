@@ -1,8 +1,19 @@
-import { toErrorReport } from "../document/error.ts";
+import { BenchwrightError, toErrorReport } from "../core/error.ts";
 
 /** Puts a command's result on standard output: one JSON document, or text for people. */
 export function printResult<T>(result: T, json: boolean | undefined, describe: (result: T) => string): void {
   console.log(json ? JSON.stringify(result, null, 2) : describe(result));
+}
+
+/** As `printResult`. Where a file could not be saved the command fails, but its result still shows. */
+export function printSavedResult<T>(
+  result: T,
+  json: boolean | undefined,
+  describe: (result: T) => string,
+  unsaved: BenchwrightError | undefined,
+): void {
+  if (!unsaved || !json) printResult(result, json, describe);
+  if (unsaved) throw new BenchwrightError(unsaved.code, unsaved.message, { ...unsaved.details, result });
 }
 
 export function printFailure(error: unknown, json: boolean): void {

@@ -1,9 +1,9 @@
 import { localFiles } from "#local-files";
 import type { Choices } from "../catalog/env-config.ts";
+import { hasErrors } from "../core/diagnostic.ts";
+import { formatDiagnostic, printable } from "../core/format-diagnostic.ts";
 import { type CheckResult, checkBenchmark } from "../doctor/check.ts";
 import { countFindings, describeProgress, POLICY_TITLES } from "../doctor/describe.ts";
-import { hasErrors } from "../document/diagnostic.ts";
-import { formatDiagnostic, printable } from "../document/format-diagnostic.ts";
 import { formatTable, printResult } from "./output.ts";
 
 export interface CheckFlags extends Choices {

@@ -1,7 +1,7 @@
-import { counted } from "../document/counted.ts";
-import { printable } from "../document/format-diagnostic.ts";
-import type { BenchmarkResult, PracticeResult } from "../rollout/practice-result.ts";
-import type { Interval } from "../scoring/intervals.ts";
+import { counted } from "../core/counted.ts";
+import { printable } from "../core/format-diagnostic.ts";
+import type { BenchmarkResult, PracticeResult } from "../runs/practice-result.ts";
+import { span } from "../scoring/intervals.ts";
 import { formatTable } from "./output.ts";
 
 export function percent(rate: number): string {
@@ -10,10 +10,6 @@ export function percent(rate: number): string {
 
 export function figure(value: number): string {
   return String(Number(value.toPrecision(5)));
-}
-
-export function span([low, high]: Interval, format: (value: number) => string): string {
-  return `${format(low)} to ${format(high)}`;
 }
 
 function successOf({ n_success, n_episodes, success_rate, success_rate_ci }: BenchmarkResult): string[] {
@@ -77,6 +73,8 @@ export function describeRun(result: PracticeResult): string {
     ),
     benchmarks && describeMembers(benchmarks),
     describeMetrics(result),
+    ...result.warnings.map(({ message }) => `WARNING: ${printable(message)}`),
+    result.success_rule === "any_step" && "Episodes run on after a success, which counts if it held at any step.",
     policy.privileged && "The policy is privileged: it reads the simulator, not the observation.",
     distinct < n_episodes &&
       `Only ${distinct} of the ${n_episodes} episodes ${distinct === 1 ? "is" : "are"} distinct. Repeats are one sample, so the intervals claim too much.`,

@@ -1,5 +1,5 @@
-import type { Clause } from "../benchmark/clause.ts";
-import type { Path } from "../document/diagnostic.ts";
+import type { Path } from "../core/diagnostic.ts";
+import type { Clause } from "../env/clause.ts";
 import { type ClauseNode, clauseTrees, needsEvery } from "../policy/planner/clause-tree.ts";
 import { figure } from "./finding.ts";
 

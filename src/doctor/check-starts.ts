@@ -1,12 +1,13 @@
-import type { SimulatedEnv } from "../benchmark/env.ts";
-import type { Finding } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { breaksPhysics } from "../physics/divergence.ts";
+import type { Finding } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { SimulatedEnv } from "../env/env.ts";
+import { breaksPhysics } from "../physics/engine/divergence.ts";
 import { atResetCheck } from "./at-reset.ts";
 import { findingAt, share } from "./finding.ts";
 import type { Pause } from "./pace.ts";
 import { penetrationCheck } from "./penetration.ts";
 import { unreachableCheck } from "./reach/unreachable.ts";
+import { sightCheck } from "./sight.ts";
 import { adapterCheck, variationCheck } from "./start-check.ts";
 
 const SAMPLED_STARTS = 50;
@@ -21,6 +22,7 @@ export async function checkStarts(env: SimulatedEnv, pause: Pause): Promise<{ fi
     unreachableCheck(env),
     variationCheck(env),
     penetrationCheck(env),
+    sightCheck(env),
     adapterCheck(env),
   ];
   const failed: { seed: number; error: BenchwrightError }[] = [];

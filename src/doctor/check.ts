@@ -1,10 +1,10 @@
 import { dirname, join } from "pathe";
-import type { Benchmark } from "../benchmark/benchmark.ts";
 import { BUNDLED_SPECS } from "../catalog/built-in.ts";
 import { type Choices, resolveConfig } from "../catalog/env-config.ts";
 import { lintFile } from "../catalog/lint.ts";
 import { openBenchmark } from "../catalog/open.ts";
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { Benchmark } from "../env/benchmark.ts";
 import type { FileSource } from "../files/file-source.ts";
 import { type ExamOptions, examine, type Tally } from "./examine.ts";
 import { type CheckedFile, entryFileOf, placeExams } from "./place.ts";

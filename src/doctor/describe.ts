@@ -1,6 +1,6 @@
 // Wording that the command line and the studio share. It loads no engine.
-import { countBySeverity } from "../document/counted.ts";
-import type { Finding } from "../document/diagnostic.ts";
+import { countBySeverity } from "../core/counted.ts";
+import type { Finding } from "../core/diagnostic.ts";
 import type { Tally } from "./examine.ts";
 import type { Progress } from "./pace.ts";
 

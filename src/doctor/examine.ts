@@ -1,7 +1,7 @@
-import type { Benchmark, Scenario } from "../benchmark/benchmark.ts";
-import type { SimulatedEnv } from "../benchmark/env.ts";
-import type { Finding } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
+import type { Finding } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { Benchmark, Scenario } from "../env/benchmark.ts";
+import type { SimulatedEnv } from "../env/env.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { followApproach } from "./approach.ts";
 import { checkStarts } from "./check-starts.ts";

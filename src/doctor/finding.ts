@@ -1,4 +1,4 @@
-import type { Finding, Path } from "../document/diagnostic.ts";
+import type { Finding, Path } from "../core/diagnostic.ts";
 
 /** A finding on the word that `path` ends with, or on the whole entry where that is an item of a list. */
 export function findingAt(path: Path, severity: Finding["severity"], code: string, message: string): Finding {

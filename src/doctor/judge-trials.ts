@@ -1,5 +1,5 @@
-import type { Clause } from "../benchmark/clause.ts";
-import type { Finding, Path } from "../document/diagnostic.ts";
+import type { Finding, Path } from "../core/diagnostic.ts";
+import type { Clause } from "../env/clause.ts";
 import { clauseTrees } from "../policy/planner/clause-tree.ts";
 import type { Approach } from "./approach.ts";
 import { figure, findingAt, share } from "./finding.ts";

@@ -1,5 +1,5 @@
-import type { SimulatedEnv } from "../benchmark/env.ts";
-import type { Path } from "../document/diagnostic.ts";
+import type { Path } from "../core/diagnostic.ts";
+import type { SimulatedEnv } from "../env/env.ts";
 import { clamp } from "../math/portable.ts";
 import type { Physics } from "../physics/physics.ts";
 import { findId } from "../physics/scene-index.ts";

@@ -1,8 +1,8 @@
-import type { Benchmark, BenchmarkBundle } from "../benchmark/benchmark.ts";
-import type { Diagnostic, Finding } from "../document/diagnostic.ts";
+import type { Diagnostic, Finding } from "../core/diagnostic.ts";
+import { isRecord } from "../core/values.ts";
 import { parseDocument } from "../document/parse.ts";
 import type { ParsedDocument } from "../document/parsed-document.ts";
-import { isRecord } from "../document/values.ts";
+import type { Benchmark, BenchmarkBundle } from "../env/benchmark.ts";
 import { decodeText, resolveFrom } from "../files/file-source.ts";
 import { BddlDocument } from "../suites/libero/bddl/document.ts";
 import { isBddl } from "../suites/libero/names.ts";

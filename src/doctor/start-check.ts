@@ -1,6 +1,6 @@
-import type { Clause, Draw } from "../benchmark/clause.ts";
-import type { Observation, ResetResult, SimulatedEnv } from "../benchmark/env.ts";
-import type { Finding } from "../document/diagnostic.ts";
+import type { Finding } from "../core/diagnostic.ts";
+import type { Clause, Draw } from "../env/clause.ts";
+import type { Observation, ResetResult, SimulatedEnv } from "../env/env.ts";
 import { MODEL_REALS } from "../physics/physics.ts";
 import { findingAt, share } from "./finding.ts";
 

@@ -1,11 +1,11 @@
-import type { Scenario } from "../benchmark/benchmark.ts";
-import type { Clause } from "../benchmark/clause.ts";
-import type { SimulatedEnv } from "../benchmark/env.ts";
-import { breaksPhysics } from "../physics/divergence.ts";
+import { isWithin } from "../core/diagnostic.ts";
+import type { Scenario } from "../env/benchmark.ts";
+import type { Clause } from "../env/clause.ts";
+import type { SimulatedEnv } from "../env/env.ts";
+import { breaksPhysics } from "../physics/engine/divergence.ts";
 import { createPolicy } from "../policy/create-policy.ts";
 import type { LoadedPolicy } from "../policy/loaded-policy.ts";
-import { isWithin } from "../policy/planner/clause-tree.ts";
-import { Episode } from "../rollout/run-episode.ts";
+import { Episode } from "../runs/episode.ts";
 import type { EpisodeFault } from "../scoring/episode.ts";
 import type { Approach } from "./approach.ts";
 import type { Pause, Progress } from "./pace.ts";

@@ -1,4 +1,4 @@
-import type { Finding } from "./diagnostic.ts";
+import type { Finding } from "../core/diagnostic.ts";
 import type { Edit, Span } from "./text.ts";
 
 /** A fault of syntax. The reader works round it, so that the rest of the document can still be checked. */

@@ -1,4 +1,5 @@
-import { BenchwrightError } from "./error.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { ErrorCode } from "../core/error-codes.ts";
 
 const LARGEST_DOCUMENT_BYTES = 1024 * 1024;
 export const DEEPEST_NESTING = 64;
@@ -9,7 +10,7 @@ export const LARGEST_EXPANSION = 1024 * 1024;
 export class Refusal extends BenchwrightError {
   readonly offset: number;
 
-  constructor(code: string, message: string, offset = 0) {
+  constructor(code: ErrorCode, message: string, offset = 0) {
     super(code, message);
     this.offset = offset;
   }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { formatDiagnostic } from "./format-diagnostic.ts";
+import { formatDiagnostic } from "../core/format-diagnostic.ts";
 import { parseDocument } from "./parse.ts";
 
 /** Each syntax fault as "code line:column". */

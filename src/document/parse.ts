@@ -1,10 +1,10 @@
-import type { Diagnostic, Finding, Path, TextRange } from "./diagnostic.ts";
+import type { Diagnostic, Finding, Path, TextRange } from "../core/diagnostic.ts";
 import { type Fault, moveFault } from "./fault.ts";
 import { Refusal, refuseUnlessSmallText } from "./limits.ts";
 import type { ParsedDocument, Place } from "./parsed-document.ts";
 import { readYaml } from "./read-yaml.ts";
-import { repairFence } from "./repair-fence.ts";
-import { repairJson } from "./repair-json.ts";
+import { repairFence } from "./repair/fence.ts";
+import { repairJson } from "./repair/json.ts";
 import { applyEdits, asEdited, countUpTo, type EditedText, Lines, type Position, type Span } from "./text.ts";
 import { buildTree, type Child, type TreeNode } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-import type { Diagnostic, Finding, Path, TextRange } from "./diagnostic.ts";
+import type { Diagnostic, Finding, Path, TextRange } from "../core/diagnostic.ts";
 import type { Position } from "./text.ts";
 
 /** A key or a value of a document. */

@@ -1,8 +1,8 @@
 import { type Document, isCollection, isScalar, visit } from "yaml";
 import { composeDocuments } from "./compose.ts";
 import { type Fault, moveFault } from "./fault.ts";
-import { addColon, alignLine, closeLine, dropBlock, dropValue, type LineRepair } from "./line-repairs.ts";
-import { neighbourLine, repairIndentation } from "./repair-indentation.ts";
+import { neighbourLine, repairIndentation } from "./repair/indentation.ts";
+import { addColon, alignLine, closeLine, dropBlock, dropValue, type LineRepair } from "./repair/lines.ts";
 import { applyEdits, type EditedText, Lines } from "./text.ts";
 
 /** Each guess costs a parse, so the guesses at one text are bounded. Costs are in characters parsed. */

@@ -1,4 +1,4 @@
-import type { TextRange } from "./diagnostic.ts";
+import type { TextRange } from "../core/diagnostic.ts";
 
 /** Offsets in a text. The end is exclusive. */
 export interface Span {
@@ -34,11 +34,9 @@ export function asEdited(text: string): string {
 
 /** Converts between offsets and positions. */
 export class Lines {
-  readonly text: string;
   private readonly starts = [0];
 
-  constructor(text: string) {
-    this.text = text;
+  constructor(readonly text: string) {
     for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) this.starts.push(end + 1);
   }
 

@@ -1,9 +1,9 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from "yaml";
-import { decimalCommaFault, fractionKey, NUMBER_WITH_COMMA, splitNumbers } from "./decimal-comma.ts";
+import { quote } from "../core/values.ts";
 import type { Fault } from "./fault.ts";
 import { DEEPEST_NESTING, LARGEST_EXPANSION, Refusal, tooDeep } from "./limits.ts";
+import { decimalCommaFault, fractionKey, NUMBER_WITH_COMMA, splitNumbers } from "./repair/decimal-comma.ts";
 import type { Span } from "./text.ts";
-import { quote } from "./values.ts";
 
 /** A value and where it is written. An alias has its own span and its anchor's children. */
 export interface TreeNode extends Span {
@@ -26,13 +26,10 @@ function leaf(value: unknown, from: number, to: number): TreeNode {
 
 class TreeBuilder {
   readonly faults: Fault[] = [];
-  private readonly text: string;
   private readonly anchors = new Map<string, TreeNode>();
   private expansion = 0;
 
-  constructor(text: string) {
-    this.text = text;
-  }
+  constructor(private readonly text: string) {}
 
   build(source: ParsedNode | null, offset: number): TreeNode {
     if (!source) return leaf(null, offset, offset);

@@ -1,8 +1,9 @@
-import type { Finding, Report } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
+import type { Finding, Report } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { ErrorCode } from "../core/error-codes.ts";
 
 /** The result of a validator, or a refusal that lists its errors. */
-export function orRefuse<T>(code: string, subject: string, check: (report: Report) => T | undefined): T {
+export function orRefuse<T>(code: ErrorCode, subject: string, check: (report: Report) => T | undefined): T {
   const errors: Finding[] = [];
   const result = check((finding) => finding.severity === "error" && errors.push(finding));
   if (result !== undefined && errors.length === 0) return result;

@@ -1,6 +1,18 @@
+import { totalmem } from "node:os";
+
+export const MIB = 1024 * 1024;
+
+/** A container's limit, where there is one. A quarter is left to the system. */
+const HOST_BUDGET_MIB = Math.floor((0.75 * Math.min(totalmem(), process.constrainedMemory() || Infinity)) / MIB);
+
+/** A quarter of the budget, or on a small host up to half of it. */
+function shareOf(budgetMib: number): number {
+  return Math.floor(Math.max(budgetMib / 4, Math.min(2048, budgetMib / 2)));
+}
+
 export const DEFAULT_LIMITS = {
-  /** Of one request, and of one folder in the submissions volume. */
-  message_bytes: 64 * 1024 * 1024,
+  /** Of one request that carries files, and of one folder in the submissions volume. */
+  message_bytes: 64 * MIB,
   /** Of one attempt, over all its scenarios. */
   episodes: 10_000,
   /** Actions in one Step, and calls in one StepMany. */
@@ -9,6 +21,10 @@ export const DEFAULT_LIMITS = {
   envs_per_token: 256,
   envs: 1024,
   calls_per_second: 20_000,
+  /** The evaluator and all its processes. */
+  memory_mib: HOST_BUDGET_MIB,
+  /** One submitter's sessions, practice envs, batches and calls, and the checking of the benchmarks that they bring. */
+  submitter_memory_mib: shareOf(HOST_BUDGET_MIB),
   /** A submitter's attempts that have not ended. */
   open_attempts: 16,
   /** What is kept for good of a submitter's attempts that no quota bounds: their benchmarks, actions and receipts. */
@@ -23,7 +39,7 @@ export const DEFAULT_LIMITS = {
   session_seconds: 7 * 24 * 3600,
   /** For loading a benchmark, or for one reset or step. */
   simulation_seconds: 60,
-  /** For one episode of a batch. */
+  /** Of CPU time, for one episode of a batch. */
   episode_seconds: 900,
   /** For which a batch waits while no worker of the queue can run it. */
   queue_seconds: 3600,
@@ -32,3 +48,8 @@ export const DEFAULT_LIMITS = {
 };
 
 export type Limits = typeof DEFAULT_LIMITS;
+
+/** The defaults, where an operator has not set a limit. The share follows the budget. */
+export function resolveLimits(given: Partial<Limits> = {}): Limits {
+  return { ...DEFAULT_LIMITS, submitter_memory_mib: shareOf(given.memory_mib ?? HOST_BUDGET_MIB), ...given };
+}

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
 
 /** Such as `env-3f9a…`, with 128 random bits. */
 export function newId(kind: string): string {

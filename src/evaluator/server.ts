@@ -1,23 +1,22 @@
 import { statSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
-import { BenchwrightError } from "../document/error.ts";
-import { createThreadPool } from "../rollout/thread-pool.node.ts";
+import { BenchwrightError } from "../core/error.ts";
 import { hostAdapter } from "./adapters/adapter-benchmark.ts";
-import { EnvTable } from "./envs/env-table.ts";
+import { EnvTable, SWEEP_MS } from "./envs/env-table.ts";
 import { Library } from "./hosting/library.ts";
 import { Simulators } from "./hosting/simulators.ts";
 import { createHandler, type Fallback } from "./http/handler.ts";
 import { type ListenOptions, listen } from "./http/listener.ts";
 import { RateLimiter } from "./http/rate-limiter.ts";
-import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
-import type { BatchPool } from "./official/batch-pool.ts";
+import { DEFAULT_LIMITS, type Limits, resolveLimits } from "./limits.ts";
 import { Batches } from "./official/batches.ts";
 import { hasBegun, INTERRUPTED, Ledger } from "./official/ledger.ts";
-import { createLocalPool } from "./official/local-pool.ts";
-import { recover, sweep } from "./official/recovery.ts";
+import { recover, scorePlayedSessions, sweep } from "./official/recovery.ts";
+import { upgradeStored } from "./official/upgrade.ts";
 import type { QueueOptions } from "./queue/address.ts";
 import type { Services } from "./services.ts";
+import { MemoryBudget } from "./sharing/memory-budget.ts";
+import { ProcessPool } from "./sharing/process-pool.ts";
 import { Database, lockFolder } from "./store/database.ts";
 import { openStore } from "./store/store.ts";
 import { HARNESS_NAME } from "./store/tokens.ts";
@@ -41,7 +40,7 @@ export interface EvaluatorOptions {
   harnessToken?: string;
   acceptsOwnBenchmarks?: boolean;
   limits?: Partial<Limits>;
-  /** Threads for the episodes of batches. One for each core by default. */
+  /** How many episodes of batches compute at once. One for each core by default. */
   workers?: number;
   /** With it, the workers of this queue run them instead. */
   queue?: QueueOptions;
@@ -61,14 +60,7 @@ export interface RunningEvaluator {
   close(): Promise<void>;
 }
 
-const SWEEP_MS = 1000;
 const DRAIN_MS = 5000;
-
-async function openPool(options: EvaluatorOptions, limits: Limits, telemetry: Telemetry): Promise<BatchPool> {
-  const { queue, workers = availableParallelism() } = options;
-  if (queue) return (await import("./queue/queue-pool.ts")).openQueuePool(queue, limits, telemetry);
-  return createLocalPool(() => createThreadPool({ size: workers }), workers, limits.episode_seconds);
-}
 
 /** `onClose` collects what must be undone, last first. */
 async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown) => void): Promise<Services> {
@@ -88,11 +80,14 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
     );
   }
 
-  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const limits = resolveLimits(options.limits);
+  const memory = new MemoryBudget(limits);
   const telemetry = new Telemetry(options.log);
-  const pool = await openPool(options, limits, telemetry);
+  const pool = options.queue
+    ? await (await import("./queue/queue-pool.ts")).openQueuePool(options.queue, limits, telemetry)
+    : new ProcessPool(memory, options.workers);
   const envs = new EnvTable(limits, store.tokens);
-  const simulators = new Simulators(limits.simulation_seconds);
+  const simulators = new Simulators(limits.simulation_seconds, memory);
   const stopped = new AbortController();
   onClose(async () => {
     simulators.close();
@@ -103,20 +98,21 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
     await closing;
   });
   const library = new Library(simulators, store.bundles);
-  const adapters = (options.adapters ?? []).map((reference) => hostAdapter(reference, limits, stopped.signal));
+  const adapters = (options.adapters ?? []).map((reference) => hostAdapter(reference, limits, memory, stopped.signal));
   await library.stock(options.benchmarks ?? [], await Promise.all(adapters));
 
   const ledger = new Ledger(store, limits, telemetry);
   const onError = (error: unknown): void => telemetry.log.error({ err: error }, "a batch could not be ended");
-  const batches = new Batches({ store, ledger, library, pool }, onError);
+  const batches = new Batches({ store, ledger, library, pool, limits }, onError);
   telemetry.watch("benchwright_envs", "Envs that hold a simulator", () => envs.size);
+  telemetry.watch("benchwright_memory_bytes", "What counts towards memory_mib", () => memory.bytes);
   telemetry.watch("benchwright_simulators", "Processes that hold envs", () => simulators.count);
   telemetry.watch(
     "benchwright_open_attempts",
     "Attempts that have not ended",
     () => store.attempts.unfinished().length,
   );
-  return { limits, acceptsOwnBenchmarks, submissions, store, telemetry, library, ledger, envs, batches };
+  return { limits, acceptsOwnBenchmarks, submissions, memory, store, telemetry, library, ledger, envs, batches };
 }
 
 async function serve(
@@ -175,6 +171,8 @@ export async function startEvaluator(options: EvaluatorOptions): Promise<Running
 
   try {
     const services = await assemble(options, onClose);
+    await upgradeStored(services);
+    await scorePlayedSessions(services);
     const { tokens } = services.store;
     return {
       url: await serve(options, services, onClose),

@@ -3,6 +3,7 @@ import type { Library } from "./hosting/library.ts";
 import type { Limits } from "./limits.ts";
 import type { Batches } from "./official/batches.ts";
 import type { Ledger } from "./official/ledger.ts";
+import type { MemoryBudget } from "./sharing/memory-budget.ts";
 import type { Store } from "./store/store.ts";
 import type { Telemetry } from "./telemetry.ts";
 
@@ -13,6 +14,7 @@ export interface Services {
   acceptsOwnBenchmarks: boolean;
   /** The folder of the submissions volume. */
   submissions?: string;
+  memory: MemoryBudget;
   store: Store;
   telemetry: Telemetry;
   library: Library;

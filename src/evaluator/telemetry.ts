@@ -11,6 +11,9 @@ export function createLog({ level, to }: LogOptions): Logger {
   return pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, to);
 }
 
+/** All the others move with the hidden episodes of batches, even the process's own time and memory. */
+const BLIND_TO_BATCHES = ["benchwright_rpc_seconds", "benchwright_envs"];
+
 /** Structured logs and Prometheus metrics. Neither is ever given a request's content, a token or a seed. */
 export class Telemetry {
   readonly log: Logger;
@@ -36,6 +39,13 @@ export class Telemetry {
 
   watch(name: string, help: string, read: () => number): void {
     const gauge: Gauge = new Gauge({ name, help, registers: [this.registry], collect: () => gauge.set(read()) });
+  }
+
+  /** In Prometheus's text format. */
+  async metrics({ hideBatches }: { hideBatches: boolean }): Promise<string> {
+    if (!hideBatches) return this.registry.metrics();
+    const texts = await Promise.all(BLIND_TO_BATCHES.map((name) => this.registry.getSingleMetricAsString(name)));
+    return `${texts.join("\n\n")}\n`;
   }
 
   callEnded(call: { method: string; status: string; caller?: string; code?: string }, seconds: number): void {

@@ -1,10 +1,12 @@
-import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { startSha256 } from "#running-sha256";
 import { encodeText, type FileMap } from "./file-source.ts";
 
 /** SHA-256, in hexadecimal. */
 export function digestBytes(bytes: Uint8Array): string {
-  return bytesToHex(sha256(bytes));
+  const hash = startSha256();
+  hash.update(bytes);
+  return bytesToHex(hash.digest());
 }
 
 /** Covers each path and its bytes, in any order. */

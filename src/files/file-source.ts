@@ -28,6 +28,10 @@ export function encodeText(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
+export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a === b || (!!a && a.length === b?.length && a.every((byte, place) => byte === b[place]));
+}
+
 export function textFiles(texts: Readonly<Record<string, string>>): Map<string, Uint8Array> {
   return new Map(Object.entries(texts).map(([path, text]) => [path, encodeText(text)]));
 }

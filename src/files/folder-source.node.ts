@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { BenchwrightError, messageOf } from "../document/error.ts";
+import { BenchwrightError, messageOf } from "../core/error.ts";
 import type { FileSource } from "./file-source.ts";
 
 const LARGEST_FILE_MIB = 256;

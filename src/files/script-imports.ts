@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
 import { decodeText, type FileMap, type FileSource, resolveFrom } from "./file-source.ts";
 
 const MOST_FILES = 200;

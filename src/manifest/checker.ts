@@ -1,6 +1,6 @@
-import type { Finding, Path, Report } from "../document/diagnostic.ts";
-import { closest, didYouMean, limitedClosest } from "../document/suggest.ts";
-import { isRecord, quote } from "../document/values.ts";
+import type { Finding, Path, Report } from "../core/diagnostic.ts";
+import { closest, didYouMean, limitedClosest } from "../core/suggest.ts";
+import { isRecord, quote } from "../core/values.ts";
 
 type Details = Pick<Finding, "at" | "suggestion">;
 
@@ -9,11 +9,8 @@ export class Checker {
   errors = 0;
   /** For searches among the user's own names, of which there may be thousands. */
   readonly closest = limitedClosest();
-  private readonly report: Report;
 
-  constructor(report: Report) {
-    this.report = report;
-  }
+  constructor(private readonly report: Report) {}
 
   /** Takes a finding of another check. */
   readonly add: Report = (finding) => {

@@ -1,5 +1,5 @@
-import { listQuoted } from "../document/suggest.ts";
-import { quote } from "../document/values.ts";
+import { listQuoted } from "../core/suggest.ts";
+import { quote } from "../core/values.ts";
 import type { Checker } from "./checker.ts";
 import type { FieldSpec, Scalar } from "./manifest.ts";
 

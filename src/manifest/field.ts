@@ -1,6 +1,6 @@
-import type { Path } from "../document/diagnostic.ts";
-import { closest } from "../document/suggest.ts";
-import { isRecord, quote } from "../document/values.ts";
+import type { Path } from "../core/diagnostic.ts";
+import { closest } from "../core/suggest.ts";
+import { isRecord, quote } from "../core/values.ts";
 import type { Checker } from "./checker.ts";
 import { allValues, hasMenu, isFiniteNumber, isLegal, isScalar, reportIllegal } from "./field-values.ts";
 import { FIELD_KEYS, FIELD_TYPES } from "./keys.ts";

@@ -1,6 +1,6 @@
-import type { Path } from "../document/diagnostic.ts";
-import { listQuoted } from "../document/suggest.ts";
-import { isRecord, own, quote } from "../document/values.ts";
+import type { Path } from "../core/diagnostic.ts";
+import { listQuoted } from "../core/suggest.ts";
+import { isRecord, own, quote } from "../core/values.ts";
 import type { Checker } from "./checker.ts";
 import { checkField, type FieldDraft } from "./field.ts";
 import { isLegal } from "./field-values.ts";

@@ -1,4 +1,4 @@
-import { own } from "../document/values.ts";
+import { own } from "../core/values.ts";
 import { hasMenu } from "./field-values.ts";
 import type { EnvConfig, FieldSpec, Manifest, Scalar } from "./manifest.ts";
 import { directionOf, selectableMetrics } from "./metrics.ts";

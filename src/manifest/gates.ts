@@ -14,12 +14,9 @@ interface Menu {
 
 /** How the fields of a schema depend on each other. Nothing here recurses: a chain may be thousands of fields long. */
 export class GateGraph {
-  readonly fields: ReadonlyMap<string, FieldSpec>;
   private readonly menus = new Map<string, Menu>();
 
-  constructor(fields: ReadonlyMap<string, FieldSpec>) {
-    this.fields = fields;
-  }
+  constructor(readonly fields: ReadonlyMap<string, FieldSpec>) {}
 
   /** Those that exist. */
   parentsOf(name: string): string[] {

@@ -16,7 +16,7 @@ export const FIELD_KEYS = {
 export const MENU_METRIC_KEYS = {
   direction: "Whether a `higher` or a `lower` value is better.",
   desc: "One line that says what the metric measures.",
-  worst: "What an abandoned or faulted episode counts as.",
+  worst: "What an abandoned or faulted episode counts as. No episode counts as worse.",
 } as const;
 
 export const SAFETY_METRIC_KEYS = {

@@ -18,13 +18,20 @@ export interface FieldSpec {
 export interface MenuMetric {
   direction: Direction;
   desc: string;
-  /** What an abandoned or faulted episode counts as. */
+  /** What an abandoned or faulted episode counts as. No episode counts as worse. */
   worst?: number;
 }
 
 export interface SafetyMetric {
   limit: number;
   desc: string;
+}
+
+/** What counting needs to know of episodes that can end before `max_steps` without reaching their goal. */
+export interface EarlyEnd {
+  max_steps: number;
+  /** The metrics that enter the score and that failing sooner could improve. */
+  improves: readonly string[];
 }
 
 /** A valid manifest in its full form, with the keys of the file. */
@@ -39,4 +46,6 @@ export interface Manifest {
   metric_direction?: Direction;
   metric_menu?: Record<string, MenuMetric>;
   safety_metrics?: Record<string, SafetyMetric>;
+  /** Never in a file: only a scenario's manifest has it, since it depends on the env_config. */
+  early_end?: EarlyEnd;
 }

@@ -1,6 +1,6 @@
-import type { Path } from "../document/diagnostic.ts";
-import { closest } from "../document/suggest.ts";
-import { own, quote } from "../document/values.ts";
+import type { Path } from "../core/diagnostic.ts";
+import { closest } from "../core/suggest.ts";
+import { own, quote } from "../core/values.ts";
 import type { Checker } from "./checker.ts";
 import { isFiniteNumber } from "./field-values.ts";
 import { DIRECTIONS, MENU_METRIC_KEYS, SAFETY_METRIC_KEYS } from "./keys.ts";

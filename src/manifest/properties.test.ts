@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { hasErrors } from "../document/diagnostic.ts";
+import { hasErrors } from "../core/diagnostic.ts";
 import { taskForm } from "./form.ts";
 import { FIELD_KEYS, MANIFEST_KEYS, TASK_KEYS } from "./keys.ts";
 import { resolveEnvConfig } from "./resolve.ts";

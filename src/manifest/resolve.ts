@@ -1,6 +1,6 @@
-import { type Finding, hasErrors, type Path, type Report } from "../document/diagnostic.ts";
-import { listQuoted } from "../document/suggest.ts";
-import { own, quote } from "../document/values.ts";
+import { type Finding, hasErrors, type Path, type Report } from "../core/diagnostic.ts";
+import { listQuoted } from "../core/suggest.ts";
+import { own, quote } from "../core/values.ts";
 import { Checker } from "./checker.ts";
 import { describeLegal, hasMenu, reportIllegal } from "./field-values.ts";
 import { checkReservedKey } from "./fields.ts";

@@ -1,4 +1,4 @@
-import { isRecord, own } from "../document/values.ts";
+import { isRecord, own } from "../core/values.ts";
 import { isLegal } from "./field-values.ts";
 import { GateGraph, gateValues } from "./gates.ts";
 import type { EnvConfig, FieldSpec, Manifest, Scalar } from "./manifest.ts";

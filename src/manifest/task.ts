@@ -1,6 +1,6 @@
-import type { Report } from "../document/diagnostic.ts";
-import { checkFormat } from "../document/format-version.ts";
-import { isRecord, quote, withoutSchemaKey } from "../document/values.ts";
+import type { Report } from "../core/diagnostic.ts";
+import { checkFormat } from "../core/format-version.ts";
+import { isRecord, own, quote, withoutSchemaKey } from "../core/values.ts";
 import { Checker } from "./checker.ts";
 import { isFiniteNumber } from "./field-values.ts";
 import { MOST_EPISODES, TASK_KEYS } from "./keys.ts";
@@ -35,6 +35,11 @@ function checkTarget(check: Checker, manifest: Manifest, metric: string, target:
     const reason = `A lower ${quote(metric)} is better, so the score is target / value`;
     if (target <= 0) check.error("bad-target", ["target"], `${reason} and target must be above 0.`);
     if (baseline !== undefined) check.warn("unused-baseline", ["baseline"], `${reason} and baseline has no effect.`);
+  }
+  const worst = own(manifest.metric_menu ?? {}, metric)?.worst;
+  if (worst !== undefined && (directionOf(manifest, metric) === "higher" ? worst >= target : worst <= target)) {
+    const message = `An episode that faults counts as ${quote(metric)} ${worst}, which meets the target, ${target}. Set a harder target, or give the metric a worse worst.`;
+    check.error("bad-target", ["target"], message);
   }
   if (metric === "success_rate" && target > 1)
     check.warn("unreachable-target", ["target"], `success_rate is at most 1, so no policy can reach ${target}.`);

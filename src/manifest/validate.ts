@@ -1,8 +1,8 @@
-import type { Diagnostic, Finding, Path, Report } from "../document/diagnostic.ts";
-import { checkFormat } from "../document/format-version.ts";
+import type { Diagnostic, Finding, Path, Report } from "../core/diagnostic.ts";
+import { checkFormat } from "../core/format-version.ts";
+import { closest } from "../core/suggest.ts";
+import { isRecord, quote, withoutSchemaKey } from "../core/values.ts";
 import { parseDocument } from "../document/parse.ts";
-import { closest } from "../document/suggest.ts";
-import { isRecord, quote, withoutSchemaKey } from "../document/values.ts";
 import { Checker } from "./checker.ts";
 import { isFiniteNumber } from "./field-values.ts";
 import { checkSchema } from "./fields.ts";

@@ -4,16 +4,19 @@ import { expect, test } from "vitest";
 
 /** Folders whose arithmetic can reach an episode or a score. */
 const SIMULATION = [
+  "core",
   "math",
   "scoring",
   "physics",
+  "render",
   "robots",
-  "benchmark",
+  "env",
   "spec",
   "suites",
   "catalog",
   "policy",
-  "rollout",
+  "runs",
+  "records",
   "doctor",
 ];
 /** Test helpers, and script policies, which run on QuickJS's own arithmetic. */

@@ -1,4 +1,5 @@
 import type { Vec3 } from "../math/vector.ts";
+import type { SceneNotes } from "./model/notes.ts";
 import type { SceneIndex } from "./scene-index.ts";
 
 /** The `mjData` arrays in use, under the engine's names. Add to the lists as needed. */
@@ -6,6 +7,7 @@ export const DATA_REALS = [
   "qpos",
   "qvel",
   "act",
+  "history",
   "ctrl",
   "qacc",
   "qacc_warmstart",
@@ -29,6 +31,7 @@ export const DATA_REALS = [
   "subtree_com",
   "cdof",
   "cvel",
+  "ten_length",
   "sensordata",
 ] as const;
 
@@ -52,8 +55,21 @@ export const MODEL_REALS = [
   "eq_data",
   "key_qpos",
   "key_qvel",
+  "key_act",
   "key_ctrl",
+  "cam_pos",
+  "cam_quat",
+  "cam_fovy",
+  "cam_pos0",
+  "cam_poscom0",
+  "cam_mat0",
+  "light_pos",
+  "light_dir",
+  "light_pos0",
+  "light_poscom0",
+  "light_dir0",
 ] as const;
+export const MODEL_FLOATS = ["geom_rgba", "mat_rgba", "light_diffuse", "light_specular", "cam_sensorsize"] as const;
 export const MODEL_INTEGERS = [
   "eq_type",
   "eq_obj1id",
@@ -75,13 +91,18 @@ export const MODEL_INTEGERS = [
   "exclude_signature",
   "pair_geom1",
   "pair_geom2",
+  "cam_bodyid",
+  "cam_mode",
+  "light_mode",
+  "geom_matid",
+  "mat_texid",
 ] as const;
 
 /** Views into the engine's heap. Read the property at each use: a kept array goes dead when the heap grows. */
 export type DataViews = { readonly [Name in (typeof DATA_REALS)[number]]: Float64Array };
 export type ModelViews = { readonly [Name in (typeof MODEL_REALS)[number]]: Float64Array } & {
   readonly [Name in (typeof MODEL_INTEGERS)[number]]: Int32Array;
-};
+} & { readonly [Name in (typeof MODEL_FLOATS)[number]]: Float32Array };
 
 /** The contacts of the last forward pass, read in place. */
 export interface Contacts {
@@ -99,6 +120,16 @@ export interface Contacts {
   normalForce(contact: number): number;
 }
 
+/** One place where two geoms touch, as `Contacts` describes it. */
+export interface ContactPoint {
+  distance: number;
+  position: Vec3;
+  normal: Vec3;
+}
+
+/** Gives the points at which the geoms `a` and `b` are to touch, in place of those that the engine found. */
+export type ContactRule = (a: number, b: number, found: ContactPoint[]) => readonly ContactPoint[];
+
 /** The integration state with the episode's memory. */
 export type Snapshot = Float64Array;
 
@@ -110,6 +141,7 @@ export type Snapshot = Float64Array;
 export interface Physics {
   readonly file: string;
   readonly index: SceneIndex;
+  readonly notes: SceneNotes;
   readonly data: DataViews;
   readonly model: ModelViews;
   readonly contacts: Contacts;
@@ -132,12 +164,14 @@ export interface Physics {
   /** Makes poses alone current, which costs far less. */
   updatePoses(): void;
   /** Takes `count` physics steps. Poses lag by one until `forward`. `afterEach` sees the contacts of each step. */
-  step(count: number, afterEach?: () => void): void;
+  step(count: number, afterEach?: (taken: number) => void): void;
   /**
    * As `step`, but calls `control` within each step, once poses, `M` and `qfrc_bias` are current and before `ctrl`
    * is read. The engine cannot split an RK4 step, and takes an Euler step in its place.
    */
-  stepWithControl(count: number, control: () => void, afterEach?: () => void): void;
+  stepWithControl(count: number, control: () => void, afterEach?: (taken: number) => void): void;
+  /** For `control` to call: this physics step takes its contacts from `rule`. */
+  reviseContacts(rule: ContactRule): void;
 
   /**
    * The Jacobian of a world point fixed to `body`: three rows of translation, then three of rotation, `nv` wide.

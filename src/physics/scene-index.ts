@@ -37,6 +37,9 @@ export type Servo =
   /** `stiffness` is in N·m/rad or N/m. `lag`, kv over kp, is how many seconds it trails a moving target. */
   { kind: "position"; scale: number; stiffness: number; lag: number } | { kind: "velocity"; scale: number };
 
+/** The addresses in each of the state's arrays that hold `scale` × the position aimed at. */
+export type Setpoint = { scale: number } & Record<"ctrl" | "act" | "history", number[]>;
+
 /** One element of `ctrl`. */
 export interface ActuatorEntry {
   name: string;
@@ -44,6 +47,8 @@ export interface ActuatorEntry {
   joint?: number;
   /** The body that it acts on: that of its joint, of its site, or of its tendon's first element. */
   body: number;
+  /** The tendon that it drives, if any. */
+  tendon?: { id: number; name: string };
   /** The joints of the fixed tendon that it drives, if any. */
   tendonJoints?: { joint: number; coefficient: number }[];
   range?: [low: number, high: number];
@@ -51,6 +56,10 @@ export interface ActuatorEntry {
   servo?: Servo;
   /** Of a plain motor: N·m or N for a control of 1. */
   motorGain?: number;
+  /** Its part of `act`, if any. */
+  activations?: { address: number; count: number };
+  /** Of one that keeps the position that it aims at in more than a plain servo's `ctrl`, as a filtered servo does. */
+  setpoint?: Setpoint;
 }
 
 export interface SensorEntry {
@@ -65,8 +74,8 @@ export interface SceneIndex {
   timestep: number;
   nq: number;
   nv: number;
-  /** Whether a robot was attached. A scene's own names may start with `ROBOT_PREFIX` too. */
-  hasAddedRobot?: boolean;
+  /** What the names of each attached robot start with. A scene without one may use `ROBOT_PREFIX` itself. */
+  robotPrefixes: string[];
   /** Whether the flag `filterparent` is off, so that a body can touch the one that it is jointed to. */
   parentsCollide?: boolean;
   bodies: BodyEntry[];
@@ -77,15 +86,30 @@ export interface SceneIndex {
   sensors: SensorEntry[];
   keyframes: { name: string }[];
   cameras: { name: string }[];
+  lights: { name: string }[];
+  /** These two are complete only where it was compiled with visuals. */
+  materials: { name: string }[];
+  textures: { name: string }[];
 }
 
-export type NamedKind = "bodies" | "joints" | "geoms" | "sites" | "actuators" | "sensors" | "keyframes" | "cameras";
+export type NamedKind =
+  | "bodies"
+  | "joints"
+  | "geoms"
+  | "sites"
+  | "actuators"
+  | "sensors"
+  | "keyframes"
+  | "cameras"
+  | "lights"
+  | "materials"
+  | "textures";
 
-/** What the names of a robot that was added to a scene start with, so that they never clash with the scene's. */
+/** What the names of the first robot that is added to a scene start with, so that they never clash with the scene's. */
 export const ROBOT_PREFIX = "robot/";
 
-/** The name of a custom numeric that a scene gets along with its robot. */
-export const ADDED_ROBOT_MARK = "benchwright added robot";
+/** With a robot's prefix, the name of a custom numeric that a scene gets along with that robot. */
+export const ADDED_ROBOT_MARK = "benchwright added ";
 
 /** The one resolver of names: as written, then as the added robot's, then as a LIBERO object's root body. */
 export function findId(index: SceneIndex, kind: NamedKind, name: string): number | undefined {
@@ -114,12 +138,16 @@ export function subtreeOf(index: SceneIndex, root: number): boolean[] {
   return inside;
 }
 
-/** Marks the bodies of the robot that was added to the scene, by body id. */
-export function addedRobotBodies(index: SceneIndex): boolean[] {
-  if (!index.hasAddedRobot) return index.bodies.map(() => false);
-  const inside: boolean[] = [];
-  for (const { name, parent } of index.bodies) inside.push(name.startsWith(ROBOT_PREFIX) || inside[parent] === true);
-  return inside;
+/** The prefix of the added robot that a name belongs to; nothing for the scene's own. */
+export function ownerOf(index: SceneIndex, name: string): string | undefined {
+  return index.robotPrefixes.find((prefix) => name.startsWith(prefix));
+}
+
+/** Marks the bodies of the added robot with this prefix or, without one, the scene's own, by body id. */
+export function bodiesOwnedBy(index: SceneIndex, prefix: string | undefined): boolean[] {
+  const owners: (string | undefined)[] = [];
+  for (const { name, parent } of index.bodies) owners.push(owners[parent] ?? ownerOf(index, name));
+  return owners.map((owner) => owner === prefix);
 }
 
 const JOINT_WIDTHS = {

@@ -1,5 +1,5 @@
+import type { Space } from "../core/space.ts";
 import { clamp } from "../math/portable.ts";
-import type { Space } from "../robots/controller.ts";
 import type { LoadedPolicy } from "./loaded-policy.ts";
 
 /** Zeros, or the nearest that the space allows. */

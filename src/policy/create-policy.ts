@@ -1,5 +1,5 @@
-import type { Scenario } from "../benchmark/benchmark.ts";
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { Scenario } from "../env/benchmark.ts";
 import { randomPolicy, zeroPolicy } from "./baselines.ts";
 import type { LoadedPolicy, PolicyLog, PolicySpaces } from "./loaded-policy.ts";
 import { fileChoice, type PolicyChoice } from "./policy-choice.ts";

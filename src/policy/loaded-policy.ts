@@ -1,5 +1,5 @@
-import type { Env } from "../benchmark/env.ts";
-import type { Policy } from "../benchmark/policy.ts";
+import type { Env } from "../env/env.ts";
+import type { Policy } from "../env/policy.ts";
 
 /** All that a policy may know of its benchmark beforehand. A remote session can give as much. */
 export type PolicySpaces = Pick<Env, "observationSpaces" | "actionSpace">;

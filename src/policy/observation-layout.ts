@@ -1,7 +1,8 @@
-import type { Observation } from "../benchmark/env.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { unknownWord } from "../document/suggest.ts";
-import type { Space } from "../robots/controller.ts";
+import { sizeOf } from "../core/array.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { Space } from "../core/space.ts";
+import { unknownWord } from "../core/suggest.ts";
+import type { Observation } from "../env/env.ts";
 
 /** Where each term lies when terms are put end to end. */
 export interface ObservationLayout {
@@ -9,14 +10,10 @@ export interface ObservationLayout {
   length: number;
 }
 
-export function elementCount(shape: readonly number[]): number {
-  return shape.reduce((product, size) => product * size, 1);
-}
-
 export function layOut(spaces: readonly Space[]): ObservationLayout {
   let length = 0;
   const terms = spaces.map(({ name, shape }) => {
-    const term = { name, offset: length, length: elementCount(shape) };
+    const term = { name, offset: length, length: sizeOf(shape) };
     length += term.length;
     return term;
   });

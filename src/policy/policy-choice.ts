@@ -1,4 +1,5 @@
-import type { PolicyFiles } from "../benchmark/benchmark.ts";
+import type { PolicyFiles } from "../env/benchmark.ts";
+import type { Recipe } from "./recipes/schema.ts";
 
 /** It names a file on the user's own disk, so no evaluator ever makes one. */
 export interface PythonChoice {
@@ -7,6 +8,8 @@ export interface PythonChoice {
   className: string;
   /** The keywords of its constructor. */
   settings?: Record<string, unknown>;
+  /** What it is given in place of the observation's own terms. */
+  recipe?: Recipe;
 }
 
 /** A policy as data that crosses threads. */

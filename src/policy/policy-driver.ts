@@ -1,5 +1,5 @@
-import type { Env, Observation } from "../benchmark/env.ts";
-import type { PolicyContext } from "../benchmark/policy.ts";
+import type { Env, Observation } from "../env/env.ts";
+import type { PolicyContext } from "../env/policy.ts";
 import { createRng, type Seed } from "../math/rng.ts";
 import { toActions } from "./actions.ts";
 import type { LoadedPolicy } from "./loaded-policy.ts";

@@ -1,4 +1,4 @@
-import { BenchwrightError, messageOf } from "../document/error.ts";
+import { BenchwrightError, messageOf } from "../core/error.ts";
 import type { EpisodeFault } from "../scoring/episode.ts";
 
 /** Ends one episode, which then counts at its worst. Any other `BenchwrightError` from a policy fails the run. */

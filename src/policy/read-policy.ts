@@ -1,12 +1,12 @@
 import { basename, dirname } from "pathe";
-import type { Benchmark } from "../benchmark/benchmark.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { closest } from "../document/suggest.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { closest } from "../core/suggest.ts";
+import type { Benchmark } from "../env/benchmark.ts";
 import { type FileSource, sourceAt } from "../files/file-source.ts";
 import { gatherScript } from "../files/script-imports.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
-import { gatherModel } from "./onnx/files.ts";
 import type { PolicyChoice } from "./policy-choice.ts";
+import { BUNDLED_RECIPES } from "./recipes/bundled.ts";
 
 const BUILT_IN = ["zero", "random", "reference", "planner"] as const;
 
@@ -14,6 +14,13 @@ async function requireFile(what: string, path: string, files: FileSource): Promi
   const bytes = await files.read(path);
   if (bytes) return bytes;
   throw new BenchwrightError("missing-file", `Cannot find the ${what} ${path}.`);
+}
+
+async function readConfig(path: string, files: FileSource): Promise<Uint8Array> {
+  const bytes = BUNDLED_RECIPES.get(path) ?? (await files.read(path));
+  if (bytes) return bytes;
+  const recipes = path.includes(".") ? "" : ` The bundled recipes are ${[...BUNDLED_RECIPES.keys()].join(", ")}.`;
+  throw new BenchwrightError("missing-file", `Cannot find the policy config ${path}.${recipes}`);
 }
 
 async function readServer(url: string, files: FileSource, configPath?: string): Promise<PolicyChoice> {
@@ -24,7 +31,7 @@ async function readServer(url: string, files: FileSource, configPath?: string): 
     import("./settings.ts"),
     import("./openpi/settings.ts"),
   ]);
-  const settings = parseSettings(openpiSchema, configPath, await requireFile("policy config", configPath, files));
+  const settings = parseSettings(openpiSchema, configPath, await readConfig(configPath, files));
   return { kind: "openpi", url, settings };
 }
 
@@ -32,6 +39,8 @@ async function readModel(path: string, files: FileSource, configPath?: string): 
   const bytes = await requireFile("policy", path, files);
   let settings: Uint8Array | undefined;
   if (configPath !== undefined) {
+    if (BUNDLED_RECIPES.has(configPath))
+      throw new BenchwrightError("usage", `The recipe ${configPath} is for a ws:// address or a Python class.`);
     settings = await requireFile("policy config", configPath, files);
     // Checked here, while its faults can still be told under its own name.
     const [{ parseSettings }, { sidecarSchema }] = await Promise.all([
@@ -40,6 +49,7 @@ async function readModel(path: string, files: FileSource, configPath?: string): 
     ]);
     parseSettings(sidecarSchema, configPath, settings);
   }
+  const { gatherModel } = await import("./onnx/files.ts");
   const entry = basename(path);
   return { kind: "onnx", entry, files: await gatherModel(entry, bytes, sourceAt(files, dirname(path)), settings) };
 }
@@ -50,8 +60,11 @@ async function readPython(reference: string, files: FileSource, configPath?: str
   await requireFile("policy", file, files);
   if (configPath === undefined) return { kind: "python", file, className };
   const { keywordsSchema, parseSettings } = await import("./settings.ts");
-  const settings = parseSettings(keywordsSchema, configPath, await requireFile("policy config", configPath, files));
-  return { kind: "python", file, className, settings };
+  const bytes = await readConfig(configPath, files);
+  if (!BUNDLED_RECIPES.has(configPath))
+    return { kind: "python", file, className, settings: parseSettings(keywordsSchema, configPath, bytes) };
+  const { recipeSchema } = await import("./recipes/schema.ts");
+  return { kind: "python", file, className, recipe: parseSettings(recipeSchema, configPath, bytes) };
 }
 
 /**
@@ -79,6 +92,14 @@ export async function readPolicy(nameOrPath: string, files: FileSource, configPa
     ? `Did you mean "${near}"?`
     : `Give ${BUILT_IN.join(", ")}, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address.`;
   throw new BenchwrightError("unknown-policy", `Unknown policy "${nameOrPath}". ${hint}`);
+}
+
+/** `chosen`, with what the policy's recipe asks for in those of the benchmark's fields that it leaves open. */
+export function withRecipeConfig({ manifest }: Benchmark, policy: PolicyChoice, chosen: EnvConfig = {}): EnvConfig {
+  const recipe = policy.kind === "openpi" ? policy.settings : policy.kind === "python" ? policy.recipe : undefined;
+  if (!recipe?.env_config) return chosen;
+  const asked = Object.entries(recipe.env_config);
+  return { ...Object.fromEntries(asked.filter(([key]) => Object.hasOwn(manifest.env_config_schema, key))), ...chosen };
 }
 
 /** What runs when the user names no policy. */

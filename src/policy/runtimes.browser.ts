@@ -1,6 +1,6 @@
 import quickJsAddress from "@jitl/quickjs-wasmfile-release-sync/wasm?url";
 import onnxAddress from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
-import { BenchwrightError, messageOf } from "../document/error.ts";
+import { BenchwrightError, messageOf } from "../core/error.ts";
 
 async function download(address: string): Promise<Uint8Array<ArrayBuffer>> {
   try {

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { type Finding, hasErrors } from "../document/diagnostic.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { formatDiagnostic } from "../document/format-diagnostic.ts";
-import { checkFormat } from "../document/format-version.ts";
+import { type Finding, hasErrors } from "../core/diagnostic.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { formatDiagnostic } from "../core/format-diagnostic.ts";
+import { checkFormat } from "../core/format-version.ts";
+import { unknownWord } from "../core/suggest.ts";
+import { isRecord, withoutSchemaKey } from "../core/values.ts";
 import { parseDocument } from "../document/parse.ts";
-import { unknownWord } from "../document/suggest.ts";
-import { isRecord, withoutSchemaKey } from "../document/values.ts";
 import { decodeText } from "../files/file-source.ts";
 
 export const termNames = z.union(

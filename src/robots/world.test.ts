@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { vec3At } from "../math/vector.ts";
-import { compileCount } from "../physics/compile.ts";
-import { engineHandles } from "../physics/engine-physics.ts";
+import { compileCount } from "../physics/engine/compile.ts";
+import { engineHandles } from "../physics/engine/engine-physics.ts";
 import { findId } from "../physics/scene-index.ts";
 import { mjcf, refusal } from "../physics/testing/scenes.ts";
-import { registeredRobotFile, robotNames } from "./registry.ts";
+import { registeredRobotFile, robotNames } from "./description/registry.ts";
 import { EGRET, HERON } from "./testing/user-arms.ts";
 import { about, worldOf } from "./testing/worlds.ts";
 
@@ -48,7 +48,7 @@ describe("an added robot", () => {
 
   test("keeps its names apart from the scene's, and owns only its own parts", async () => {
     const { physics, robot } = await worldOf(levers("joint1"), { ...ARM7, mount: { pos: [1, 0, 0], yaw: 0 } });
-    expect(physics.index.joints[robot.armJoints[0]].name).toBe("robot/joint1");
+    expect(physics.index.joints[robot.arms[0].joints[0]].name).toBe("robot/joint1");
     expect(robot.actuators).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
     expect(robot.bodies.indexOf(true)).toBe(3);
   });
@@ -142,7 +142,7 @@ describe("a scene's own robot", () => {
     ["ros/urdf/egret.urdf", "egret.robot.yaml"],
   ])("%s is bound through its robot file", async (scene, file) => {
     const { physics, robot } = await worldOf({ ...HERON, ...EGRET }, { scene, robot: { name: "mine", file } });
-    expect([physics.index.actuators.length, robot.armHome?.[3]]).toEqual([8, 1.75]);
+    expect([physics.index.actuators.length, robot.arms[0].home[3]]).toEqual([8, 1.75]);
     expect(vec3At(physics.data.xpos, robot.base)).toEqual([0, 0, 0]);
   });
 

@@ -1,55 +1,87 @@
 import { basename, extname } from "pathe";
-import { BenchwrightError } from "../document/error.ts";
-import { unknownWord } from "../document/suggest.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { unknownWord } from "../core/suggest.ts";
 import type { FileSource } from "../files/file-source.ts";
 import type { Vec3 } from "../math/vector.ts";
 import { createPhysics } from "../physics/load-physics.ts";
+import { addCameras } from "../physics/model/add-cameras.ts";
+import { readModel } from "../physics/model/read-model.ts";
+import { addUrdfServos } from "../physics/model/urdf/servos.ts";
+import { urdfOf } from "../physics/model/urdf/wrap.ts";
+import { descendants, type XmlNode } from "../physics/model/xml.ts";
 import type { Physics } from "../physics/physics.ts";
-import { readModel } from "../physics/read-model.ts";
-import { addUrdfServos, urdfOf } from "../physics/urdf.ts";
-import { descendants, type XmlNode } from "../physics/xml.ts";
-import { attachRobot, framesAt, framesOfMountSite, type MountFrames } from "./attach.ts";
-import { labelRobot } from "./own-robot.ts";
-import { type RobotSource, readRobot } from "./read-robot.ts";
-import { DEFAULT_ROBOT, registeredRobotFile, robotNames } from "./registry.ts";
-import { isArmName } from "./robosuite/arms.ts";
-import { armSource } from "./robosuite/assemble.ts";
-import type { Robot } from "./robot.ts";
+import { ROBOT_PREFIX } from "../physics/scene-index.ts";
+import { loadRasteriser, type Rasteriser } from "../render/rasteriser.ts";
+import { attachRobot, framesAt, framesOfMountSite, type MountFrames } from "./description/attach.ts";
+import { labelRobot } from "./description/own-robot.ts";
+import { type RobotSource, readRobot } from "./description/read-robot.ts";
+import { DEFAULT_ROBOT, registeredRobotFile, robotNames } from "./description/registry.ts";
+import { isArmName } from "./description/robosuite/arms.ts";
+import { armSource } from "./description/robosuite/assemble.ts";
+import { FIRST_ROLE, type Robot } from "./robot.ts";
+
+interface RobotChoice {
+  name: string;
+  /** The path of its robot file, where it is not a registered robot. */
+  file?: string;
+}
+
+/** Metres, and radians about z. */
+interface MountPose {
+  pos: Vec3;
+  yaw: number;
+}
 
 export interface WorldOptions {
   /** Holds the scene, and any robot's files: the bundled ones are under `@benchwright/`. */
   files: FileSource;
   scene: string;
-  /** `file` is the path of its robot file, where it is not a registered robot. */
-  robot?: { name: string; file?: string };
-  /** Metres, and radians about z. */
-  mount?: { pos: Vec3; yaw: number };
+  robot?: RobotChoice;
+  mount?: MountPose;
+  /** The robots after the first, by their roles. */
+  moreRobots?: Record<string, RobotChoice & { mount: MountPose }>;
+  /** The names of cameras to add, which the caller places. */
+  cameras?: readonly string[];
   visuals?: boolean;
 }
 
-/** In its default state: neither is the robot at home nor are poses current. The caller closes `physics`. */
+/** In its default state: neither are the robots at home nor are poses current. The caller closes `physics`. */
 export interface World {
   physics: Physics;
-  robot: Robot | undefined;
+  robots: readonly Robot[];
+  /** Where it was compiled with visuals. */
+  rasteriser?: Rasteriser;
 }
 
 /** Compiles a scene with its robot: one that is added to it, or its own. docs/robots.md has the rules. */
-export async function buildWorld({ files, scene, robot, mount, visuals }: WorldOptions): Promise<World> {
+export async function buildWorld(options: WorldOptions): Promise<World> {
+  const { files, scene, robot, mount, moreRobots = {}, cameras = [], visuals } = options;
   const model = await readModel(files, scene);
   const explicitFrames = mount ? framesAt(mount.pos, mount.yaw) : framesOfMountSite(model);
   const name = robot?.name ?? (explicitFrames && DEFAULT_ROBOT);
   const source = name === undefined ? undefined : await sourceOf(files, name, robot?.file);
   const frames = explicitFrames ?? (name === undefined ? undefined : framesWithoutMount(model, source));
 
-  if (!frames) addUrdfServos(model);
-  else if (source) attachRobot(model, await source.readModel(), frames);
+  if (!frames) addUrdfServos(model, source?.home);
+  else if (source) attachRobot(model, await source.readModel(), frames, ROBOT_PREFIX);
   else throw unknownRobot(name ?? "");
 
+  const others = new Map<string, RobotSource>();
+  for (const [role, { name, file, mount }] of Object.entries(moreRobots)) {
+    const other = await sourceOf(files, name, file);
+    if (!other) throw unknownRobot(name);
+    attachRobot(model, await other.readModel(), framesAt(mount.pos, mount.yaw), `${role}/`);
+    others.set(role, other);
+  }
+
+  addCameras(model, cameras);
+  const rasteriser = visuals ? await loadRasteriser() : undefined;
   const physics = await createPhysics(model, { visuals });
   try {
-    if (!source)
-      return { physics, robot: labelRobot(physics, name ?? model.attributes.model ?? basename(scene, extname(scene))) };
-    return { physics, robot: source.bind(physics, frames !== undefined) };
+    const ownName = name ?? model.attributes.model ?? basename(scene, extname(scene));
+    const first = source ? source.bind(physics, frames && FIRST_ROLE) : labelRobot(physics, ownName);
+    const rest = [...others].map(([role, other]) => other.bind(physics, role));
+    return { physics, robots: first ? [first, ...rest] : rest, rasteriser };
   } catch (error) {
     physics.close();
     throw frames || source?.modelPath === physics.file ? error : notInScene(error, name ?? "", physics.file);

@@ -37,13 +37,8 @@ describe("aggregate", () => {
 
   it("counts a fault at its worst, and drops a metric that has no worst", () => {
     const run = aggregate([{ manifest, outcomes: [outcome(true, -9, 10), outcome(true, 0, 1, { fault })] }]);
-    expect(run.metrics).toEqual({ success_rate: 0.5, episode_length: 55, collision_rate: 0.1 });
+    expect(run.metrics).toEqual({ success_rate: 0.5, episode_length: 55 });
     expect(run).toMatchObject({ n_success: 1, avg_reward: null, n_faults: 1, faults: { "policy-error": 1 } });
-  });
-
-  it("lets no one undo a collision by faulting", () => {
-    const run = aggregate([{ manifest, outcomes: [outcome(false, 0, 1, { collided: 1, fault })] }]);
-    expect(run.metrics.collision_rate).toBe(1);
   });
 
   it("lets no one dodge a collision by leaving just before it", () => {
@@ -68,7 +63,7 @@ describe("aggregate", () => {
 
   it("gives the worst values to an episode that measured nothing", () => {
     const run = aggregate([{ manifest, outcomes: [{ ...outcome(false, 0, 0, { fault }), metrics: {} }] }]);
-    expect(run.metrics).toEqual({ success_rate: 0, episode_length: 100, collision_rate: 0.2 });
+    expect(run.metrics).toEqual({ success_rate: 0, episode_length: 100 });
   });
 
   it("weighs a suite's members alike, and reports only what they all measure", () => {

@@ -1,13 +1,13 @@
-import { own } from "../document/values.ts";
 import type { Manifest } from "../manifest/manifest.ts";
-import { directionOf } from "../manifest/metrics.ts";
 import { mean, sum } from "../math/portable.ts";
-import type { EpisodeFault, EpisodeOutcome } from "./episode.ts";
+import { countedValue, worstOf } from "./counted-value.ts";
+import type { EpisodeFault, EpisodeOutcome, SuccessRule } from "./episode.ts";
 import { type Interval, stratifiedWilson } from "./intervals.ts";
 
 /** The episodes of one benchmark: a whole run, or one member's part of a suite's. */
 export interface EpisodeGroup {
   manifest: Manifest;
+  successRule?: SuccessRule;
   outcomes: readonly EpisodeOutcome[];
 }
 
@@ -17,7 +17,9 @@ export interface RunMetrics {
   n_success: number;
   success_rate: number;
   success_rate_ci: Interval;
-  /** `null` where an episode faulted and `episode_reward` has no worst value. */
+  /** Absent where the members of a suite differ in it, and for an adapter, which judges by itself. */
+  success_rule?: SuccessRule;
+  /** As measured, with the worst `episode_reward` for an episode that faulted: `null` where there is none. */
   avg_reward: number | null;
   /** Of the steps that were taken, whatever ended the episode. */
   avg_steps: number;
@@ -29,29 +31,14 @@ export interface RunMetrics {
   faults: Partial<Record<EpisodeFault["code"], number>>;
 }
 
-const RATES_OF_SUCCESS = ["success_rate", "spl"];
-
 export function succeeded(outcome: Pick<EpisodeOutcome, "success" | "fault">): boolean {
   return outcome.success && !outcome.fault;
 }
 
-export function isLowerBetter(manifest: Manifest, name: string): boolean {
-  return own(manifest.safety_metrics ?? {}, name) !== undefined || directionOf(manifest, name) === "lower";
-}
-
-/**
- * A faulted episode takes the worst of what is declared for the metric and what it had measured, so leaving never
- * pays. A safety limit alone would not do: it bounds a run's mean, and one collision counts for more.
- */
-function countedValue(manifest: Manifest, name: string, outcome: EpisodeOutcome, measured = Number.NaN): number {
-  if (!outcome.fault) return measured;
-  const isLower = isLowerBetter(manifest, name);
-  if (RATES_OF_SUCCESS.includes(name)) return Number(isLower);
-  // A limit of 0 is the best value there is, so it cannot stand for the worst.
-  const limit = own(manifest.safety_metrics ?? {}, name)?.limit || undefined;
-  const declared = [limit, own(manifest.metric_menu ?? {}, name)?.worst].filter((value) => value !== undefined);
-  if (declared.length === 0) return Number.NaN;
-  return (isLower ? Math.max : Math.min)(...[...declared, measured].filter(Number.isFinite));
+export function countFaults(outcomes: readonly EpisodeOutcome[]): RunMetrics["faults"] {
+  const faults: RunMetrics["faults"] = {};
+  for (const { fault } of outcomes) if (fault) faults[fault.code] = (faults[fault.code] ?? 0) + 1;
+  return faults;
 }
 
 function isRate(name: string, values: readonly number[][]): boolean {
@@ -78,22 +65,26 @@ export function aggregate(groups: readonly EpisodeGroup[]): RunMetrics {
   const measured = [...names]
     .map((name) => ({
       name,
-      values: collect((outcome, manifest) => countedValue(manifest, name, outcome, own(outcome.metrics, name))),
+      values: collect((outcome, manifest) => countedValue(manifest, name, outcome)),
     }))
     .filter(({ values }) => Number.isFinite(average(values)));
 
   const successes = collect((outcome) => Number(succeeded(outcome)));
   const reward = average(
-    collect((outcome, manifest) => countedValue(manifest, "episode_reward", outcome, outcome.cumulative_reward)),
+    collect((outcome, manifest) =>
+      outcome.fault ? (worstOf(manifest, "episode_reward") ?? Number.NaN) : outcome.cumulative_reward,
+    ),
   );
-  const faults: RunMetrics["faults"] = {};
-  for (const { fault } of all) if (fault) faults[fault.code] = (faults[fault.code] ?? 0) + 1;
+  const faults = countFaults(all);
+  const [{ successRule }] = groups;
+  const sharesRule = successRule && groups.every((group) => group.successRule === successRule);
 
   return {
     n_episodes: all.length,
     n_success: sum(successes.flat()),
     success_rate: average(successes),
     success_rate_ci: rateInterval(successes),
+    ...(sharesRule && { success_rule: successRule }),
     avg_reward: Number.isFinite(reward) ? reward : null,
     avg_steps: average(collect((outcome) => outcome.steps)),
     metrics: Object.fromEntries(measured.map(({ name, values }) => [name, average(values)])),

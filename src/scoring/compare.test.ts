@@ -66,7 +66,15 @@ function run(marks, { firstSeed = 0, member = undefined, ...rest } = {}) {
     state_hash: `${firstSeed + i}${mark}`,
     fault: mark === "!" ? { code: "policy-error", message: "" } : undefined,
   }));
-  return { benchmark: "lift", engine: "e1", digest: "d1", env_config: { robot: "arm7" }, episodes, ...rest };
+  return {
+    benchmark: "lift",
+    engine: "e1",
+    digest: "d1",
+    revision: 1,
+    env_config: { robot: "arm7" },
+    episodes,
+    ...rest,
+  };
 }
 
 describe("compareResults", () => {
@@ -112,6 +120,7 @@ describe("compareResults", () => {
   it.each([
     [{ benchmark: "stack" }, /lift .* stack/],
     [{ engine: "e2" }, /e1 .* e2/],
+    [{ revision: 2 }, /revisions 1 and 2/],
     [{ digest: "d2" }, /changed between them/],
     [{ env_config: { robot: "arm6" } }, /robot is "arm7" in one and "arm6"/],
     [{ env_config: { robot: "arm7", wind: 1 } }, /wind is absent/],

@@ -1,11 +1,12 @@
-import { counted } from "../document/counted.ts";
-import { BenchwrightError } from "../document/error.ts";
-import { own } from "../document/values.ts";
+import { counted } from "../core/counted.ts";
+import { BenchwrightError } from "../core/error.ts";
+import { own } from "../core/values.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { mean } from "../math/portable.ts";
 import { succeeded } from "./aggregate.ts";
 import { bootstrapInterval, mcNemar, pairedRateInterval } from "./compare-paired.ts";
 import type { EpisodeOutcome } from "./episode.ts";
+import { episodeConfig } from "./episode-config.ts";
 import type { Interval } from "./intervals.ts";
 
 type Episode = Pick<EpisodeOutcome, "success" | "cumulative_reward" | "state_hash" | "fault"> & {
@@ -18,6 +19,8 @@ interface ComparableResult {
   benchmark: string;
   engine: string;
   digest: string;
+  revision: number;
+  renderer?: { revision: number };
   env_config: EnvConfig;
   episodes: readonly Episode[];
 }
@@ -48,18 +51,23 @@ function refuse(cause: string): never {
 function requireAlike(a: ComparableResult, b: ComparableResult): void {
   if (a.benchmark !== b.benchmark) refuse(`one is of ${a.benchmark} and the other of ${b.benchmark}`);
   if (a.engine !== b.engine) refuse(`one ran on ${a.engine} and the other on ${b.engine}`);
+  if (a.renderer?.revision !== b.renderer?.revision) {
+    const [first, second] = [a, b].map(({ renderer }) => (renderer ? `renderer ${renderer.revision}` : "no camera"));
+    refuse(`one was observed through ${first} and the other through ${second}`);
+  }
   if (a.digest !== b.digest)
     refuse(
       `${a.benchmark} or its assets changed between them (digests ${a.digest.slice(0, 12)} and ${b.digest.slice(0, 12)})`,
     );
-  for (const key of Object.keys({ ...a.env_config, ...b.env_config })) {
+  if (a.revision !== b.revision)
+    refuse(`a fix changed the rules of ${a.benchmark} between them (revisions ${a.revision} and ${b.revision})`);
+  const configs = [a, b].map(({ benchmark, env_config }) => episodeConfig(benchmark, env_config));
+  for (const key of Object.keys({ ...configs[0], ...configs[1] })) {
     const [inA, inB] = [a, b].map(({ env_config }) => {
       const value = own(env_config, key);
       return JSON.stringify(Array.isArray(value) ? value.toSorted() : value) ?? "absent";
     });
-    // The choice of a headline metric changes no episode.
-    if (inA !== inB && key !== "metric")
-      refuse(`their env_config differs: ${key} is ${inA} in one and ${inB} in the other`);
+    if (inA !== inB) refuse(`their env_config differs: ${key} is ${inA} in one and ${inB} in the other`);
   }
 }
 
@@ -117,7 +125,7 @@ function warningsOf(a: ComparableResult, b: ComparableResult, pairs: readonly Pa
   ].filter((warning) => warning !== false);
 }
 
-/** Throws `unlike-results` unless both are runs of one benchmark, engine and env_config that share starts. */
+/** Throws `unlike-results` unless both are runs of one benchmark, revision, engine and env_config that share starts. */
 export function compareResults(a: ComparableResult, b: ComparableResult): Comparison {
   requireAlike(a, b);
   const groups = pairByStart(a, b);

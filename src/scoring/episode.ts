@@ -4,15 +4,27 @@ export interface EpisodeFault {
   message: string;
 }
 
-/** One finished episode, with the keys of `run --json`. */
+/** Either the first success ends an episode, or the episode runs on and a success at any step counts. */
+export const SUCCESS_RULES = ["ends_episode", "any_step"] as const;
+export type SuccessRule = (typeof SUCCESS_RULES)[number];
+
+export function successRuleOf(terminatesOnSuccess: unknown): SuccessRule {
+  return terminatesOnSuccess === false ? "any_step" : "ends_episode";
+}
+
+/** An episode so far, with the keys of `run --json`. */
 export interface EpisodeOutcome {
-  episode: number;
   steps: number;
   success: boolean;
   failure: boolean;
   cumulative_reward: number;
+  /** Covers the start and the state after every step. */
   state_hash: string;
-  /** As measured; aggregation replaces them with the worst where there is a `fault`. */
+  /** Each metric of the manifest, as measured. `countedValue` says what it counts as. */
   metrics: Record<string, number>;
+  /** Set by whoever drives the env, never by the env. */
   fault?: EpisodeFault;
 }
+
+/** With its place among its benchmark's episodes in a run. */
+export type NumberedOutcome = EpisodeOutcome & { episode: number };

@@ -2,6 +2,10 @@ import { clamp, mean, square, sum } from "../math/portable.ts";
 
 export type Interval = [low: number, high: number];
 
+export function span([low, high]: Interval, format: (value: number) => string): string {
+  return `${format(low)} to ${format(high)}`;
+}
+
 /** The normal quantile for a two-sided 95% interval. */
 export const Z = 1.959963984540054;
 

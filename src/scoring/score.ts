@@ -1,5 +1,6 @@
-import { own } from "../document/values.ts";
+import { own } from "../core/values.ts";
 import type { Direction, Manifest } from "../manifest/manifest.ts";
+import { clamp } from "../math/portable.ts";
 
 /** How a task's metrics become its score, as a receipt records it. */
 export interface ScoringRule {
@@ -14,13 +15,9 @@ export interface Score {
   score?: number;
 }
 
-function clip(value: number): number {
-  return Math.min(1, Math.max(0, value));
-}
-
 function safetyFactor(value: number | undefined, limit: number): number {
   if (value === undefined || !Number.isFinite(value)) return 0;
-  return limit === 0 ? Number(value === 0) : clip(1 - value / limit);
+  return limit === 0 ? Number(value === 0) : clamp(1 - value / limit, 0, 1);
 }
 
 export function safetyLimits(manifest: Manifest): Record<string, number> {
@@ -44,7 +41,7 @@ export function scoreMetrics(
 
   const attained =
     rule.metric_direction === "higher"
-      ? clip((value - baseline) / (target - baseline))
+      ? clamp((value - baseline) / (target - baseline), 0, 1)
       : target / Math.max(value, target);
   // In a fixed order, so that a receipt whose keys were reordered gives the same last digit.
   const factors = Object.values(safety_factors).sort((a, b) => a - b);

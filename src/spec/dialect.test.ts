@@ -35,7 +35,7 @@ test("3: a misspelt name is an error, never a constant", async () => {
 
 test("4: joints outside the robot are found", async () => {
   const env = await envOf({ success: { joint_above: ["slide", 0.1] } });
-  expect(env.robot?.bodies[env.physics.index.joints.find(({ name }) => name === "slide").body]).toBe(false);
+  expect(env.robots[0].bodies[env.physics.index.joints.find(({ name }) => name === "slide").body]).toBe(false);
   expect(score(env, { slide: [0.2] }).info.success).toBe(true);
 });
 

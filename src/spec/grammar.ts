@@ -1,6 +1,13 @@
-// The keys of spec and suite files. Conditions and terms are in ../benchmark/library.ts.
+// The keys of spec and suite files. Conditions and terms are in vocabulary/library.ts.
+
+import { CONTROLLERS } from "./vocabulary/action.ts";
+import { CAMERA } from "./vocabulary/cameras.ts";
+import type { Bound, ValueType } from "./vocabulary/declaration.ts";
+import { OWN_METRIC } from "./vocabulary/metrics.ts";
+import { NAVIGATION } from "./vocabulary/navigation.ts";
+import { OBSERVATION_TERMS } from "./vocabulary/observation.ts";
+import { START_STEP } from "./vocabulary/start.ts";
 import {
-  type Bound,
   choice,
   condition,
   fixed,
@@ -12,16 +19,10 @@ import {
   record,
   term,
   text,
-  type ValueType,
   variant,
   vector,
   withDefault,
-} from "../benchmark/value-type.ts";
-import { CONTROLLERS } from "./words/action.ts";
-import { OWN_METRIC } from "./words/metrics.ts";
-import { NAVIGATION } from "./words/navigation.ts";
-import { OBSERVATION_TERMS } from "./words/observation.ts";
-import { START_STEP } from "./words/start.ts";
+} from "./vocabulary/value-type.ts";
 
 function ofManifest(desc: string): ValueType {
   return { kind: "manifest", desc, optional: true };
@@ -70,6 +71,7 @@ export const HEADER_FIELDS = {
 export const SPEC_FIELDS = {
   ...HEADER_FIELDS,
   env_config_schema: ofManifest("The parameters that a task may set. Write `$name` to use one."),
+  cameras: withDefault({}, map(CAMERA, "Cameras by name, beside those of the scene and the robot.")),
   init_state: withDefault([], list(START_STEP, "How each episode's start is made, in order.")),
   action: withDefault({ type: "actuators" }, variant(CONTROLLERS, "The controller.")),
   observation: optional(

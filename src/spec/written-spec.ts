@@ -1,7 +1,8 @@
-import type { SceneFacts } from "../benchmark/declaration.ts";
-import type { SimulatedEnv } from "../benchmark/env.ts";
-import type { Frame } from "../benchmark/frame.ts";
-import type { Report } from "../document/diagnostic.ts";
+import type { Report } from "../core/diagnostic.ts";
+import { isRecord } from "../core/values.ts";
+import type { SimulatedEnv } from "../env/env.ts";
+import type { Frame } from "../env/scene/frame.ts";
+import type { SceneFacts } from "../env/scene/names.ts";
 import { type FileSource, resolveFrom } from "../files/file-source.ts";
 import { buildWorld, type World } from "../robots/world.ts";
 import type { Bindable } from "./bind/call.ts";
@@ -10,7 +11,9 @@ import { bindFields } from "./bind/fields.ts";
 import { interpolate } from "./bind/parameter.ts";
 import { bindValue } from "./bind/value.ts";
 import { type BoundHeader, type BoundSpec, SPEC_FIELDS } from "./grammar.ts";
-import { createSpecEnv } from "./spec-env.ts";
+import { createSpecEnv } from "./instantiate/spec-env.ts";
+import { MOST_CAMERAS, readsCamera } from "./vocabulary/cameras.ts";
+import { drawsLooks } from "./vocabulary/looks.ts";
 
 export const BARE_FLOOR = "@benchwright/scenes/floor.xml";
 
@@ -55,7 +58,7 @@ export function bindSpec(
 export type WorldChoice = Pick<BoundHeader, "scene" | "robots" | "mount">;
 
 export function buildSpecWorld(
-  spec: WrittenSpec,
+  spec: Pick<WrittenSpec, "files" | "value"> & { fileOf(key: "scene" | "robots"): string },
   { scene, robots, mount }: WorldChoice,
   robot: string | undefined,
   visuals = false,
@@ -66,6 +69,7 @@ export function buildSpecWorld(
     scene: scene ? resolveFrom(spec.fileOf("scene"), scene) : BARE_FLOOR,
     robot: robot === undefined ? undefined : { name: robot, file: file && resolveFrom(spec.fileOf("robots"), file) },
     mount,
-    visuals,
+    cameras: Object.keys(isRecord(spec.value.cameras) ? spec.value.cameras : {}).slice(0, MOST_CAMERAS),
+    visuals: visuals || readsCamera(spec.value) || drawsLooks(spec.value),
   });
 }

@@ -1,6 +1,7 @@
 import { type Client, Code, ConnectError, createClient, type Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { ErrorCode } from "../core/error-codes.ts";
 import { AleEnv } from "./gen/ale/v1/ale_env_pb.ts";
 import { Evaluator } from "./gen/ale/v1/evaluator_pb.ts";
 
@@ -43,13 +44,14 @@ export function explainCallFailure(error: unknown): BenchwrightError {
   if (error instanceof BenchwrightError) return error;
   const { code, metadata, rawMessage, cause } = ConnectError.from(error);
   const ownCode = metadata.get(ERROR_CODE_HEADER);
-  if (ownCode) return new BenchwrightError(ownCode, rawMessage);
+  // A later evaluator, or a proxy, may answer with a code that this release lacks.
+  if (ownCode) return new BenchwrightError(ownCode as ErrorCode, rawMessage);
   // `fetch` rejects with a TypeError for every fault of the network.
   if (cause instanceof TypeError || code === Code.Unavailable) {
     return new BenchwrightError("evaluator-unreachable", `Cannot reach the evaluator: ${rawMessage}.`);
   }
   const status = Code[code].replace(/(?<=.)[A-Z]/g, "-$&").toLowerCase();
-  return new BenchwrightError(status, `The evaluator answered ${status}: ${rawMessage}`);
+  return new BenchwrightError(status as ErrorCode, `The evaluator answered ${status}: ${rawMessage}`);
 }
 
 /** Repeats a call, for up to a minute, while no answer comes. Only for calls that are safe to repeat. */

@@ -1,12 +1,11 @@
-import { create } from "@bufbuild/protobuf";
-import type { Env } from "../benchmark/env.ts";
-import type { Policy } from "../benchmark/policy.ts";
+import type { Env } from "../env/env.ts";
+import type { Policy } from "../env/policy.ts";
 import { drivePolicy } from "../policy/policy-driver.ts";
 import { faultOf } from "../policy/policy-fault.ts";
 import type { EpisodeFault } from "../scoring/episode.ts";
 import { type EvaluatorClient, explainCallFailure, retryUnanswered } from "./client.ts";
-import { SpaceSchema, type Tensor } from "./gen/ale/v1/ale_env_pb.ts";
-import { fromObservation, fromWireSpace, toTensor } from "./tensor.ts";
+import type { Tensor } from "./gen/ale/v1/ale_env_pb.ts";
+import { actionSpaceOf, fromObservation, fromWireSpace, toTensor } from "./tensor.ts";
 
 export interface RemoteScenario extends Pick<Env, "observationSpaces" | "actionSpace" | "instruction"> {
   name: string;
@@ -29,7 +28,7 @@ export async function playSession(client: EvaluatorClient, envId: string, option
 
   async function describe(): Promise<RemoteScenario> {
     const spec = await retryUnanswered(() => client.getSpec({ envId }));
-    const actionSpace = fromWireSpace(spec.action ?? create(SpaceSchema));
+    const actionSpace = actionSpaceOf(spec);
     const observationSpaces = spec.observation.map(fromWireSpace);
     return { name: spec.scenario, instruction: spec.instruction, observationSpaces, actionSpace };
   }
@@ -63,6 +62,8 @@ export async function playSession(client: EvaluatorClient, envId: string, option
         scenario = await describe();
         policy = await options.loadPolicy(scenario);
       }
+      const instruction = start.info?.instruction;
+      if (typeof instruction === "string") scenario = { ...scenario, instruction };
       fault = await playEpisode(start.episode, start.observation);
       options.onEpisode?.(done, nEpisodes, fault);
     }

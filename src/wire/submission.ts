@@ -1,6 +1,6 @@
 import { create } from "@bufbuild/protobuf";
-import type { BenchmarkBundle } from "../benchmark/benchmark.ts";
-import { BenchwrightError } from "../document/error.ts";
+import { BenchwrightError } from "../core/error.ts";
+import type { BenchmarkBundle } from "../env/benchmark.ts";
 import type { PolicyChoice } from "../policy/policy-choice.ts";
 import { type EvaluatorClient, retryUnanswered } from "./client.ts";
 import { EvalState } from "./gen/ale/v1/ale_env_pb.ts";

@@ -1,7 +1,7 @@
 import { create, fromJson, toJson } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
 import { DType, TensorSchema } from "./gen/ale/v1/ale_env_pb.ts";
-import { fromTensor, fromWireSpace, toTensor, toWireSpace } from "./tensor.ts";
+import { actionSpaceOf, fromObservation, fromTensor, fromWireSpace, toTensor, toWireSpace } from "./tensor.ts";
 
 test("a tensor keeps every bit through JSON", () => {
   const values = [-0, 5e-324, 0.1 + 0.2, -Infinity];
@@ -46,4 +46,21 @@ test("an unbounded space has no bounds on the wire", () => {
   };
   expect(toWireSpace(space)).toMatchObject({ dtype: DType.FLOAT64, low: [], high: [] });
   expect(fromWireSpace(toWireSpace(space))).toEqual(space);
+});
+
+const IMAGE = { name: "image", dtype: "uint8", shape: [2, 1, 3], low: [0], high: [255], discrete: false };
+
+test("an image keeps its dtype and shape, and carries no bound for each element", () => {
+  const tensor = toTensor(Uint8Array.of(0, 1, 2, 253, 254, 255), IMAGE.shape, "uint8");
+  const image = fromJson(TensorSchema, toJson(TensorSchema, tensor));
+  expect(image).toMatchObject({ dtype: DType.UINT8, shape: [2, 1, 3] });
+  expect(fromObservation({ image }, [IMAGE])).toStrictEqual({ image: Uint8Array.of(0, 1, 2, 253, 254, 255) });
+  expect(toWireSpace(IMAGE)).toMatchObject({ low: [], high: [] });
+  expect(fromWireSpace(toWireSpace(IMAGE))).toEqual(IMAGE);
+});
+
+test("other bounds are sent for each element, and an action has each even where none is sent", () => {
+  expect(toWireSpace({ ...IMAGE, high: [9] })).toMatchObject({ low: Array(6).fill(0), high: Array(6).fill(9) });
+  const action = toWireSpace({ name: "action", dtype: "float64", shape: [2], low: [-Infinity], high: [Infinity] });
+  expect(actionSpaceOf({ action })).toMatchObject({ low: [-Infinity, -Infinity], high: [Infinity, Infinity] });
 });

@@ -1,6 +1,6 @@
 // The least that any program must do for an episode: write its controls and call `mj_step`.
-import type { SimulatedEnv } from "../../../src/benchmark/env.ts";
-import { engineHandles } from "../../../src/physics/engine-physics.ts";
+import type { SimulatedEnv } from "../../../src/env/env.ts";
+import { engineHandles } from "../../../src/physics/engine/engine-physics.ts";
 import { type Episode, stepThrough } from "./episodes.ts";
 
 /** Physics steps in a row that have the same inputs. */
@@ -28,11 +28,11 @@ export function recordTape(env: SimulatedEnv, episode: Episode): Tape {
   env.reset({ seed: episode.seed });
   const engine = Object.getPrototypeOf(physics);
   const { step, stepWithControl } = engine;
-  engine.step = (count: number, afterEach?: () => void) => {
+  engine.step = (count: number, afterEach?: (taken: number) => void) => {
     keep(count);
     step.call(physics, count, afterEach);
   };
-  engine.stepWithControl = (count: number, control: () => void, afterEach?: () => void) => {
+  engine.stepWithControl = (count: number, control: () => void, afterEach?: (taken: number) => void) => {
     const controlAndKeep = (): void => {
       control();
       keep(1);

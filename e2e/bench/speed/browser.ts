@@ -8,6 +8,7 @@ import { chromium, type Worker as PageWorker } from "@playwright/test";
 import sirv from "sirv";
 import { build } from "vite";
 import config from "../../../playwright.config.ts";
+import { assemblyScriptPlugin } from "../../../scripts/assemblyscript-plugin.js";
 import { packSetups } from "../../browsers/cases.ts";
 import { bundleOf, installedAmong } from "./cases.ts";
 import { describeRates, type Pair, report, speedUp } from "./figures.ts";
@@ -45,6 +46,7 @@ async function measure(name: string, worker: PageWorker): Promise<void> {
 
 await build({
   configFile: false,
+  plugins: [assemblyScriptPlugin()],
   publicDir: false,
   logLevel: "error",
   build: {

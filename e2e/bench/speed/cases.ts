@@ -1,8 +1,8 @@
 // The benchmarks that are timed.
 import { localFiles } from "#local-files";
-import type { BenchmarkBundle } from "../../../src/benchmark/benchmark.ts";
 import { BUNDLED_SPECS } from "../../../src/catalog/built-in.ts";
 import { openBenchmark } from "../../../src/catalog/open.ts";
+import type { BenchmarkBundle } from "../../../src/env/benchmark.ts";
 import { installedPackNames } from "../../../src/files/packs/installed.ts";
 import { TASK_NAMES } from "../../../src/suites/libero/task-names.ts";
 

@@ -1,8 +1,9 @@
 // What the parts play: the same seeds and the same uniformly random actions on each side of a ratio.
-import type { BenchmarkBundle } from "../../../src/benchmark/benchmark.ts";
-import type { Env, SimulatedEnv } from "../../../src/benchmark/env.ts";
+
 import { resolveConfig } from "../../../src/catalog/env-config.ts";
 import { openBundle } from "../../../src/catalog/open.ts";
+import type { BenchmarkBundle } from "../../../src/env/benchmark.ts";
+import type { Env, SimulatedEnv } from "../../../src/env/env.ts";
 import { createRng } from "../../../src/math/rng.ts";
 
 export interface Episode {

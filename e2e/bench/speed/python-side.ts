@@ -7,18 +7,21 @@ const INTERPRETER = "BENCHWRIGHT_ORIGINALS_PYTHON";
 /** Idle threads of these libraries spin, which would count against the originals' CPU time. */
 const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MKL_NUM_THREADS: "1" };
 
-/** Calls a method of python_side.py. */
+/** Calls a method of the Python script. */
 export type AskPython = <Answer = number>(method: string, ...args: unknown[]) => Promise<Answer>;
 
 /** Does nothing, and says so, where no interpreter is named. */
-export async function withPythonSide(work: (ask: AskPython) => Promise<void>): Promise<void> {
+export async function withPythonSide(
+  work: (ask: AskPython) => Promise<void>,
+  script = "e2e/bench/speed/python_side.py",
+): Promise<void> {
   const python = process.env[INTERPRETER];
   if (!python) {
     console.log(`Not measured: set ${INTERPRETER} to a Python in which the originals are installed.`);
     return;
   }
   const PYTHONPATH = [resolve("src/python"), process.env.PYTHONPATH ?? []].flat().join(delimiter);
-  const child = spawn(python, ["e2e/bench/speed/python_side.py"], {
+  const child = spawn(python, [script], {
     env: { ...process.env, ...ONE_THREAD, PYTHONPATH },
   });
   await once(child, "spawn");

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import os
 import sys
+import tempfile
 import time
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +47,20 @@ def open_original(name: str) -> Any:
     return ControlEnv(str(Path(get_libero_path("bddl_files"), f"{task}.bddl")), hard_reset=False, **HEADLESS)
 
 
+def compile_scene(path: str, zips: list[str]) -> Any:
+    """A gzipped scene names its files from the top of `zips`."""
+    import mujoco
+
+    if not zips:
+        return mujoco.MjModel.from_xml_path(path)
+    with tempfile.TemporaryDirectory() as folder:
+        for archive in zips:
+            zipfile.ZipFile(archive).extractall(folder)
+        scene = Path(folder, "scene.xml")
+        scene.write_bytes(gzip.decompress(Path(path).read_bytes()))
+        return mujoco.MjModel.from_xml_path(str(scene))
+
+
 class Timings:
     def open(self, name: str) -> None:
         self._env = open_original(name)
@@ -63,6 +80,41 @@ class Timings:
         for _ in range(count):
             self._env.reset()
         return time.process_time() - start
+
+    def open_renderer(self, path: str, zips: list[str], body_poses: dict[str, Any], size: int) -> str:
+        """Returns MuJoCo's version."""
+        # Without threads of its own, llvmpipe takes the least CPU time.
+        os.environ.update(MUJOCO_GL="osmesa", LP_NUM_THREADS="0")
+        import mujoco
+
+        self._model = compile_scene(path, zips)
+        for name, pose in body_poses.items():
+            self._model.body(name).pos, self._model.body(name).quat = pose["pos"], pose["quat"]
+        self._data = mujoco.MjData(self._model)
+        self._renderer = mujoco.Renderer(self._model, size, size)
+        self._shown = mujoco.MjvOption()
+        if zips:
+            # robosuite hides collision geoms and markers.
+            self._shown.geomgroup[0] = self._shown.sitegroup[:] = 0
+        return str(mujoco.__version__)
+
+    def time_frames(self, cameras: list[str], states: list[list[float]]) -> float:
+        """CPU seconds of drawing alone."""
+        import mujoco
+
+        seconds = 0.0
+        for qpos in states:
+            self._data.qpos[:] = qpos
+            mujoco.mj_forward(self._model, self._data)
+            start = time.process_time()
+            for camera in cameras:
+                self._renderer.update_scene(self._data, camera, self._shown)
+                self._renderer.render()
+            seconds += time.process_time() - start
+        return seconds
+
+    def close_renderer(self) -> None:
+        self._renderer.close()
 
     def open_vectors(self, name: str, count: int) -> None:
         from gymnasium.vector import SyncVectorEnv

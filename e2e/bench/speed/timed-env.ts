@@ -1,6 +1,6 @@
 // What the part `browser` runs on both sides: in Node, and in a page's worker.
-import type { BenchmarkBundle } from "../../../src/benchmark/benchmark.ts";
-import type { SimulatedEnv } from "../../../src/benchmark/env.ts";
+import type { BenchmarkBundle } from "../../../src/env/benchmark.ts";
+import type { SimulatedEnv } from "../../../src/env/env.ts";
 import { drawEpisode, type Episode, openEnv, stepThrough } from "./episodes.ts";
 
 const SEEDS = [0, 1, 2];

@@ -1,6 +1,6 @@
 // Two workers against one, by wall time. Arguments: benchmarks that have a reference policy.
 import { deepStrictEqual } from "node:assert";
-import type { WorkerPool } from "../../../src/rollout/episode-job.ts";
+import type { EpisodePool } from "../../../src/runs/pools/pool.ts";
 import { installedAmong } from "./cases.ts";
 import { describeRates, type Pair, report, speedUp, wallSeconds } from "./figures.ts";
 import { builtPool, playSeeds, setupOf } from "./pools.ts";
@@ -12,7 +12,7 @@ const ROUNDS = 7;
 async function measure(name: string): Promise<void> {
   const setup = await setupOf(name);
   // Each starts inside its own first round.
-  const pools: WorkerPool[] = [];
+  const pools: EpisodePool[] = [];
   const pairs: Pair[] = [];
   for (let round = 0; round <= ROUNDS; round++) {
     const hashes: unknown[] = [];

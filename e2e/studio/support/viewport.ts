@@ -96,7 +96,7 @@ export async function downloadBy(page: Page, name: string) {
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
 
-export async function practise(page: Page, { policy, episodes, seed = 0, workers = 1 }) {
+export async function runInPanel(page: Page, { policy, episodes, seed = 0, workers = 1 }) {
   const runs = page.getByLabel("Shown run").locator("option");
   const before = await runs.count();
   await page.getByRole("combobox", { name: "Policy" }).selectOption(policy);

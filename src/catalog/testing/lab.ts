@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
-import type { SimulatedEnv } from "../../benchmark/env.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
 import { memorySource, textFiles } from "../../files/file-source.ts";
 import { resolveConfig } from "../env-config.ts";
 import { lintFile } from "../lint.ts";

@@ -10,7 +10,13 @@ function megabytes(bytes: number): string {
 }
 
 /** One line that is rewritten on a terminal, and a few in a log. */
-function showProgress({ files, totalFiles, bytes }: InstallProgress): void {
+function showProgress({ files, totalFiles, bytes, waitSeconds }: InstallProgress): void {
+  if (waitSeconds !== undefined) {
+    console.error(
+      `${process.stderr.isTTY ? "\r" : ""}The server limits its rate. Going on in ${Math.ceil(waitSeconds)} s.`,
+    );
+    return;
+  }
   const line = `${files}/${totalFiles} files, ${megabytes(bytes)}`;
   const isLast = files === totalFiles;
   if (process.stderr.isTTY) process.stderr.write(`\r${line}${isLast ? "\n" : ""}`);

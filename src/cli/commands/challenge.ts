@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
-import type { Challenge } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import type { Challenge, LeaderboardEntry } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { wholeNumber } from "../arguments.ts";
 import { type ConnectionFlags, withConnectionFlags, withEvaluator } from "../official/connection.ts";
-import { printRecords } from "../official/records.ts";
-import { writeOutput } from "../user-files.ts";
+import { formatRecords, printRecords, type Row } from "../official/records.ts";
+import { printSavedResult } from "../output.ts";
+import { prepareOutputs, writeOutputs } from "../user-files.ts";
 
 interface CreateFlags extends ConnectionFlags {
   quota?: number;
@@ -22,6 +23,7 @@ function printChallenges(challenges: Challenge[], json: boolean | undefined): vo
   const rows = challenges.map((challenge) => ({
     name: challenge.name,
     benchmark: challenge.task?.benchmark,
+    origin: challenge.origin || "unknown",
     n_episodes: challenge.task?.nEpisodes,
     open: challenge.open,
     opens_at: challenge.opensAt || undefined,
@@ -42,17 +44,27 @@ async function create(name: string, path: string, flags: CreateFlags): Promise<v
 }
 
 async function leaderboard(challenge: string, flags: BoardFlags): Promise<void> {
+  await prepareOutputs([flags.csv, "leaderboard"]);
   const { Mode } = await import("../../wire/gen/ale/v1/evaluator_pb.ts");
   const mode = flags.mode === "batch" ? Mode.BATCH : Mode.INTERACTIVE;
   const board = await withEvaluator(flags.evaluator, (client) =>
     client.getLeaderboard({ challenge, mode, seedSet: flags.seedSet }),
   );
-  if (flags.csv) await writeOutput(flags.csv, board.csv);
-  const rows = board.entries.map(({ rank, submitter, score, value, attempts, attemptId }) => ({
-    ...{ rank, submitter, score, metric: board.metricName, value, attempts },
+  const unsaved = await writeOutputs([flags.csv, () => board.csv]);
+  const [{ formatTerms }, { termsOfLeaderboard }] = await Promise.all([
+    import("../official/attempt-report.ts"),
+    import("../../wire/terms.ts"),
+  ]);
+  const toRow = ({ rank, submitter, score, value, attempts, attemptId, policyDigest }: LeaderboardEntry): Row => ({
+    ...{ rank: rank || undefined, submitter, score, metric: board.metricName, value, attempts },
     attempt_id: attemptId,
-  }));
-  printRecords("entries", rows, flags.json);
+    policy_digest: policyDigest || undefined,
+  });
+  const [entries, baselines] = [board.entries.map(toRow), board.baselines.map(toRow)];
+  const terms = termsOfLeaderboard(challenge, board);
+  const rows = [...entries, ...baselines.map((row) => ({ ...row, rank: "baseline" }))];
+  const describe = (): string => `${formatTerms(terms)}\n\n${formatRecords("entries", rows)}`;
+  printSavedResult({ ...terms, entries, baselines }, flags.json, describe, unsaved);
 }
 
 export function register(program: Command): void {

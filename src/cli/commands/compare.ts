@@ -1,9 +1,10 @@
 import type { Command } from "commander";
-import { printable } from "../../document/format-diagnostic.ts";
-import type { PolicyFacts } from "../../rollout/practice-result.ts";
+import { printable } from "../../core/format-diagnostic.ts";
+import type { PolicyFacts } from "../../runs/practice-result.ts";
 import type { Comparison, PairedFigures } from "../../scoring/compare.ts";
+import { span } from "../../scoring/intervals.ts";
 import { formatTable, printResult } from "../output.ts";
-import { figure, percent, span } from "../run-report.ts";
+import { figure, percent } from "../run-report.ts";
 import { readInput } from "../user-files.ts";
 
 type Report = Comparison & Record<"a" | "b", { file: string; policy: PolicyFacts }>;
@@ -16,14 +17,12 @@ function points(difference: number): string {
 
 function successRow(label: string, { success }: PairedFigures): string[] {
   const { a, b, difference, ci, p_value } = success;
-  return [
-    printable(label),
-    percent(a),
-    percent(b),
-    `${points(difference)} points`,
-    span(ci, points),
-    p_value.toPrecision(2),
-  ];
+  const change = [`${points(difference)} points`, span(ci, points), p_value.toPrecision(2)];
+  return [printable(label), percent(a), percent(b), ...change];
+}
+
+function rewardRow({ a, b, difference, ci }: NonNullable<PairedFigures["reward"]>): string[] {
+  return ["avg_reward", ...[a, b, difference].map(figure), ci ? span(ci, figure) : "-", ""];
 }
 
 function describe(report: Report): string {
@@ -35,16 +34,7 @@ function describe(report: Report): string {
     ["", "A", "B", "B - A", "95% interval", "McNemar p"],
     successRow("success_rate", report),
     ...benchmarks.map((member) => successRow(`  ${member.benchmark}`, member)),
-    ...(reward
-      ? [
-          [
-            "avg_reward",
-            ...[reward.a, reward.b, reward.difference].map(figure),
-            reward.ci ? span(reward.ci, figure) : "-",
-            "",
-          ],
-        ]
-      : []),
+    ...(reward ? [rewardRow(reward)] : []),
   ]);
   const verdict =
     success.p_value < SIGNIFICANT
@@ -67,7 +57,7 @@ export function register(program: Command): void {
     .argument("<b>", "another, of the same benchmark")
     .option("--json", "print the comparison as JSON")
     .action(async (fileA: string, fileB: string, { json }: { json?: boolean }) => {
-      const { resultIn } = await import("../../rollout/recording.ts");
+      const { resultIn } = await import("../../records/recording.ts");
       const { compareResults } = await import("../../scoring/compare.ts");
       const a = resultIn(await readInput(fileA), fileA);
       const b = resultIn(await readInput(fileB), fileB);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { DemonstrationChoices } from "../../rollout/demonstrations.ts";
+import type { DemonstrationChoices } from "../../records/datasets/demonstrations.ts";
 import { printResult } from "../output.ts";
-import { prepareOutput, readInput, writeOutput } from "../user-files.ts";
+import { prepareOutputs, readInput, writeOutputs } from "../user-files.ts";
 
 export function register(program: Command): void {
   program
@@ -15,23 +15,17 @@ export function register(program: Command): void {
     .action(
       async (source: string, file: string, flags: DemonstrationChoices & { json?: boolean }, command: Command) => {
         if (!/\.npz$/i.test(file)) command.error(`error: the file to write must end in .npz, which ${file} does not.`);
-        const { decodeRecording } = await import("../../rollout/recording.ts");
+        const { decodeRecording } = await import("../../records/recording.ts");
         const recording = decodeRecording(await readInput(source), source);
-        await prepareOutput(file);
-        const [{ openBundle }, { toDemonstrations }, { encodeNpz }] = await Promise.all([
-          import("../../catalog/open.ts"),
-          import("../../rollout/demonstrations.ts"),
-          import("../../rollout/npz.ts"),
-        ]);
-        const arrays = await toDemonstrations(await openBundle(recording.bundle), recording, flags);
-        await writeOutput(file, encodeNpz(arrays));
-        const written = { file, n_episodes: arrays.episode_lengths.shape[0], n_steps: arrays.rewards.shape[0] };
-        const total = recording.result.episodes.length;
-        printResult(
-          written,
-          flags.json,
-          ({ n_episodes, n_steps }) => `${file}: ${n_steps} steps, from ${n_episodes} of ${total} recorded episodes.`,
-        );
+        await prepareOutputs([file, "export"]);
+        const { toDemonstrations } = await import("../../records/datasets/demonstrations.ts");
+        const { encodeNpz } = await import("../../records/datasets/npz.ts");
+        const arrays = await toDemonstrations(recording, flags);
+        const unsaved = await writeOutputs([file, () => encodeNpz(arrays)]);
+        if (unsaved) throw unsaved;
+        const [n_episodes, n_steps] = [arrays.episode_lengths.shape[0], arrays.rewards.shape[0]];
+        const text = `${file}: ${n_steps} steps, from ${n_episodes} of ${recording.result.episodes.length} recorded episodes.`;
+        printResult({ file, n_episodes, n_steps }, flags.json, () => text);
       },
     );
 }

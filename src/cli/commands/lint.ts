@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import type { FileKind } from "../../catalog/kind.ts";
-import { counted } from "../../document/counted.ts";
-import { type Diagnostic, hasErrors } from "../../document/diagnostic.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { formatDiagnostic, printable } from "../../document/format-diagnostic.ts";
+import { counted } from "../../core/counted.ts";
+import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { formatDiagnostic, printable } from "../../core/format-diagnostic.ts";
 import type { LintedFile } from "../lint-folder/lint-folder.ts";
 import { problem } from "../lint-folder/problems.ts";
 import { isFolder } from "../official/read-folder.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { BenchmarkSummary } from "../../benchmark/benchmark.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { BenchmarkSummary } from "../../env/benchmark.ts";
 import { formatTable, printResult } from "../output.ts";
 
 function membersOf(suite: string, all: BenchmarkSummary[]): BenchmarkSummary[] {

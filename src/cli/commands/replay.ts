@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { printable } from "../../document/format-diagnostic.ts";
-import type { ReplayReport } from "../../rollout/replay.ts";
+import { printable } from "../../core/format-diagnostic.ts";
+import type { ReplayReport } from "../../records/replay.ts";
 import { printResult } from "../output.ts";
 import { readInput } from "../user-files.ts";
 
-function describe({ benchmark, engine, recorded_engine, episodes }: ReplayReport): string {
+function describe({ benchmark, engine, recorded_engine, revision, recorded_revision, episodes }: ReplayReport): string {
   const differences = episodes.flatMap(({ benchmark: member, episode, seed, first_difference: found }) =>
     found
       ? `${member ? `${member}, episode` : "Episode"} ${episode} (seed ${seed}) first differs at step ${found.step}: ${found.what} was ${found.recorded} and is now ${found.replayed}.`
@@ -12,6 +12,9 @@ function describe({ benchmark, engine, recorded_engine, episodes }: ReplayReport
   );
   return [
     ...(engine === recorded_engine ? [] : [`Recorded on ${recorded_engine}; replayed on ${engine}.`]),
+    ...(revision === recorded_revision
+      ? []
+      : [`Recorded under revision ${recorded_revision} of its rules; replayed under ${revision}.`]),
     ...differences,
     `${benchmark}: ${episodes.length - differences.length} of ${episodes.length} episodes match the recording bit for bit.`,
   ]
@@ -26,11 +29,10 @@ export function register(program: Command): void {
     .argument("<file>", 'from "run --record"')
     .option("--json", "print the report as JSON")
     .action(async (file: string, { json }: { json?: boolean }) => {
-      const { decodeRecording } = await import("../../rollout/recording.ts");
+      const { decodeRecording } = await import("../../records/recording.ts");
       const recording = decodeRecording(await readInput(file), file);
-      const { openBundle } = await import("../../catalog/open.ts");
-      const { replayRecording } = await import("../../rollout/replay.ts");
-      const report = await replayRecording(await openBundle(recording.bundle), recording);
+      const { replayRecording } = await import("../../records/replay.ts");
+      const report = await replayRecording(recording);
       printResult(report, json, describe);
       if (!report.matches) process.exitCode = 1;
     });

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { type Diagnostic, type Finding, hasErrors } from "../../document/diagnostic.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { formatDiagnostic } from "../../document/format-diagnostic.ts";
+import { type Diagnostic, type Finding, hasErrors } from "../../core/diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { formatDiagnostic } from "../../core/format-diagnostic.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { jsonObject } from "../arguments.ts";
 import { printResult } from "../output.ts";

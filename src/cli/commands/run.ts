@@ -1,6 +1,7 @@
+import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import { BenchwrightError } from "../../document/error.ts";
-import { DEFAULT_EPISODES, MOST_EPISODES, MOST_WORKERS } from "../../rollout/limits.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { DEFAULT_EPISODES, MOST_EPISODES, MOST_WORKERS } from "../../runs/limits.ts";
 import { jsonObject, wholeNumber } from "../arguments.ts";
 import type { RunFlags } from "../run-practice.ts";
 
@@ -24,12 +25,17 @@ export function register(program: Command): void {
     .option("--csv <file>", "save a row for each episode")
     .option("--json", "print the result as JSON")
     .action(async (benchmark: string, flags: RunFlags, command: Command) => {
-      const { run } = await import("../run-practice.ts");
+      const { workers: size = availableParallelism(), episodes } = flags;
+      // Threads load the engine on the other cores while this one checks the benchmark.
+      const early = Math.min(size, episodes, availableParallelism() - 1 || 1);
+      const pool = (await import("../../runs/pools/thread-pool.node.ts")).createThreadPool({ size, early });
       try {
-        await run(benchmark, flags);
+        await (await import("../run-practice.ts")).run(benchmark, flags, pool);
       } catch (error) {
         if (error instanceof BenchwrightError && error.code === "usage") command.error(`error: ${error.message}`);
         throw error;
+      } finally {
+        await pool.close();
       }
     });
 }

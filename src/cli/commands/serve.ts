@@ -37,7 +37,7 @@ export function register(program: Command): void {
     .option("--data <dir>", "its database, with the secrets (default: evaluator/ in BENCHWRIGHT_HOME)")
     .option("--submissions <dir>", "the volume that submission_dir may name folders of")
     .option("--adapter <file:class>", "serve an EnvAdapter, or gymnasium:ID; may be repeated", repeated(String))
-    .option("--workers <n>", "threads for batches (default: one for each core)", wholeNumber(1, 256))
+    .option("--workers <n>", "episodes of batches at once (default: one for each core)", wholeNumber(1, 256))
     .addOption(
       new Option("--queue <url>", "hand batches to `benchwright worker` processes through this Redis").conflicts(
         "workers",

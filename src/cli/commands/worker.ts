@@ -8,7 +8,7 @@ export function register(program: Command): void {
     .command("worker")
     .description("run episodes for the evaluators of a queue")
     .requiredOption("--queue <url>", "the redis:// address that `serve --queue` was given")
-    .option("--workers <n>", "threads (default: one for each core)", wholeNumber(1, 256))
+    .option("--workers <n>", "episodes at once (default: one for each core)", wholeNumber(1, 256))
     .addOption(logLevelOption())
     .option("--json", "say as JSON that it is ready")
     .action(async (flags: WorkerFlags) => (await import("../official/worker.ts")).work(flags));

@@ -1,9 +1,9 @@
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
-import { BenchwrightError } from "../../document/error.ts";
-import { listSome } from "../../document/suggest.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { listSome } from "../../core/suggest.ts";
 import { type FileMap, textFiles } from "../../files/file-source.ts";
-import { prepareOutput, writeOutput } from "../user-files.ts";
+import { type Output, prepareOutputs, writeOutputs } from "../user-files.ts";
 import { dockerfile } from "./dockerfile.ts";
 import { VENDOR, vendoredRelease } from "./vendor.ts";
 
@@ -42,10 +42,10 @@ async function writeNew(folder: string, files: FileMap): Promise<void> {
     const message = `${folder} already has ${listSome(taken)}. Nothing was written; choose another folder.`;
     throw new BenchwrightError("file-exists", message);
   }
-  for (const [path, bytes] of files) {
-    await prepareOutput(join(folder, path));
-    await writeOutput(join(folder, path), bytes);
-  }
+  const outputs = Array.from(files, ([path, bytes]): Output => [join(folder, path), () => bytes]);
+  await prepareOutputs(...outputs.map(([path]): [string | undefined] => [path]));
+  const unsaved = await writeOutputs(...outputs);
+  if (unsaved) throw unsaved;
 }
 
 export async function initBenchmark(folder: string): Promise<Scaffold> {

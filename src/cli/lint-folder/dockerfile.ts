@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../document/diagnostic.ts";
+import type { Diagnostic } from "../../core/diagnostic.ts";
 import { problem } from "./problems.ts";
 
 export interface Instruction {

@@ -5,14 +5,15 @@ import { localFiles } from "#local-files";
 import { readAuthoredFile } from "../../catalog/authored-file.ts";
 import { detectKind, type FileKind } from "../../catalog/kind.ts";
 import { lintFile } from "../../catalog/lint.ts";
-import { type Diagnostic, type Finding, hasErrors } from "../../document/diagnostic.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { type Diagnostic, type Finding, hasErrors } from "../../core/diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { hostAdapter } from "../../evaluator/adapters/adapter-benchmark.ts";
 import { orRefuse } from "../../evaluator/findings.ts";
 import { hostNamed } from "../../evaluator/hosting/bundle-benchmark.ts";
 import type { HostedBenchmark } from "../../evaluator/hosting/hosted.ts";
 import { Simulators } from "../../evaluator/hosting/simulators.ts";
 import { DEFAULT_LIMITS } from "../../evaluator/limits.ts";
+import { MemoryBudget } from "../../evaluator/sharing/memory-budget.ts";
 import { decodeText } from "../../files/file-source.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import { checkEnvConfig } from "../../manifest/resolve.ts";
@@ -128,10 +129,11 @@ async function lintSubject(folder: string, { file, adapter }: Subject, tasks: st
   const linted = [served];
   if (hasErrors(served.diagnostics)) return linted;
   const stopped = new AbortController();
-  const simulators = new Simulators(DEFAULT_LIMITS.simulation_seconds);
+  const memory = new MemoryBudget(DEFAULT_LIMITS);
+  const simulators = new Simulators(DEFAULT_LIMITS.simulation_seconds, memory);
   try {
     const hosted = await (adapter
-      ? hostAdapter(adapter, DEFAULT_LIMITS, stopped.signal)
+      ? hostAdapter(adapter, DEFAULT_LIMITS, memory, stopped.signal)
       : hostNamed(simulators, file, true));
     await lintHosted(folder, hosted, served, tasks, linted);
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../document/diagnostic.ts";
+import type { Diagnostic } from "../../core/diagnostic.ts";
 
 /** For files that are not YAML or JSON, where a problem has a line but no path. */
 export function problem(

@@ -1,6 +1,6 @@
-import type { Diagnostic } from "../../document/diagnostic.ts";
-import { unknownWord } from "../../document/suggest.ts";
-import { own } from "../../document/values.ts";
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import { unknownWord } from "../../core/suggest.ts";
+import { own } from "../../core/values.ts";
 import type { EvalMode } from "../../evaluator/hosting/hosted.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { directionOf, selectableMetrics } from "../../manifest/metrics.ts";

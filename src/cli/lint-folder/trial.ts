@@ -1,15 +1,15 @@
 // The checks that need the evaluator to run.
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Diagnostic } from "../../document/diagnostic.ts";
-import { own } from "../../document/values.ts";
-import type { Frame, HostedBenchmark, HostedEnv, HostedOutcome, Selection } from "../../evaluator/hosting/hosted.ts";
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import type { HostedBenchmark, HostedEnv, HostedOutcome, Observed, Selection } from "../../evaluator/hosting/hosted.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
 import { selectableMetrics } from "../../manifest/metrics.ts";
 import { randomPolicy } from "../../policy/baselines.ts";
 import { drivePolicy } from "../../policy/policy-driver.ts";
-import { measureRun } from "../../scoring/measurement.ts";
+import { measureRun } from "../../records/measurement.ts";
+import { worstOf } from "../../scoring/counted-value.ts";
 import { lineOf, problem } from "./problems.ts";
 
 export const EXAMPLE_SUBMISSION = "example-submission";
@@ -28,7 +28,7 @@ async function playEpisode(env: HostedEnv, seed: bigint): Promise<{ hash: string
   const nextAction = drivePolicy(randomPolicy(env.spec.actionSpace), env.spec, 0, seed);
   const hash = createHash("sha256");
   let showsSeed = false;
-  function see({ observation }: Frame, rewards: number[] = []): void {
+  function see({ observation }: Observed, rewards: number[] = []): void {
     for (const values of [...Object.values(observation), rewards].map((term) => Float64Array.from(term))) {
       hash.update(values);
       showsSeed ||= values.includes(Number(seed));
@@ -83,11 +83,11 @@ function judge(mode: string, [first, second]: Run[], manifest: Manifest, source:
   return problems;
 }
 
-/** A limit bounds a run's mean, so as one episode's value it is milder than a violation. A limit of 0 needs no worst. */
-function checkWorsts({ safety_metrics = {}, metric_menu = {} }: Manifest, source: string): Diagnostic[] {
-  return Object.entries(safety_metrics).flatMap(([name, { limit }]) => {
-    if (limit === 0 || own(metric_menu, name)?.worst !== undefined) return [];
-    const message = `An abandoned episode counts as ${name} ${limit}, so leaving may pay. Give it a worst in metric_menu.`;
+/** Under a limit of 0, a fault scores 0 with a worst too. */
+function checkWorsts(manifest: Manifest, source: string): Diagnostic[] {
+  return Object.entries(manifest.safety_metrics ?? {}).flatMap(([name, { limit }]) => {
+    if (limit === 0 || worstOf(manifest, name) !== undefined) return [];
+    const message = `One abandoned episode leaves ${name} unknown, and the score 0. Give it a worst above its limit in metric_menu.`;
     return problem("missing-worst", message, lineOf(source, name), "warning");
   });
 }

@@ -1,6 +1,6 @@
 // The tools for agents. The MCP server and tool_spec.json both come from here.
 import { z } from "zod";
-import { DEFAULT_EPISODES, MOST_EPISODES } from "../../rollout/limits.ts";
+import { DEFAULT_EPISODES, MOST_EPISODES } from "../../runs/limits.ts";
 
 const path = (what: string): z.ZodString =>
   z.string().min(1).describe(`${what}. Absolute, or relative to the server's first folder.`);

@@ -3,22 +3,25 @@ import { lintFile } from "../../catalog/lint.ts";
 import { openBenchmark } from "../../catalog/open.ts";
 import { listBenchmarks, registerBenchmarkAmong } from "../../catalog/registry.ts";
 import { withInstalledFiles } from "../../catalog/sources.ts";
+import { hasErrors } from "../../core/diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { checkBenchmark } from "../../doctor/check.ts";
-import { hasErrors } from "../../document/diagnostic.ts";
-import { BenchwrightError } from "../../document/error.ts";
 import type { FileSource } from "../../files/file-source.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
 import { createPhysics } from "../../physics/load-physics.ts";
-import { readModel } from "../../physics/read-model.ts";
+import { readModel } from "../../physics/model/read-model.ts";
 import { findId, namesOf, type SceneIndex } from "../../physics/scene-index.ts";
-import { defaultPolicyName, readPolicy } from "../../policy/read-policy.ts";
-import { requireScore } from "../../rollout/practice-result.ts";
-import { practise } from "../../rollout/practice-threads.node.ts";
+import { defaultPolicyName, readPolicy, withRecipeConfig } from "../../policy/read-policy.ts";
+import { requireScore } from "../../runs/practice-result.ts";
+import { runOnThreads } from "../../runs/practice-threads.node.ts";
 import type { ToolInput, ToolName } from "./declarations.ts";
+import type { CallProgress } from "./progress.ts";
 
 export interface ToolContext {
   /** The only way to the disk. */
   files: FileSource;
   signal: AbortSignal;
+  report: CallProgress["report"];
 }
 
 /** Python is not among them: it could read any file. */
@@ -57,13 +60,18 @@ export const HANDLERS: { [Name in ToolName]: (input: ToolInput<Name>, context: T
     benchmark: await registerBenchmarkAmong(files, name, spec_path),
   }),
 
-  async evaluate_benchmark(input, { files, signal }) {
+  async evaluate_benchmark(input, { files, signal, report }) {
     const benchmark = await openBenchmark(input.name, files);
-    const envConfig = resolveConfig(benchmark, { envConfig: input.env_config, robot: input.robot });
-    const name = policyName(input) ?? defaultPolicyName(benchmark, envConfig);
+    const resolve = (envConfig?: EnvConfig): EnvConfig => resolveConfig(benchmark, { envConfig, robot: input.robot });
+    const name = policyName(input) ?? defaultPolicyName(benchmark, resolve(input.env_config));
     const policy = await readPolicy(name, files, input.policy_config.settings_path);
-    const options = { episodes: input.n_episodes, seed: input.seed, signal };
-    const { result } = await practise(benchmark, envConfig, policy, options);
+    const envConfig = resolve(withRecipeConfig(benchmark, policy, input.env_config));
+    const { result } = await runOnThreads(benchmark, envConfig, policy, {
+      episodes: input.n_episodes,
+      seed: input.seed,
+      signal,
+      onProgress: ({ finished, total }) => report(`${finished} of ${total} episodes`, finished, total),
+    });
     requireScore(result);
     return result;
   },
@@ -73,8 +81,15 @@ export const HANDLERS: { [Name in ToolName]: (input: ToolInput<Name>, context: T
     return { valid: !hasErrors(linted.diagnostics), files: [linted] };
   },
 
-  async check({ name, quick, env_config: envConfig, robot }, { files, signal }) {
-    const result = await checkBenchmark(name, files, { envConfig, robot, signal, depth: quick ? "quick" : "full" });
+  async check({ name, quick, env_config: envConfig, robot }, { files, signal, report }) {
+    const result = await checkBenchmark(name, files, {
+      envConfig,
+      robot,
+      signal,
+      depth: quick ? "quick" : "full",
+      onProgress: ({ scenario, stage, done, total, index, scenarios }) =>
+        report(`${scenario}: ${stage}, ${done} of ${total}`, index, scenarios),
+    });
     return { valid: !result.files.some(({ diagnostics }) => hasErrors(diagnostics)), ...result };
   },
 

@@ -1,13 +1,19 @@
 import { realpathSync } from "node:fs";
-import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  McpServer,
+  type ServerContext,
+  type StandardSchemaWithJSON,
+} from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../../package.json";
-import { BenchwrightError, type ErrorReport, toErrorReport } from "../../document/error.ts";
-import { listQuoted } from "../../document/suggest.ts";
+import { BenchwrightError, type ErrorReport, toErrorReport } from "../../core/error.ts";
+import { listQuoted } from "../../core/suggest.ts";
 import { isFolder } from "../official/read-folder.ts";
 import { confinedSource } from "./confined-source.ts";
 import { describeTools, TOOLS, type ToolName } from "./declarations.ts";
 import { HANDLERS } from "./handlers.ts";
+import { followCall } from "./progress.ts";
 
 /** The SDK would answer bad arguments with text alone, so it gets the schema to list but lets them through. */
 function listedOnly(schema: Record<string, unknown>): StandardSchemaWithJSON {
@@ -34,14 +40,18 @@ async function callTool(
   name: ToolName,
   given: unknown,
   roots: readonly string[],
-  signal: AbortSignal,
+  request: ServerContext["mcpReq"],
 ): Promise<CallToolResult> {
   const files = confinedSource(roots);
+  const progress = followCall(request);
+  const context = { files, signal: request.signal, report: progress.report };
   let outcome: { status: string };
   try {
-    outcome = { status: "success", ...(await HANDLERS[name](parseInput(name, given), { files, signal })) };
+    outcome = { status: "success", ...(await HANDLERS[name](parseInput(name, given), context)) };
   } catch (error) {
     outcome = explainRefusal(toErrorReport(error), [...files.refused], roots);
+  } finally {
+    progress.end();
   }
   const text = JSON.stringify({ ...outcome, ...(files.refused.size > 0 && { refused_paths: [...files.refused] }) });
   return {
@@ -62,7 +72,7 @@ export function serveTools(folders: readonly string[]): void {
     const server = new McpServer({ name: "benchwright", version }, { instructions });
     for (const { name, description, inputSchema } of describeTools()) {
       server.registerTool(name, { description, inputSchema: listedOnly(inputSchema) }, (given, { mcpReq }) =>
-        callTool(name, given, roots, mcpReq.signal),
+        callTool(name, given, roots, mcpReq),
       );
     }
     return server;

@@ -1,13 +1,16 @@
-import { counted } from "../../document/counted.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { printable } from "../../document/format-diagnostic.ts";
-import { own } from "../../document/values.ts";
-import type { Receipt } from "../../scoring/receipt.ts";
+import { counted } from "../../core/counted.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { printable } from "../../core/format-diagnostic.ts";
+import { own } from "../../core/values.ts";
+import type { Receipt } from "../../records/receipt.ts";
+import { describeTerms, nameWithOrigin, type Origin, originOf, type Terms } from "../../records/terms.ts";
+import { span } from "../../scoring/intervals.ts";
 import { EvalState } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import { type Attempt, Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
-import { formatTable, printResult } from "../output.ts";
-import { figure, span } from "../run-report.ts";
-import { writeOutput } from "../user-files.ts";
+import { termsOfAttempt } from "../../wire/terms.ts";
+import { formatTable, printSavedResult } from "../output.ts";
+import { figure } from "../run-report.ts";
+import { type Output, writeOutputs } from "../user-files.ts";
 
 /** An attempt as `--json` shows it. Its result's keys are absent until there is one to see. */
 export interface AttemptReport extends Partial<Pick<Receipt, (typeof RESULT_KEYS)[number]>> {
@@ -16,7 +19,15 @@ export interface AttemptReport extends Partial<Pick<Receipt, (typeof RESULT_KEYS
   mode: string;
   submitter: string;
   benchmark: string;
+  origin: Origin;
+  benchmark_digest: string;
+  env_config: Terms["task"]["env_config"];
+  target?: number;
   challenge?: string;
+  episodes_total: number;
+  policy_digest?: string;
+  /** It is the reference policy, which its challenge shows as a baseline. */
+  unranked: boolean;
   created_at: string;
   episodes_done: number;
   reason?: string;
@@ -45,7 +56,14 @@ export function toAttemptReport(attempt: Attempt): AttemptReport {
     mode: Mode[attempt.mode].toLowerCase(),
     submitter: attempt.submitter,
     benchmark: attempt.task?.benchmark ?? "",
+    origin: originOf(attempt),
+    benchmark_digest: attempt.benchmarkDigest,
+    env_config: attempt.task?.envConfig ?? {},
+    target: attempt.task?.target,
     challenge: attempt.challenge || undefined,
+    episodes_total: attempt.episodesTotal,
+    policy_digest: attempt.policyDigest || undefined,
+    unranked: attempt.unranked,
     created_at: attempt.createdAt,
     episodes_done: attempt.episodesDone,
     reason: attempt.reason || undefined,
@@ -58,11 +76,21 @@ export function toAttemptReport(attempt: Attempt): AttemptReport {
 
 function describeScore({ score, task, metric_name }: Receipt): string[] {
   if (score !== undefined) return ["score", figure(score), `target ${task.target} for ${metric_name}`];
-  return ["score", "-", task.target === undefined ? "the task has no target" : `${metric_name} could not be measured`];
+  return [
+    "score",
+    "-",
+    task.target === undefined
+      ? "the task has no target"
+      : `${metric_name} is unknown, as after a fault or a failure where it has no worst`,
+  ];
+}
+
+export function formatTerms(terms: Terms): string {
+  return formatTable(describeTerms(terms).map((row) => row.map(printable)));
 }
 
 export function describeReceipt(receipt: Receipt): string {
-  const { task, mode, n_episodes, metric_name, metrics, intervals, safety_factors, faults, benchmarks = [] } = receipt;
+  const { mode, n_episodes, metric_name, metrics, intervals, safety_factors, faults, benchmarks = [] } = receipt;
   function metricRow(label: string, name: string, from: Pick<Receipt, "metrics" | "intervals">): string[] {
     const [value, interval] = [own(from.metrics, name), own(from.intervals, name)];
     return [label, value === undefined ? "-" : figure(value), interval ? `95% interval ${span(interval, figure)}` : ""];
@@ -77,26 +105,36 @@ export function describeReceipt(receipt: Receipt): string {
     ...Object.entries(safety_factors).map(([name, factor]) => ["safety factor", figure(factor), `from ${name}`]),
     ...Object.entries(faults).map(([code, count]) => ["faults", String(count), `${code}; they count at their worst`]),
   ];
-  const title = `Official: ${receipt.challenge ?? task.benchmark}, ${mode}, ${counted(n_episodes, "hidden episode")}, by ${receipt.submitter}`;
-  return `${printable(title)}\n\n${formatTable(rows.map((row) => row.map(printable)))}`;
+  const subject = `${receipt.challenge ? `${receipt.challenge}, on ` : ""}${nameWithOrigin(receipt)}`;
+  const title = `Official: ${subject}, ${mode}, ${counted(n_episodes, "hidden episode")}, by ${receipt.submitter}`;
+  return `${printable(title)}\n\n${formatTerms(receipt)}\n\n${formatTable(rows.map((row) => row.map(printable)))}`;
 }
 
-function describeAttempt({ attempt_id, state, reason, result_withheld, receipt }: AttemptReport): string {
+function describeAttempt(report: AttemptReport, terms: Terms): string {
+  const { attempt_id, state, reason, result_withheld, unranked, receipt } = report;
   return [
-    receipt && describeReceipt(receipt),
+    receipt ? describeReceipt(receipt) : formatTerms(terms),
+    unranked && "It is the reference policy, so the leaderboard shows it as a baseline, with no rank.",
     result_withheld && "The result shows once the challenge closes.",
     reason && printable(reason),
-    `${attempt_id} is ${state}.`,
+    `${attempt_id} is ${result_withheld ? "entered" : state}.`,
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-export async function printAttempt(attempt: Attempt, flags: { json?: boolean; receipt?: string }): Promise<void> {
-  if (flags.receipt && attempt.result) await writeOutput(flags.receipt, `${attempt.result.receiptJson}\n`);
-  else if (flags.receipt)
+/** Saves its receipt, and any `others`, which have been prepared. */
+export async function printAttempt(
+  attempt: Attempt,
+  flags: { json?: boolean; receipt?: string },
+  ...others: Output[]
+): Promise<void> {
+  const { result } = attempt;
+  if (flags.receipt && !result)
     console.error(`There is no receipt to save yet. See: benchwright attempts show ${attempt.id}`);
-  printResult(toAttemptReport(attempt), flags.json, describeAttempt);
+  const unsaved = await writeOutputs([result && flags.receipt, () => `${result?.receiptJson}\n`], ...others);
+  const describe = (report: AttemptReport): string => describeAttempt(report, termsOfAttempt(attempt));
+  printSavedResult(toAttemptReport(attempt), flags.json, describe, unsaved);
 }
 
 export function checkNotFailed({ id, state, reason }: Attempt): void {

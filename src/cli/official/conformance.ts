@@ -1,7 +1,7 @@
 import type { JsonObject } from "@bufbuild/protobuf";
 import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from "@connectrpc/connect-node";
-import { BenchwrightError } from "../../document/error.ts";
-import { printable } from "../../document/format-diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { printable } from "../../core/format-diagnostic.ts";
 import { checkConformance, type RuleResult } from "../../evaluator/conformance/conformance.ts";
 import { createEvaluatorClient, type EvaluatorClient } from "../../wire/client.ts";
 import { printResult } from "../output.ts";

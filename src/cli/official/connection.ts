@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { EvaluatorClient } from "../../wire/client.ts";
 
 export const DEFAULT_PORT = 50051;

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, normalize } from "pathe";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { readInput } from "../user-files.ts";
 
 export function isFolder(path: string): boolean {

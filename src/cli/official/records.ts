@@ -1,14 +1,23 @@
-import { printable } from "../../document/format-diagnostic.ts";
+import { printable } from "../../core/format-diagnostic.ts";
 import { formatTable, printResult } from "../output.ts";
 
-type Row = Record<string, string | number | boolean | undefined>;
+export type Row = Record<string, string | number | boolean | object | undefined>;
 
-/** Prints `{[key]: rows}`, or a table with a column for each key of the rows. */
+/** Enough of a digest to tell it from others. `--json` has it whole. */
+const DIGEST = /\b([0-9a-f]{12})[0-9a-f]{52}$/;
+
+function formatCell(value: Row[string]): string {
+  const text = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
+  return printable(text.replace(DIGEST, "$1")) || "-";
+}
+
+/** A table with a column for each key of the rows. */
+export function formatRecords(key: string, rows: Row[]): string {
+  if (rows.length === 0) return `No ${key.replaceAll("_", " ")}.`;
+  return formatTable([Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(formatCell))]);
+}
+
+/** Prints `{[key]: rows}`, or their table. */
 export function printRecords(key: string, rows: Row[], json: boolean | undefined): void {
-  const cell = (value: Row[string]): string => printable(String(value ?? "")) || "-";
-  printResult({ [key]: rows }, json, () =>
-    rows.length === 0
-      ? `No ${key.replaceAll("_", " ")}.`
-      : formatTable([Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(cell))]),
-  );
+  printResult({ [key]: rows }, json, () => formatRecords(key, rows));
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { join } from "node:path";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { isLoopback } from "../../evaluator/http/origin-guard.ts";
 import type { Limits } from "../../evaluator/limits.ts";
 import { type EvaluatorOptions, startEvaluator } from "../../evaluator/server.ts";

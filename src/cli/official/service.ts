@@ -4,6 +4,8 @@ import { destination } from "pino";
 import type { QueueOptions } from "../../evaluator/queue/address.ts";
 import type { LogOptions } from "../../evaluator/telemetry.ts";
 
+const UNWRITTEN_LOG_BYTES = 1024 * 1024;
+
 /** Threads and child processes inherit the environment, and have no use for a secret. */
 export function takeSecret(name: string): string | undefined {
   const secret = process.env[name]?.trim();
@@ -15,8 +17,12 @@ export function queueAt(url: string): QueueOptions {
   return { url, password: takeSecret("BENCHWRIGHT_QUEUE_PASSWORD") };
 }
 
+/** A log on a full disk must not end the process. Its lines wait for space, and those past the limit are dropped. */
 export function logToStandardError(level: string): LogOptions {
-  return { to: destination({ fd: process.stderr.fd, sync: true }), level };
+  const to = destination({ fd: process.stderr.fd, sync: true, maxLength: UNWRITTEN_LOG_BYTES });
+  // Only a write that fits makes it try the waiting lines again.
+  to.on("error", () => {}).on("drop", () => to.write(""));
+  return { to, level };
 }
 
 /** Waits for a signal to stop, or for one of `others`. A second signal ends the process at once. */

@@ -1,18 +1,18 @@
 import { statSync } from "node:fs";
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { localFiles } from "#local-files";
-import type { Benchmark } from "../../benchmark/benchmark.ts";
 import { openBenchmark } from "../../catalog/open.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { printable } from "../../document/format-diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { printable } from "../../core/format-diagnostic.ts";
+import type { Benchmark } from "../../env/benchmark.ts";
 import { createPolicy } from "../../policy/create-policy.ts";
 import { isPrivileged, type PolicyChoice } from "../../policy/policy-choice.ts";
 import { readPolicy } from "../../policy/read-policy.ts";
+import { findReference, refuseReference } from "../../policy/reference-files.ts";
 import type { EvaluatorClient } from "../../wire/client.ts";
-import { type Attempt, Mode, type SubmitRequestSchema } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { type Attempt, type Challenge, Mode, type SubmitRequestSchema } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { playSession } from "../../wire/play-session.ts";
 import { toSubmittedPolicy, watchAttempt } from "../../wire/submission.ts";
-import { prepareOutput } from "../user-files.ts";
+import { inputFiles, prepareOutputs } from "../user-files.ts";
 import { checkNotFailed, printAttempt } from "./attempt-report.ts";
 import { type ConnectionFlags, withEvaluator } from "./connection.ts";
 import { isFolder, readFolder } from "./read-folder.ts";
@@ -30,6 +30,7 @@ interface Entry {
   subject: MessageInitShape<typeof SubmitRequestSchema>["subject"];
   modes: Mode[];
   ownBenchmark?: Benchmark;
+  challenge?: Challenge;
 }
 
 async function findEntry(client: EvaluatorClient, taskOrChallenge: string): Promise<Entry> {
@@ -42,7 +43,7 @@ async function findEntry(client: EvaluatorClient, taskOrChallenge: string): Prom
     return { subject: { case: "task", value: task }, modes, ownBenchmark };
   }
   const challenge = (await client.listChallenges({})).challenges.find(({ name }) => name === taskOrChallenge);
-  if (challenge) return { subject: { case: "challenge", value: challenge.name }, modes: challenge.modes };
+  if (challenge) return { subject: { case: "challenge", value: challenge.name }, modes: challenge.modes, challenge };
   const message = `"${taskOrChallenge}" is neither a task file nor a challenge. See: benchwright challenge list`;
   throw new BenchwrightError("not-found", message);
 }
@@ -51,12 +52,19 @@ function showProgress(done: number, total: number): void {
   if (process.stderr.isTTY) process.stderr.write(done < total ? `${done}/${total} hidden episodes\r` : "\x1b[K");
 }
 
+/** In a session the evaluator sees only actions, so it cannot make this check itself. */
+function checkNotReference({ name, references }: Challenge, choice: PolicyChoice): void {
+  const copy = "files" in choice ? findReference(choice.files, references) : undefined;
+  if (copy !== undefined || choice.kind === "reference") throw refuseReference(name, copy);
+}
+
 async function playLocally(client: EvaluatorClient, entry: Entry, choice: PolicyChoice): Promise<Attempt | undefined> {
+  if (entry.challenge) checkNotReference(entry.challenge, choice);
   const { attempt, envId } = await client.submit({ subject: entry.subject, mode: Mode.INTERACTIVE });
   const { benchmark = "", envConfig = {} } = attempt?.task ?? {};
   try {
     const local =
-      choice.kind === "reference" ? (entry.ownBenchmark ?? (await openBenchmark(benchmark, localFiles()))) : undefined;
+      choice.kind === "reference" ? (entry.ownBenchmark ?? (await openBenchmark(benchmark, inputFiles))) : undefined;
     await playSession(client, envId, {
       loadPolicy: (env) =>
         createPolicy(choice, {
@@ -81,9 +89,12 @@ async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags):
   const isName = ["zero", "random", "reference"].includes(flags.policy);
   if (!isName && isFolder(flags.policy)) {
     const mode = flags.mode === "interactive" ? Mode.INTERACTIVE : Mode.BATCH;
-    return (await client.submit({ subject, mode, policy: { files: await readFolder(flags.policy) } })).attempt;
+    const files = await readFolder(flags.policy);
+    await prepareOutputs([flags.receipt, "receipt"]);
+    return (await client.submit({ subject, mode, policy: { files } })).attempt;
   }
-  const choice = await readPolicy(flags.policy, localFiles(), flags.policyConfig);
+  const choice = await readPolicy(flags.policy, inputFiles, flags.policyConfig);
+  await prepareOutputs([flags.receipt, "receipt"]);
   if (isPrivileged(choice)) {
     throw new BenchwrightError(
       "privileged-policy",
@@ -97,17 +108,18 @@ async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags):
 }
 
 export async function submit(taskOrChallenge: string, flags: SubmitFlags): Promise<void> {
-  if (flags.receipt) await prepareOutput(flags.receipt);
+  // Before any connection, and again once the inputs are known.
+  await prepareOutputs([flags.receipt, "receipt"]);
   await withEvaluator(flags.evaluator, async (client) => {
     const entered = await enter(client, await findEntry(client, taskOrChallenge), flags);
     if (!entered) throw new BenchwrightError("internal", "The evaluator's answer names no attempt.");
     if (!flags.wait && entered.mode === Mode.BATCH) return printAttempt(entered, flags);
     console.error(`Submitted as ${entered.id}.`);
     let told = entered.reason;
-    const onProgress = ({ episodesDone, episodesTotal, reason, finishedAt }: Attempt): void => {
+    const onProgress = ({ episodesDone, episodesTotal, reason, finishedAt, resultWithheld }: Attempt): void => {
       if (reason && reason !== told && !finishedAt) console.error(printable(reason));
       told = reason;
-      showProgress(episodesDone, episodesTotal);
+      showProgress(resultWithheld ? episodesTotal : episodesDone, episodesTotal);
     };
     const attempt = await watchAttempt(client, entered.id, { onProgress });
     checkNotFailed(attempt);

@@ -1,15 +1,15 @@
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
-import { localFiles } from "#local-files";
-import type { Benchmark } from "../../benchmark/benchmark.ts";
 import { type AuthoredFile, noSuchFile, placeFindings, readAuthoredFile } from "../../catalog/authored-file.ts";
 import { openBenchmark } from "../../catalog/open.ts";
 import { listBenchmarks } from "../../catalog/registry.ts";
-import type { Finding } from "../../document/diagnostic.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { formatDiagnostic } from "../../document/format-diagnostic.ts";
+import type { Finding } from "../../core/diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { formatDiagnostic } from "../../core/format-diagnostic.ts";
+import type { Benchmark } from "../../env/benchmark.ts";
 import { checkTask } from "../../manifest/task.ts";
 import type { TaskSchema } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { toBenchmarkFiles } from "../../wire/submission.ts";
+import { inputFiles } from "../user-files.ts";
 
 export interface TaskFile {
   task: MessageInitShape<typeof TaskSchema>;
@@ -27,7 +27,7 @@ async function openOwnBenchmark({ value: { benchmark }, files }: AuthoredFile): 
 }
 
 export async function readTaskFile(path: string): Promise<TaskFile> {
-  const file = await readAuthoredFile(localFiles(), path);
+  const file = await readAuthoredFile(inputFiles, path);
   if (!file) throw noSuchFile(path);
   const ownBenchmark = await openOwnBenchmark(file);
   const findings: Finding[] = [];

@@ -1,9 +1,10 @@
-import { BenchwrightError } from "../../document/error.ts";
-import { printable } from "../../document/format-diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { printable } from "../../core/format-diagnostic.ts";
 import { decodeText } from "../../files/file-source.ts";
-import { type Verification, verifyOfficialFile } from "../../rollout/verify.ts";
-import { type OfficialFile, readOfficialFile } from "../../rollout/verify-file.ts";
-import type { Receipt } from "../../scoring/receipt.ts";
+import type { Receipt } from "../../records/receipt.ts";
+import { originOf } from "../../records/terms.ts";
+import { type Verification, verifyOfficialFile } from "../../records/verify.ts";
+import { type OfficialFile, readOfficialFile } from "../../records/verify-file.ts";
 import { explainCallFailure } from "../../wire/client.ts";
 import { fetchAuditBundle } from "../../wire/submission.ts";
 import { printResult } from "../output.ts";
@@ -21,9 +22,12 @@ export interface VerifyFlags {
 const KEY = /^[0-9a-f]{64}$/i;
 const VERDICTS = {
   verified: "Verified: the signature and the commitment hold, and re-simulating the actions gives this result.",
-  "signature-only": "Signature only: the signature holds, but no episode was re-simulated.",
+  "signature-only": "Signature only: the signature holds, but the result could not be confirmed by re-simulating.",
+  consistent:
+    "Consistent, but the signer is unconfirmed: every check that could be made holds. Pass --key or --evaluator.",
   failed: "FAILED: this result does not verify.",
 };
+const EXIT_STATUS = { verified: 0, "signature-only": 0, consistent: 3, failed: 1 };
 
 async function readKey(keyOrFile: string): Promise<string> {
   const key = KEY.test(keyOrFile) ? keyOrFile : decodeText(await readInput(keyOrFile)).trim();
@@ -68,6 +72,10 @@ export async function verify(path: string, flags: VerifyFlags): Promise<void> {
 
   const original = held ?? audit?.receipt;
   const verification = await verifyOfficialFile({ receipt, audit: audit && { ...audit, receipt } }, { key, original });
-  printResult({ ...verification, notes: [...verification.notes, ...notes] }, flags.json, describe);
-  if (verification.status === "failed") process.exitCode = 1;
+  printResult(
+    { ...verification, origin: originOf(receipt), notes: [...verification.notes, ...notes] },
+    flags.json,
+    describe,
+  );
+  process.exitCode = EXIT_STATUS[verification.status];
 }

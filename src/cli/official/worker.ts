@@ -1,6 +1,8 @@
+import { DEFAULT_LIMITS } from "../../evaluator/limits.ts";
 import { startWorker } from "../../evaluator/queue/worker.ts";
+import { MemoryBudget } from "../../evaluator/sharing/memory-budget.ts";
+import { ProcessPool } from "../../evaluator/sharing/process-pool.ts";
 import { createLog } from "../../evaluator/telemetry.ts";
-import { createThreadPool } from "../../rollout/thread-pool.node.ts";
 import { printResult } from "../output.ts";
 import { logToStandardError, queueAt, untilStopped } from "./service.ts";
 
@@ -15,7 +17,7 @@ const LINGER_MS = 1000;
 
 export async function work(flags: WorkerFlags): Promise<void> {
   const options = queueAt(flags.queue);
-  const pool = createThreadPool({ size: flags.workers });
+  const pool = new ProcessPool(new MemoryBudget(DEFAULT_LIMITS), flags.workers);
   try {
     const worker = await startWorker(options, pool, createLog(logToStandardError(flags.logLevel)));
     const stopped = untilStopped(worker.failure);

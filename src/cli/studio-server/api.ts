@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import { BenchwrightError, toErrorReport } from "../../document/error.ts";
+import { BenchwrightError, toErrorReport } from "../../core/error.ts";
 
 const STATUSES: Record<string, number> = {
   "bad-path": 400,

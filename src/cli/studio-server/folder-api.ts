@@ -1,12 +1,13 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { BenchwrightError } from "../../document/error.ts";
-import { sendJson, tokenHandler } from "./api.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { sendJson } from "./api.ts";
 import { type Folder, LARGEST_FILE } from "./folder.ts";
 
 export const FOLDER_ROUTE = "/api/folder";
 
-async function answer(folder: Folder, request: IncomingMessage, response: ServerResponse): Promise<void> {
+/** Lists, reads and writes `folder`. */
+export async function answerFolder(folder: Folder, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const path = new URL(request.url ?? "", "http://studio").searchParams.get("path");
   if (request.method === "GET" && path === null) {
     sendJson(response, 200, { format: 1, files: await folder.list() });
@@ -21,9 +22,4 @@ async function answer(folder: Folder, request: IncomingMessage, response: Server
     // Without `if-match` the file must be new, so no request overwrites what its sender has not seen.
     response.writeHead(204, { etag: folder.write(path, bytes, request.headers["if-match"]) }).end();
   } else throw new BenchwrightError("bad-method", "Use GET, or PUT or DELETE with a path.");
-}
-
-/** Lists, reads and writes `folder` for the one caller who holds `token`. */
-export function folderHandler(folder: Folder, token: string): RequestListener {
-  return tokenHandler(token, (request, response) => answer(folder, request, response));
 }

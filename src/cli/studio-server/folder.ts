@@ -14,7 +14,9 @@ import {
 } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { dirname, extname, join, relative, sep } from "node:path";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { weightsPath } from "../../policy/onnx/files.ts";
+import { readGraph } from "../../policy/onnx/graph.ts";
 
 const MIB = 1024 * 1024;
 export const LARGEST_FILE = 256 * MIB;
@@ -23,14 +25,25 @@ const MOST_FILES = 5000;
 const MOST_ENTRIES = 100_000;
 
 /** What benchmarks and policies are made of. Logs, videos and checkpoints beside them are left alone. */
-const KINDS = ".yaml .yml .json .bddl .xml .mjcf .urdf .ts .js .py .md .txt .onnx .obj .stl .msh .skn .png .ktx .bin";
+const KINDS =
+  ".yaml .yml .json .bddl .xml .mjcf .urdf .ts .js .py .md .txt .onnx .obj .stl .dae .msh .skn .png .ktx .bin";
 
 function isHidden(name: string): boolean {
   return name.startsWith(".") || name === "node_modules" || name === "__pycache__";
 }
 
 function hasKnownKind(path: string): boolean {
-  return KINDS.split(" ").includes(extname(path).toLowerCase());
+  return KINDS.split(" ").includes(extname(path).toLowerCase()) || /\.onnx[._]data$/i.test(path);
+}
+
+/** A model names its own files of weights, which may be of any kind. One that cannot be read names none. */
+function weightsOf(path: string, file: string): string[] {
+  try {
+    const locations = [...readGraph(path, readFileSync(file)).weightFiles.keys()];
+    return locations.flatMap((location) => weightsPath(path, location) ?? []);
+  } catch {
+    return [];
+  }
 }
 
 function stampOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
@@ -40,6 +53,8 @@ function stampOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
 /** One folder on disk. No path leaves it, through `..` or through a link. */
 export class Folder {
   readonly root: string;
+  /** By the path of each ONNX model that has been seen. */
+  readonly #models = new Map<string, { stamp: string; weights: string[] }>();
 
   constructor(path: string) {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
@@ -49,28 +64,31 @@ export class Folder {
 
   /** Each file's path and stamp. */
   async list(): Promise<[string, string][]> {
-    const files: [string, string][] = [];
+    const files = new Map<string, string>();
     const folders = [""];
     let [entries, bytes] = [0, 0];
+    const add = (path: string): void => {
+      const facts = files.has(path) ? undefined : this.#factsIfInside(path);
+      if (!facts) return;
+      files.set(path, stampOf(facts));
+      bytes += Number(facts.size);
+      for (const weights of this.#noteWeights(path, stampOf(facts))) add(weights);
+    };
     for (const folder of folders) {
       // A folder that has just gone, or that is closed to this user, holds nothing to edit.
       for (const entry of await readdir(join(this.root, folder), { withFileTypes: true }).catch(() => [])) {
         const path = folder + entry.name;
         if (isHidden(entry.name)) continue;
         if (entry.isDirectory()) folders.push(`${path}/`);
-        const facts = hasKnownKind(path) ? this.#factsIfInside(path) : undefined;
-        if (facts) {
-          files.push([path, stampOf(facts)]);
-          bytes += Number(facts.size);
-        }
-        if (++entries > MOST_ENTRIES || files.length > MOST_FILES || bytes > MOST_BYTES)
+        if (hasKnownKind(path)) add(path);
+        if (++entries > MOST_ENTRIES || files.size > MOST_FILES || bytes > MOST_BYTES)
           throw new BenchwrightError(
             "too-large",
             `${this.root} is too large for the studio (${MOST_FILES} files or ${MOST_BYTES / MIB} MiB to edit, among ${MOST_ENTRIES}). Open a folder inside it.`,
           );
       }
     }
-    return files;
+    return [...files];
   }
 
   read(path: string): { bytes: Uint8Array; stamp: string } | undefined {
@@ -99,10 +117,20 @@ export class Folder {
       }
       if (facts) chmodSync(draft, Number(facts.mode));
       renameSync(draft, file);
-      return stampOf(statSync(file, { bigint: true }));
+      const stamp = stampOf(statSync(file, { bigint: true }));
+      this.#noteWeights(path, stamp);
+      return stamp;
     } finally {
       rmSync(draft, { force: true });
     }
+  }
+
+  #noteWeights(path: string, stamp: string): string[] {
+    if (!/\.onnx$/i.test(path)) return [];
+    const known = this.#models.get(path);
+    const weights = known?.stamp === stamp ? known.weights : weightsOf(path, this.#locate(path));
+    this.#models.set(path, { stamp, weights });
+    return weights;
   }
 
   /** The real place of `path`, which need not exist yet. */
@@ -110,7 +138,8 @@ export class Folder {
     const names = path.split("/");
     if (names.some((name) => name === "" || isHidden(name) || /[\\:\0]/.test(name)))
       throw new BenchwrightError("bad-path", `${path} is not a path inside the folder.`);
-    if (!hasKnownKind(path)) throw new BenchwrightError("bad-path", `${path} cannot be saved: use one of ${KINDS}.`);
+    if (!hasKnownKind(path) && ![...this.#models.values()].some(({ weights }) => weights.includes(path)))
+      throw new BenchwrightError("bad-path", `${path} cannot be saved: use one of ${KINDS}.`);
     let place = this.root;
     for (const [depth, name] of names.entries()) {
       place = join(place, name);

@@ -1,17 +1,18 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { packStore } from "#pack-store";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { assetsUrl } from "../../files/home.node.ts";
 import { installPack, LICENSE } from "../../files/packs/install.ts";
 import { installedPackNames } from "../../files/packs/installed.ts";
 import { LARGEST_ZIP_BYTES, requirePack, zipListing } from "../../files/packs/listing.ts";
 import { packNamed, readPackIndex } from "../../files/packs/packs.ts";
-import { sendJson, tokenHandler } from "./api.ts";
+import { sendJson } from "./api.ts";
 
 export const PACKS_ROUTE = "/api/packs";
 
-async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+/** Lets the page and the evaluator share a pack, whichever of them has it first. */
+export async function answerPacks(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { pathname, searchParams } = new URL(request.url ?? "", "http://studio");
   const name = pathname.slice(PACKS_ROUTE.length + 1);
   if (request.method === "GET" && name === "") {
@@ -28,9 +29,4 @@ async function answer(request: IncomingMessage, response: ServerResponse): Promi
     await installPack(pack, await requirePack(pack, zipListing("The page's copy", await buffer(request))));
     response.writeHead(204).end();
   } else throw new BenchwrightError("bad-method", "Use GET, or PUT with a pack's zip.");
-}
-
-/** Lets the page and the evaluator share a pack, whichever of them has it first. */
-export function packsHandler(token: string): RequestListener {
-  return tokenHandler(token, answer);
 }

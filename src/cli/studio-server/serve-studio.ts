@@ -1,13 +1,14 @@
-import { once } from "node:events";
 import type { RequestListener } from "node:http";
 import { basename, join } from "node:path";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { type EvaluatorOptions, type RunningEvaluator, startEvaluator } from "../../evaluator/server.ts";
 import { benchwrightHome } from "../../files/home.node.ts";
+import { takeSecret, untilStopped } from "../official/service.ts";
 import { printResult } from "../output.ts";
+import { tokenHandler } from "./api.ts";
 import { Folder } from "./folder.ts";
-import { FOLDER_ROUTE, folderHandler } from "./folder-api.ts";
-import { PACKS_ROUTE, packsHandler } from "./packs-api.ts";
+import { answerFolder, FOLDER_ROUTE } from "./folder-api.ts";
+import { answerPacks, PACKS_ROUTE } from "./packs-api.ts";
 import { siteHandler } from "./site.ts";
 
 /** A browser keeps its workspace by address, so the port should be the same from one start to the next. */
@@ -41,14 +42,12 @@ export async function serveStudio(dir: string | undefined, flags: StudioFlags): 
   await folder?.list();
   let files: RequestListener | undefined;
   let packs: RequestListener | undefined;
-  const harnessToken = process.env.BENCHWRIGHT_HARNESS_TOKEN?.trim();
-  delete process.env.BENCHWRIGHT_HARNESS_TOKEN;
 
   const evaluator = await startSomewhere(
     {
       port: flags.port ?? USUAL_PORT,
       data: flags.data ?? join(benchwrightHome(), "studio"),
-      harnessToken,
+      harnessToken: takeSecret("BENCHWRIGHT_HARNESS_TOKEN"),
       fallback: (request, response) => {
         const path = request.url?.split("?")[0];
         ((path === FOLDER_ROUTE && files) || (path?.startsWith(PACKS_ROUTE) && packs) || site)(request, response);
@@ -57,17 +56,15 @@ export async function serveStudio(dir: string | undefined, flags: StudioFlags): 
     flags,
   );
   const token = evaluator.mintSubmitterToken(SUBMITTER);
-  packs = packsHandler(token);
-  files = folder && folderHandler(folder, token);
+  packs = tokenHandler(token, answerPacks);
+  files = folder && tokenHandler(token, (request, response) => answerFolder(folder, request, response));
   if (!folder && flags.port === undefined && new URL(evaluator.url).port !== String(USUAL_PORT))
     console.error(`warning: port ${USUAL_PORT} is taken. Work saved in the browser at that address shows only there.`);
 
   // A browser sends no fragment to any server.
   const fragment = new URLSearchParams({ token, ...(folder && { folder: basename(folder.root) }) });
-  const stopped = new AbortController();
-  const signals = ["SIGINT", "SIGTERM"].map((name) => once(process, name, { signal: stopped.signal }));
+  const stopped = untilStopped();
   printResult({ url: `${evaluator.url}/#${fragment}` }, flags.json, ({ url }) => `The studio is ready at ${url}`);
-  await Promise.race(signals);
-  stopped.abort();
+  await stopped;
   await evaluator.close();
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 
 /** A script's own policy binds it only where it runs as a worker. The engine's glue code needs `eval`. */
 const WORKER_POLICY = "default-src 'none'; script-src 'self' 'unsafe-eval'; connect-src 'self' data: ws: wss:";

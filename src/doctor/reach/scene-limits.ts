@@ -1,7 +1,7 @@
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import type { Frame } from "../../benchmark/frame.ts";
-import type { Part } from "../../benchmark/part.ts";
-import { isRecord } from "../../document/values.ts";
+import { isRecord } from "../../core/values.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import type { Frame } from "../../env/scene/frame.ts";
+import type { Part } from "../../env/scene/part.ts";
 import { conjugate, multiply, quatAt, rotate } from "../../math/quaternion.ts";
 import { subtract, type Vec3, vec3At } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
@@ -44,11 +44,12 @@ export class SceneLimits {
   /** The poses of the fixed bodies that have been the same on every start. */
   #landmarks: Map<number, string> | undefined;
 
-  constructor({ physics, robot, clauses }: SimulatedEnv) {
+  constructor({ physics, robots, clauses }: SimulatedEnv) {
     const { bodies, joints } = physics.index;
     const mobile = new Set(joints.map(({ body }) => body));
-    // Of the mocap bodies, actions move only the one that drags the robot's hand.
-    if (robot?.mocap) mobile.add(physics.model.body_mocapid.indexOf(robot.mocap.slot));
+    // Of the mocap bodies, actions move only those that drag a robot's hand.
+    for (const { mocap } of robots.flatMap(({ arms }) => arms))
+      if (mocap) mobile.add(physics.model.body_mocapid.indexOf(mocap.slot));
     for (const [id, { parent }] of bodies.entries())
       this.#carriers.push(id === 0 || mobile.has(id) ? id : this.#carriers[parent]);
     this.#physics = physics;

@@ -1,5 +1,5 @@
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import type { Frame } from "../../benchmark/frame.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import type { Frame } from "../../env/scene/frame.ts";
 import type { Vec3 } from "../../math/vector.ts";
 import { type ClauseNode, needsEvery } from "../../policy/planner/clause-tree.ts";
 import { allOf, type Formula, HAIR, type Interval } from "./formula.ts";
@@ -35,13 +35,10 @@ export function leastSteps({ clause, connective, members }: ClauseNode): number 
 
 /** Turns clauses into formulas that are true wherever they are, so that one that cannot hold proves that they cannot. */
 export class Translator {
-  readonly #env: SimulatedEnv;
-  readonly #limits: SceneLimits;
-
-  constructor(env: SimulatedEnv, limits: SceneLimits) {
-    this.#env = env;
-    this.#limits = limits;
-  }
+  constructor(
+    private readonly env: SimulatedEnv,
+    private readonly limits: SceneLimits,
+  ) {}
 
   /** For `node` to come out as `wanted`. `throughout` is true at each earlier instant that this needs. */
   formulaOf(node: ClauseNode, wanted: boolean, throughout: Formula): Formula {
@@ -71,10 +68,10 @@ export class Translator {
 
   #limitsOn(node: ClauseNode, wanted: boolean): Bound[] {
     const { clause } = node;
-    if (this.#limits.constantVerdict(clause) === !wanted) return [["", [1, 0]]];
-    if (wanted && leastSteps(node) > this.#env.maxSteps) return [["", [1, 0]]];
+    if (this.limits.constantVerdict(clause) === !wanted) return [["", [1, 0]]];
+    if (wanted && leastSteps(node) > this.env.maxSteps) return [["", [1, 0]]];
     const joint = clause.call?.args.joint;
-    const range = typeof joint === "number" && this.#limits.rangeOf(joint);
+    const range = typeof joint === "number" && this.limits.rangeOf(joint);
     // Limits are soft, so a joint can be pressed a little past them.
     return range ? [[`joint ${joint}`, [range[0] - 2 * HAIR, range[1] + 2 * HAIR]]] : [];
   }
@@ -84,7 +81,7 @@ export class Translator {
     if (!call) return JSON.stringify(path);
     const args = members.length > 0 ? [call.args.steps, members.map((member) => this.#identityOf(member))] : call.args;
     const text = JSON.stringify(args, (_, value) =>
-      isFrame(value) ? frameKey(this.#env.physics, value) : isPart(value) ? value.geoms : value,
+      isFrame(value) ? frameKey(this.env.physics, value) : isPart(value) ? value.geoms : value,
     );
     // Without its quotes, which each level of nesting would otherwise escape again.
     return `${call.name} ${text.replaceAll('"', "'")}`;
@@ -93,14 +90,14 @@ export class Translator {
   #meaningOf({ clause: { call } }: ClauseNode): Meaning {
     if (!call) return {};
     const args = call.args as Args;
-    const key = (frame: Frame): string => frameKey(this.#env.physics, frame);
+    const key = (frame: Frame): string => frameKey(this.env.physics, frame);
     const coordinate = (frame: Frame, axis: number): string => `coordinate ${axis} ${key(frame)}`;
     const between = (measure: string): string => `${measure} ${[args.body_a, args.body_b].map(key).sort()}`;
     /** To be near a landmark is to be in a box around it. */
     const near = (radius: number, axes: number[]): Bound[] => [
       [between("planar"), [0, radius]],
       ...[args.body_a, args.body_b].flatMap((frame, side, both) => {
-        const place = this.#limits.placeOf(both[1 - side]);
+        const place = this.limits.placeOf(both[1 - side]);
         return place ? axes.map((at): Bound => [coordinate(frame, at), [place[at] - radius, place[at] + radius]]) : [];
       }),
     ];

@@ -1,6 +1,7 @@
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import type { Finding } from "../../document/diagnostic.ts";
-import { type ClauseNode, clauseTrees, isWithin } from "../../policy/planner/clause-tree.ts";
+import type { Finding } from "../../core/diagnostic.ts";
+import { isWithin } from "../../core/diagnostic.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import { type ClauseNode, clauseTrees } from "../../policy/planner/clause-tree.ts";
 import { figure, findingAt } from "../finding.ts";
 import type { StartCheck } from "../start-check.ts";
 import { ALWAYS, allOf, canHold, conflictIn, type Formula } from "./formula.ts";

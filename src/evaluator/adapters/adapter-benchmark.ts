@@ -2,42 +2,33 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
+import { connectNode } from "../../ipc/node-child.node.ts";
+import { connectPython } from "../../ipc/python-child.node.ts";
+import { type Connect, Remote } from "../../ipc/remote.node.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import { checkManifest } from "../../manifest/validate.ts";
-import type { Measurement } from "../../scoring/measurement.ts";
+import type { Measurement } from "../../records/measurement.ts";
 import { orRefuse } from "../findings.ts";
 import type { HostedBenchmark, HostedEnv } from "../hosting/hosted.ts";
-import { connectProcess } from "../hosting/process.ts";
-import { type Connect, Remote } from "../hosting/remote.ts";
 import type { Limits } from "../limits.ts";
+import { type MemoryBudget, PROCESS_BYTES } from "../sharing/memory-budget.ts";
+import { HARNESS_NAME } from "../store/tokens.ts";
 import type { AdapterApi, AdapterDeclaration } from "./adapter-api.ts";
 import { adapterDigester } from "./adapter-digest.ts";
 import { AdapterEnv, closeAdapter } from "./adapter-env.ts";
-import { toMeasurement } from "./adapter-metrics.ts";
+import { scoringRevision, toMeasurement } from "./adapter-metrics.ts";
 import { adapterError, toEnvSpec } from "./adapter-spaces.ts";
-import { connectPython } from "./python-host.ts";
 
-/** How adapters of one language are run. Each start holds one instance and answers `AdapterApi`. */
-interface AdapterRuntime {
-  files: RegExp;
-  connect(quiet: boolean): Connect;
-}
-
-const RUNTIMES: AdapterRuntime[] = [
-  { files: /\.m?[jt]s$/, connect: (quiet) => connectProcess("adapter", quiet) },
-  { files: /\.py$/, connect: (quiet) => connectPython("adapter", quiet) },
-];
-const GYMNASIUM: AdapterRuntime = { files: /^gymnasium:(.+)$/, connect: (quiet) => connectPython("gymnasium", quiet) };
-
-function parseReference(reference: string): { file: string; className: string; runtime: AdapterRuntime } {
-  const envId = GYMNASIUM.files.exec(reference)?.[1];
-  if (envId) return { file: "", className: envId, runtime: GYMNASIUM };
-  const [, file = "", className = ""] = /^(.+):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(reference) ?? [];
-  const runtime = RUNTIMES.find(({ files }) => files.test(file));
-  if (runtime && !existsSync(file)) throw new BenchwrightError("missing-file", `Cannot find the adapter ${file}.`);
-  if (runtime) return { file: resolve(file), className, runtime };
+/** `connect` starts a process that holds one instance and answers `AdapterApi`. */
+function parseReference(reference: string): { file: string; className: string; connect(quiet: boolean): Connect } {
+  const envId = /^gymnasium:(.+)$/.exec(reference)?.[1];
+  if (envId) return { file: "", className: envId, connect: (quiet) => connectPython("gymnasium", quiet) };
+  const [, file, className] = /^(.+\.(?:py|m?[jt]s)):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(reference) ?? [];
+  if (file && !existsSync(file)) throw new BenchwrightError("missing-file", `Cannot find the adapter ${file}.`);
+  const connect = file?.endsWith(".py") ? connectPython : connectNode;
+  if (file) return { file: resolve(file), className, connect: (quiet) => connect("adapter", quiet) };
   throw new BenchwrightError(
     "bad-adapter",
     `An adapter is FILE:CLASS, such as maze.py:Maze, or gymnasium:ID; got "${reference}".`,
@@ -58,8 +49,13 @@ async function inFolderOf<T>(files: FileMap, work: (folder: string) => Promise<T
 }
 
 /** Serves the adapter that `reference` names as `FILE:CLASS`, under the class's name, until `stopped`. */
-export async function hostAdapter(reference: string, limits: Limits, stopped: AbortSignal): Promise<HostedBenchmark> {
-  const { file, className, runtime } = parseReference(reference);
+export async function hostAdapter(
+  reference: string,
+  limits: Limits,
+  memory: MemoryBudget,
+  stopped: AbortSignal,
+): Promise<HostedBenchmark> {
+  const { file, className, connect } = parseReference(reference);
   let remotes: Remote<AdapterApi>[] = [];
   stopped.addEventListener("abort", () => {
     for (const remote of remotes) remote.close();
@@ -67,21 +63,31 @@ export async function hostAdapter(reference: string, limits: Limits, stopped: Ab
 
   /** Loads the class afresh for `work`, which ends the remote or hands it on. A failure ends it. */
   async function launch<T>(
-    { quiet, seconds = limits.simulation_seconds }: { quiet: boolean; seconds?: number },
+    { account, quiet, seconds = limits.simulation_seconds }: { account: string; quiet: boolean; seconds?: number },
     work: (remote: Remote<AdapterApi>, declaration: AdapterDeclaration) => Promise<T>,
   ): Promise<T> {
     stopped.throwIfAborted();
-    const remote = new Remote<AdapterApi>(runtime.connect(quiet), seconds);
+    memory.admit(account, PROCESS_BYTES);
+    const remote = new Remote<AdapterApi>(connect(quiet), seconds);
+    const holding = memory.track(remote, account, "loading");
     remotes = [...remotes.filter(({ alive }) => alive), remote];
     try {
-      return await work(remote, await remote.call("load", file, className));
+      const done = await work(remote, await remote.call("load", file, className));
+      holding.use = quiet ? "session" : "practice";
+      return done;
     } catch (error) {
       remote.close();
       throw error;
     }
   }
 
-  const { modes, seedBits, sources, ...declared } = await launch({ quiet: false }, async (remote, declaration) => {
+  const {
+    modes,
+    seedBits,
+    revision = 1,
+    sources,
+    ...declared
+  } = await launch({ account: HARNESS_NAME, quiet: false }, async (remote, declaration) => {
     const sources = await remote.call("sources");
     remote.close();
     return { ...declaration, sources };
@@ -98,15 +104,16 @@ export async function hostAdapter(reference: string, limits: Limits, stopped: Ab
     throw new BenchwrightError("benchmark-changed", message);
   }
 
-  async function openEnv(envConfig: EnvConfig, hidden: boolean): Promise<HostedEnv> {
+  async function openEnv(account: string, envConfig: EnvConfig, hidden: boolean): Promise<HostedEnv> {
     await checkUnchanged();
-    return launch(
-      { quiet: hidden },
-      async (remote) => new AdapterEnv(remote, manifest, toEnvSpec(await remote.call("construct", envConfig))),
-    );
+    return launch({ account, quiet: hidden }, async (remote) => {
+      const declared = await remote.call("construct", envConfig);
+      return new AdapterEnv(remote, manifest, toEnvSpec(declared), declared.clipsActions !== false);
+    });
   }
 
   async function runBatch(
+    account: string,
     envConfig: EnvConfig,
     files: FileMap,
     seeds: bigint[],
@@ -114,7 +121,7 @@ export async function hostAdapter(reference: string, limits: Limits, stopped: Ab
   ): Promise<Measurement> {
     await checkUnchanged();
     return inFolderOf(files, (folder) =>
-      launch({ quiet: true, seconds: limits.adapter_batch_seconds }, async (remote) => {
+      launch({ account, quiet: true, seconds: limits.adapter_batch_seconds }, async (remote) => {
         signal.throwIfAborted();
         signal.addEventListener("abort", () => remote.close());
         await remote.call("construct", { ...envConfig, _eval_seeds: seeds });
@@ -130,13 +137,14 @@ export async function hostAdapter(reference: string, limits: Limits, stopped: Ab
     manifest,
     digest,
     engine: "adapter",
+    revision: Math.max(revision, scoringRevision(manifest)),
     modes,
     seedBits,
-    select: async (envConfig) => ({
+    select: async (envConfig, account = HARNESS_NAME) => ({
       isSuite: false,
       scenarios: [{ name: className, manifest }],
-      openEnv: (_, { hidden }) => openEnv(envConfig, hidden),
-      runBatch: (...batch) => runBatch(envConfig, ...batch),
+      openEnv: (_, { hidden }) => openEnv(account, envConfig, hidden),
+      runBatch: (...batch) => runBatch(account, envConfig, ...batch),
     }),
   };
 }

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { digestFiles } from "../../files/digest.ts";
 import { encodeText } from "../../files/file-source.ts";
 import type { AdapterSources } from "./adapter-api.ts";

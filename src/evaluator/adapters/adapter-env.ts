@@ -1,11 +1,18 @@
-import { isRecord } from "../../document/values.ts";
+import { isRecord } from "../../core/values.ts";
+import type { AdapterStep } from "../../env/env-adapter.ts";
+import type { Remote } from "../../ipc/remote.node.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
-import type { Measurement } from "../../scoring/measurement.ts";
-import type { EnvSpec, Frame, HostedEnv, HostedOutcome, Steps } from "../hosting/hosted.ts";
-import type { Remote } from "../hosting/remote.ts";
+import type { Measurement } from "../../records/measurement.ts";
+import type { EpisodeFault } from "../../scoring/episode.ts";
+import type { EnvSpec, HostedEnv, HostedOutcome, Observed, Steps } from "../hosting/hosted.ts";
 import type { AdapterApi } from "./adapter-api.ts";
 import { measureEpisodes } from "./adapter-metrics.ts";
 import { adapterError, toObservation } from "./adapter-spaces.ts";
+
+const OUT_OF_BOUNDS: EpisodeFault = {
+  code: "bad-action",
+  message: "The simulator raised an error, or gave no finite reward, for an action outside its space.",
+};
 
 /** Lets the adapter tidy up, and ends its process whether or not it does. */
 export async function closeAdapter(remote: Remote<AdapterApi>): Promise<void> {
@@ -16,29 +23,38 @@ export async function closeAdapter(remote: Remote<AdapterApi>): Promise<void> {
 /** One adapter instance. Counting steps, clipping actions and checking replies happen here, for every language. */
 export class AdapterEnv implements HostedEnv {
   private episode = { steps: 0, reward: 0, ended: false, info: {} };
+  /** The last that the adapter returned, unchecked. */
+  private observation: unknown;
+  private hasInstruction: boolean;
 
   constructor(
     private readonly remote: Remote<AdapterApi>,
     private readonly manifest: Manifest,
     readonly spec: EnvSpec,
-  ) {}
+    private readonly clipsActions: boolean,
+  ) {
+    this.hasInstruction = spec.instruction !== "";
+  }
 
-  async reset(seed: bigint, options: Record<string, unknown>): Promise<Frame> {
+  async reset(seed: bigint, options: Record<string, unknown>): Promise<Observed> {
     this.episode = { steps: 0, reward: 0, ended: false, info: {} };
-    const returned = await this.remote.call("reset", seed, options);
-    return { observation: toObservation(returned, this.spec.observationSpaces), info: {} };
+    const start = await this.remote.call("reset", seed, options);
+    if (!isRecord(start.info)) throw adapterError("must set a map as the info of its reset");
+    const instruction = typeof start.info.instruction === "string" ? start.info.instruction : start.instruction;
+    if (typeof instruction !== "string") throw adapterError("must set text as its instruction");
+    this.spec.instruction = instruction;
+    this.hasInstruction ||= instruction !== "";
+    this.observation = start.observation;
+    return this.observed(this.hasInstruction ? { ...start.info, instruction } : start.info);
   }
 
   async step(actions: Float64Array[]): Promise<Steps> {
     const { episode, spec } = this;
-    const { low, high } = spec.actionSpace;
     const rewards: number[] = [];
     for (;;) {
-      const action = actions[rewards.length].map((value, index) => Math.min(high[index], Math.max(low[index], value)));
-      const step = await this.remote.call("step", action);
-      if (!isRecord(step) || !Number.isFinite(step.reward) || typeof step.terminated !== "boolean") {
-        throw adapterError("must return an observation, a finite reward and terminated (true or false) from step");
-      }
+      const step = await this.apply(actions[rewards.length]);
+      if (!step) return { ...this.observed({}), rewards, terminated: false, truncated: true, fault: OUT_OF_BOUNDS };
+      this.observation = step.observation;
       rewards.push(step.reward);
       episode.reward += step.reward;
       episode.steps++;
@@ -46,10 +62,8 @@ export class AdapterEnv implements HostedEnv {
       const { terminated } = step;
       const truncated = Boolean(step.truncated) || (!terminated && episode.steps >= spec.maxSteps);
       episode.ended = terminated || truncated;
-      if (episode.ended || rewards.length === actions.length) {
-        const observation = toObservation(step.observation, spec.observationSpaces);
-        return { observation, info: episode.info, rewards, terminated, truncated };
-      }
+      if (episode.ended || rewards.length === actions.length)
+        return { ...this.observed(episode.info), rewards, terminated, truncated };
     }
   }
 
@@ -62,10 +76,35 @@ export class AdapterEnv implements HostedEnv {
   }
 
   measure(outcomes: HostedOutcome[]): Promise<Measurement> {
-    return measureEpisodes(this.manifest, outcomes, (episodes) => this.remote.call("metrics", episodes));
+    return measureEpisodes(
+      this.manifest,
+      outcomes,
+      (episodes) => this.remote.call("metrics", episodes),
+      this.spec.maxSteps,
+    );
   }
 
   close(): Promise<void> {
     return closeAdapter(this.remote);
+  }
+
+  private observed(info: Observed["info"]): Observed {
+    return { observation: toObservation(this.observation, this.spec.observationSpaces), info };
+  }
+
+  /** Nothing where an action out of bounds broke the step. Were that to fail the session, leaving would be free. */
+  private async apply(action: Float64Array): Promise<AdapterStep | undefined> {
+    const { low, high, dtype } = this.spec.actionSpace;
+    const clipped = action.map((value, index) => Math.min(high[index], Math.max(low[index], value)));
+    // A whole number out of bounds could wrap around in its type.
+    const given = this.clipsActions || !dtype.startsWith("float") ? clipped : action;
+    try {
+      const step = await this.remote.call("step", given);
+      if (isRecord(step) && Number.isFinite(step.reward) && typeof step.terminated === "boolean") return step;
+      throw adapterError("must return an observation, a finite reward and terminated (true or false) from step");
+    } catch (error) {
+      if (this.remote.alive && given.some((value, index) => value !== clipped[index])) return undefined;
+      throw error;
+    }
   }
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { BenchwrightError } from "../../document/error.ts";
-import { isRecord, own } from "../../document/values.ts";
-import type { Space } from "../../robots/controller.ts";
-import { sizeOf } from "../../wire/tensor.ts";
-import type { EnvSpec, Frame } from "../hosting/hosted.ts";
+import { DTYPE_NAMES, DTYPES, type Dtype, isNdArray, sizeOf } from "../../core/array.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { type Space, withEveryBound } from "../../core/space.ts";
+import { isRecord, own } from "../../core/values.ts";
+import type { EnvSpec, Observed } from "../hosting/hosted.ts";
 import type { AdapterSpaces } from "./adapter-api.ts";
 
 const bound = z.union([z.number(), z.literal([Infinity, -Infinity])]);
@@ -11,7 +11,7 @@ const bounds = z.union([bound, z.array(bound)]).optional();
 const spaceSchema = z
   .strictObject({
     shape: z.array(z.int().nonnegative()),
-    dtype: z.enum(["float64", "float32", "int32", "int64", "uint8", "bool"]).optional(),
+    dtype: z.enum(DTYPE_NAMES).optional(),
     low: bounds,
     high: bounds,
     discrete: z.boolean().optional(),
@@ -27,22 +27,15 @@ const spacesSchema = z.object({
   instruction: z.string(),
 });
 
-/** It is shown even of a hidden episode, so `message` quotes no value. */
-export function adapterError(message: string): BenchwrightError {
-  return new BenchwrightError("adapter-error", `The adapter ${message}.`, { public_cause: `The adapter ${message}` });
+/** `message` is shown even of a hidden episode, so only `detail` may quote a value. */
+export function adapterError(message: string, detail = ""): BenchwrightError {
+  const cause = `The adapter ${message}`;
+  return new BenchwrightError("adapter-error", `${cause}${detail}.`, { public_cause: cause });
 }
 
-function toSpace(name: string, { shape, dtype, low, high, discrete }: z.infer<typeof spaceSchema>): Space {
-  const spread = (given: number | number[]): number[] =>
-    Array.isArray(given) ? given : new Array<number>(sizeOf(shape)).fill(given);
-  return {
-    name,
-    dtype: dtype ?? (discrete ? "int64" : "float64"),
-    shape,
-    low: spread(low ?? -Infinity),
-    high: spread(high ?? Infinity),
-    discrete,
-  };
+function toSpace(name: string, declared: z.infer<typeof spaceSchema>): Space {
+  const { shape, discrete, dtype = discrete ? "int64" : "float64", low = -Infinity, high = Infinity } = declared;
+  return { name, dtype, shape, low: [low].flat(), high: [high].flat(), discrete };
 }
 
 export function toEnvSpec(declared: AdapterSpaces): EnvSpec {
@@ -50,20 +43,15 @@ export function toEnvSpec(declared: AdapterSpaces): EnvSpec {
   if (error) throw adapterError(`declares a bad ${error.issues[0].path.join(".")}: ${error.issues[0].message}`);
   const { observationSpace, actionSpace, maxSteps, instruction } = data;
   const observationSpaces = Object.entries(observationSpace).map(([name, space]) => toSpace(name, space));
-  return { observationSpaces, actionSpace: toSpace("action", actionSpace), maxSteps, instruction };
+  return { observationSpaces, actionSpace: withEveryBound(toSpace("action", actionSpace)), maxSteps, instruction };
 }
-
-const WHOLE_RANGES: Partial<Record<Space["dtype"], [number, number]>> = {
-  bool: [0, 1],
-  uint8: [0, 255],
-  int32: [-(2 ** 31), 2 ** 31 - 1],
-  int64: [-(2 ** 53), 2 ** 53],
-};
 
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
 
 /** The numbers of a value that has `shape`, or is flat and of its size. */
 function flatten(value: unknown, shape: readonly number[]): ArrayLike<number> | undefined {
+  if (isNdArray(value))
+    return value.shape.length < 2 || `${value.shape}` === `${shape}` ? flatten(value.data, shape) : undefined;
   const items = isList(value) ? value : [value];
   if (isList(items[0])) {
     if (shape.length < 2 || items.length !== shape[0]) return undefined;
@@ -76,19 +64,23 @@ function flatten(value: unknown, shape: readonly number[]): ArrayLike<number> | 
   return list.every((item) => ["number", "boolean", "bigint"].includes(typeof item)) ? list.map(Number) : undefined;
 }
 
-/** The wire would wrap or cut off what does not fit. */
-function fitsType(values: ArrayLike<number>, dtype: Space["dtype"]): boolean {
-  const range = WHOLE_RANGES[dtype];
-  if (!range || (dtype === "uint8" && values instanceof Uint8Array)) return true;
-  return Array.from(values).every((value) => Number.isInteger(value) && value >= range[0] && value <= range[1]);
+/** A value that the wire would wrap or cut off. */
+function strayOf(values: ArrayLike<number>, dtype: Dtype): number | undefined {
+  const { range } = DTYPES[dtype];
+  if (!range || (dtype === "uint8" && values instanceof Uint8Array)) return undefined;
+  return Array.from(values).find((value) => !Number.isInteger(value) || value < range[0] || value > range[1]);
 }
 
 /** The declared terms, flat. Whatever else the adapter returned stays with it. */
-export function toObservation(returned: unknown, spaces: readonly Space[]): Frame["observation"] {
+export function toObservation(returned: unknown, spaces: readonly Space[]): Observed["observation"] {
   const terms = spaces.map(({ name, shape, dtype }) => {
-    const values = flatten(isRecord(returned) ? own(returned, name) : undefined, shape);
-    if (values && fitsType(values, dtype)) return [name, values];
-    throw adapterError(`must return the observation "${name}" as ${dtype} values of shape [${shape.join(", ")}]`);
+    const given = isRecord(returned) ? own(returned, name) : undefined;
+    const values = flatten(given, shape);
+    const stray = values && strayOf(values, dtype);
+    if (values && stray === undefined) return [name, values];
+    const wanted = `must return the observation "${name}" as ${dtype} values of shape [${shape.join(", ")}]`;
+    if (values) throw adapterError(wanted, `, but it holds ${stray}`);
+    throw adapterError(wanted, isNdArray(given) ? `, but it has shape [${given.shape.join(", ")}]` : "");
   });
   return Object.fromEntries(terms);
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
-import type { EnvAdapter, EvalResult } from "../../benchmark/env-adapter.ts";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
-import { isRecord } from "../../document/values.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
+import { isRecord } from "../../core/values.ts";
+import type { EnvAdapter, EvalResult } from "../../env/env-adapter.ts";
 import type { AdapterApi, AdapterDeclaration, AdapterSources } from "./adapter-api.ts";
 import { importAdapter } from "./javascript-sources.ts";
 
@@ -76,10 +76,14 @@ export function createJavaScriptHost(): AdapterApi {
     construct: (envConfig) =>
       guard("in its constructor", () => {
         adapter = new Adapter(envConfig) as Required<EnvAdapter>;
-        const { observationSpace, actionSpace, maxSteps, instruction } = adapter;
-        return { observationSpace, actionSpace, maxSteps, instruction };
+        const { observationSpace, actionSpace, maxSteps, instruction, clipsActions } = adapter;
+        return { observationSpace, actionSpace, maxSteps, instruction, clipsActions };
       }),
-    reset: (seed, options) => guard("in reset", () => adapter.reset(seed, options)),
+    reset: (seed, options) =>
+      guard("in reset", async () => {
+        const observation = await adapter.reset(seed, options);
+        return { observation, info: adapter.resetInfo, instruction: adapter.instruction };
+      }),
     step: (action) => guard("in step", () => adapter.step(action)),
     episodeSuccess: (info) => guard("in episodeSuccess", () => adapter.episodeSuccess(info)),
     metrics: (episodes) => guard("in metrics", async () => metricsOf(await adapter.metrics(episodes))),

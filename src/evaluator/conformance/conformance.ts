@@ -1,7 +1,9 @@
-import { messageOf } from "../../document/error.ts";
+import { messageOf } from "../../core/error.ts";
 import { OFFICIAL_RULES } from "./official-rules.ts";
 import { PRACTICE_RULES } from "./practice-rules.ts";
 import { type ConformanceTarget, NotApplicable, Probe } from "./probe.ts";
+import { RECEIPT_RULES } from "./receipt-rules.ts";
+import { SCORING_RULES } from "./scoring-rules.ts";
 
 export interface RuleResult {
   rule: string;
@@ -18,7 +20,7 @@ export async function checkConformance(
   await first.official(1).finally(() => first.tidy());
 
   const results: RuleResult[] = [];
-  for (const { name: rule, check } of [...PRACTICE_RULES, ...OFFICIAL_RULES]) {
+  for (const { name: rule, check } of [...PRACTICE_RULES, ...OFFICIAL_RULES, ...SCORING_RULES, ...RECEIPT_RULES]) {
     const probe = new Probe(target);
     const result = await check(probe).then(
       (): RuleResult => ({ rule, status: "passed" }),

@@ -1,12 +1,7 @@
-import { setTimeout as delay } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import { Code } from "@connectrpc/connect";
-import { own } from "../../document/values.ts";
-import { textFiles } from "../../files/file-source.ts";
-import { readOfficialFile } from "../../rollout/verify-file.ts";
-import { isSigned, type Receipt } from "../../scoring/receipt.ts";
-import { type EvalResult, EvalState, type ResetResponse } from "../../wire/gen/ale/v1/ale_env_pb.ts";
-import { isFinal } from "../../wire/submission.ts";
+import { own } from "../../core/values.ts";
+import type { ResetResponse } from "../../wire/gen/ale/v1/ale_env_pb.ts";
+import { checkedReceipt, finalResult, runBatch } from "./official-results.ts";
 import {
   demand,
   demandRefusal,
@@ -20,35 +15,6 @@ import {
 /** Enough that a benchmark with few distinct starts does not repeat them all by chance. */
 const STARTS = 12;
 const CHOSEN_SEED = 7n;
-const PATIENCE_MS = 10 * 60_000;
-const STAND_STILL = `export const act = (_, { actionSpace: { low, high } }) =>
-  low.map((least, index) => Math.min(Math.max(0, least), high[index]));`;
-
-async function finalResult(
-  read: () => Promise<{ state: EvalState; result?: EvalResult; reason: string }>,
-): Promise<EvalResult> {
-  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await delay(100)) {
-    const { state, result, reason } = await read();
-    if (!isFinal(state)) continue;
-    demand(
-      state === EvalState.DONE && result,
-      `it ended as ${EvalState[state]} with no result for the harness. ${reason}`,
-    );
-    return result;
-  }
-  throw new Error("it reached no final state");
-}
-
-async function checkedReceipt(result: EvalResult): Promise<Receipt> {
-  demand(result.official, "the result is not marked official");
-  const { receipt } = readOfficialFile(result.receiptJson, "receipt_json");
-  demand(await isSigned(receipt), "the receipt's signature does not hold");
-  demand(
-    isDeepStrictEqual(receipt.metrics, result.metrics) && receipt.score === result.score,
-    "the result differs from its receipt",
-  );
-  return receipt;
-}
 
 /** The starts of a new session, each asked for with the same seed. */
 async function hiddenStarts(probe: Probe): Promise<{ starts: ResetResponse[]; seedCommitment: string }> {
@@ -66,17 +32,6 @@ async function chosenStart(probe: Probe): Promise<ResetResponse | undefined> {
     await agent.reset({ envId, seed: CHOSEN_SEED + 1n }),
   ];
   return sameObservation(chosen, other) ? undefined : chosen;
-}
-
-async function runBatch(probe: Probe): Promise<Receipt> {
-  const { envId, agent } = await probe.official(2);
-  const files = probe.target.submission ?? Object.fromEntries(textFiles({ "policy.js": STAND_STILL }));
-  const { batchId } = await unlessModeIsMissing("batch", agent.submitBatchEval({ envId, files }));
-  await demandRefusal("a second batch", agent.submitBatchEval({ envId, files }), Code.FailedPrecondition);
-  await demandRefusal("a session after a batch", agent.startEvalSession({ envId }), Code.FailedPrecondition);
-  const result = await finalResult(() => probe.harness.getBatchEvalStatus({ batchId }));
-  demand(!(await agent.getBatchEvalStatus({ batchId })).result, "the agent was shown the result");
-  return checkedReceipt(result);
 }
 
 export const OFFICIAL_RULES: Rule[] = [

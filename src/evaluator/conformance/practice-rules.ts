@@ -1,7 +1,8 @@
 import { Code } from "@connectrpc/connect";
+import { sizeOf } from "../../core/array.ts";
 import { readManifest } from "../../manifest/validate.ts";
 import type { StepResponse } from "../../wire/gen/ale/v1/ale_env_pb.ts";
-import { fromTensor, sizeOf, toTensor } from "../../wire/tensor.ts";
+import { fromTensor, toTensor } from "../../wire/tensor.ts";
 import { actionFor, demand, demandRefusal, NotApplicable, type ProbeEnv, type Rule, sameObservation } from "./probe.ts";
 
 const SEED = 7n;

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { create, type JsonObject } from "@bufbuild/protobuf";
+import type { JsonObject } from "@bufbuild/protobuf";
 import { Code, ConnectError, type Transport } from "@connectrpc/connect";
+import type { Space } from "../../core/space.ts";
 import { zeroAction } from "../../policy/baselines.ts";
-import type { Space } from "../../robots/controller.ts";
 import { createEvaluatorClient, type EvaluatorClient } from "../../wire/client.ts";
-import { type GetSpecResponse, SpaceSchema, type StepResponse, type Tensor } from "../../wire/gen/ale/v1/ale_env_pb.ts";
-import { fromTensor, fromWireSpace, toTensor } from "../../wire/tensor.ts";
+import type { GetSpecResponse, StepResponse, Tensor } from "../../wire/gen/ale/v1/ale_env_pb.ts";
+import { actionSpaceOf, fromTensor, toTensor } from "../../wire/tensor.ts";
 
 export interface ConformanceTarget {
   transport: Transport;
@@ -75,7 +75,7 @@ export function actionFor(space: Space, { count, push = false }: { count?: numbe
   return toTensor(rows.flat(), count === undefined ? space.shape : [count, ...space.shape], space.dtype);
 }
 
-/** One rule's hold on the evaluator under test. It uses only AleEnv, but for tidying up. */
+/** One rule's hold on the evaluator under test. Its methods use only AleEnv, but for tidying up. */
 export class Probe {
   readonly harness: EvaluatorClient;
   private readonly created: string[] = [];
@@ -96,21 +96,22 @@ export class Probe {
     return unlessModeIsMissing("interactive", this.create(maker, {}));
   }
 
-  official(nEpisodes: number): Promise<ProbeEnv> {
-    return this.create(this.harness, { official: true, nEpisodes });
+  official(nEpisodes: number, envConfig = this.target.envConfig): Promise<ProbeEnv> {
+    return this.create(this.harness, { official: true, nEpisodes, envConfig });
   }
 
   async session(
     episodes: number,
+    envConfig?: JsonObject,
   ): Promise<ProbeEnv & { sessionId: string; nEpisodes: number; seedCommitment: string }> {
-    const env = await this.official(episodes);
+    const env = await this.official(episodes, envConfig);
     return { ...env, ...(await unlessModeIsMissing("interactive", env.agent.startEvalSession({ envId: env.envId }))) };
   }
 
-  /** Stands still to the end of the episode under way, and returns each reply. */
-  async finishEpisode({ envId, agent }: ProbeEnv): Promise<StepResponse[]> {
+  /** Stands still or pushes to the end of the episode under way, and returns each reply. */
+  async finishEpisode({ envId, agent }: ProbeEnv, { push = false } = {}): Promise<StepResponse[]> {
     const { action, maxSteps } = await agent.getSpec({ envId });
-    const chunk = actionFor(fromWireSpace(action ?? create(SpaceSchema)), { count: LONGEST_CHUNK });
+    const chunk = actionFor(actionSpaceOf({ action }), { count: LONGEST_CHUNK, push });
     const replies: StepResponse[] = [];
     for (let steps = 0; steps < maxSteps; steps += LONGEST_CHUNK) {
       const reply = await agent.step({ envId, action: chunk });
@@ -124,12 +125,15 @@ export class Probe {
     await Promise.allSettled(this.created.map((envId) => this.harness.closeEnv({ envId })));
   }
 
-  private async create(maker: EvaluatorClient, kind: { official?: boolean; nEpisodes?: number }): Promise<ProbeEnv> {
+  private async create(
+    maker: EvaluatorClient,
+    kind: { official?: boolean; nEpisodes?: number; envConfig?: JsonObject },
+  ): Promise<ProbeEnv> {
     const { envId, agentToken } = await maker.createEnv({ ...this.choices, ...kind });
     this.created.push(envId);
     demand(agentToken, "CreateEnv gave no agent_token");
     const agent = this.client(agentToken);
     const spec = await agent.getSpec({ envId });
-    return { envId, agent, spec, actionSpace: fromWireSpace(spec.action ?? create(SpaceSchema)) };
+    return { envId, agent, spec, actionSpace: actionSpaceOf(spec) };
   }
 }

@@ -1,7 +1,8 @@
-import { BenchwrightError } from "../../document/error.ts";
-import type { Space } from "../../robots/controller.ts";
+import { sizeOf } from "../../core/array.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { Space } from "../../core/space.ts";
 import type { Tensor } from "../../wire/gen/ale/v1/ale_env_pb.ts";
-import { fromTensor, sizeOf } from "../../wire/tensor.ts";
+import { fromTensor } from "../../wire/tensor.ts";
 
 function badAction(message: string): BenchwrightError {
   return new BenchwrightError("bad-action", message);
@@ -19,7 +20,7 @@ function countOf(shape: number[], space: Space): number {
 
 /** A Step's action or chunk, checked whole before any of it is played. */
 export function readActions(tensor: Tensor | undefined, space: Space, longestChunk: number): Float64Array[] {
-  const values = tensor ? fromTensor(tensor) : new Float64Array();
+  const values = tensor ? fromTensor(tensor) : [];
   const count = countOf(tensor?.shape.length ? tensor.shape : [values.length], space);
   if (count > longestChunk) throw new BenchwrightError("size-limit", `A chunk has at most ${longestChunk} actions.`);
 
@@ -31,6 +32,6 @@ export function readActions(tensor: Tensor | undefined, space: Space, longestChu
       throw badAction(`The action has ${value} at index ${index}, not a whole number from ${low} to ${high}.`);
     }
   }
-  if (count === 1) return [values];
-  return Array.from({ length: count }, (_, row) => values.slice(row * width, (row + 1) * width));
+  if (count === 1) return [new Float64Array(values)];
+  return Array.from({ length: count }, (_, row) => new Float64Array(values.slice(row * width, (row + 1) * width)));
 }

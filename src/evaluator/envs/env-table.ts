@@ -1,13 +1,16 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { Limits } from "../limits.ts";
 import type { Caller, Tokens } from "../store/tokens.ts";
 import { LiveEnv, type Play } from "./live-env.ts";
+
+export const SWEEP_MS = 1000;
 
 /** The envs that hold a simulator. A session that is over stays until it is idle, to answer a retry of its last step. */
 export class EnvTable {
   private readonly envs = new Map<string, LiveEnv>();
   /** The accounts of those that are being opened, once for each. */
   private readonly opening: string[] = [];
+  private sweptAt = performance.now();
 
   constructor(
     private readonly limits: Limits,
@@ -56,7 +59,11 @@ export class EnvTable {
     }
   }
 
+  /** Called each `SWEEP_MS`. A longer gap is the host's doing, and must not expire a session whose call is waiting. */
   async closeExpired(): Promise<void> {
+    const gap = performance.now() - this.sweptAt;
+    this.sweptAt += gap;
+    if (gap > SWEEP_MS) for (const env of this.envs.values()) env.forgive(gap - SWEEP_MS);
     const { idle_seconds: idle, session_seconds: longest } = this.limits;
     const closing = [...this.envs].map(([id, { idleSeconds, ageSeconds, play }]) => {
       if (idleSeconds > idle) return this.close(id, `The session expired after ${idle} s without a call.`);

@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import type { ResetRequest, ResetResponse, StepRequest, StepResponse } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { EnvSpec } from "../hosting/hosted.ts";
@@ -34,7 +34,7 @@ export class LiveEnv {
   private readonly replies = new Map<bigint, { kind: string; reply: Promise<unknown> }>();
   private highest = 0n;
   private calls = 0;
-  private readonly openedAt = performance.now();
+  private openedAt = performance.now();
   private lastCall = this.openedAt;
 
   constructor(
@@ -49,6 +49,13 @@ export class LiveEnv {
 
   get idleSeconds(): number {
     return this.calls > 0 ? 0 : (performance.now() - this.lastCall) / 1000;
+  }
+
+  /** Takes time for which the evaluator could hear no call off its age and its idleness. */
+  forgive(milliseconds: number): void {
+    const now = performance.now();
+    this.openedAt = Math.min(now, this.openedAt + milliseconds);
+    this.lastCall = Math.min(now, this.lastCall + milliseconds);
   }
 
   describe(): Promise<EnvDescription> {

@@ -7,7 +7,7 @@ import {
   type Tensor,
 } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import { toTensor } from "../../wire/tensor.ts";
-import type { EnvSpec, Frame, Steps } from "../hosting/hosted.ts";
+import type { EnvSpec, Observed, Steps } from "../hosting/hosted.ts";
 
 function plainValue(_: string, value: unknown): unknown {
   if (ArrayBuffer.isView(value)) return [...(value as Uint8Array)];
@@ -18,39 +18,31 @@ function isPlain(value: unknown): boolean {
   return typeof value === "boolean" || typeof value === "string" || Number.isFinite(value);
 }
 
-function toJson(info: Frame["info"]): JsonObject {
+function toJson(info: Observed["info"]): JsonObject {
   return Object.values(info).every(isPlain) ? (info as JsonObject) : JSON.parse(JSON.stringify(info, plainValue));
 }
 
-function fieldsOf(
-  spec: EnvSpec,
-  { observation, info }: Frame,
-): { observation: Record<string, Tensor>; info: JsonObject } {
-  const terms = spec.observationSpaces.map(({ name, shape, dtype }) => [
-    name,
-    toTensor(observation[name], shape, dtype),
-  ]);
-  return { observation: Object.fromEntries(terms), info: toJson(info) };
+function tensorsOf({ observationSpaces }: EnvSpec, observation: Observed["observation"]): Record<string, Tensor> {
+  return Object.fromEntries(
+    observationSpaces.map(({ name, shape, dtype }) => [name, toTensor(observation[name], shape, dtype)]),
+  );
 }
 
 export function resetReply(
   spec: EnvSpec,
-  frame: Frame,
+  { observation, info }: Observed,
   place: { scenario: string; episode?: number; seedIgnored?: boolean },
 ): ResetResponse {
-  return create(ResetResponseSchema, { ...fieldsOf(spec, frame), ...place });
+  return create(ResetResponseSchema, { observation: tensorsOf(spec, observation), info: toJson(info), ...place });
 }
 
-export function stepReply(spec: EnvSpec, steps: Steps): StepResponse {
-  const { rewards, terminated, truncated } = steps;
-  const { observation, info } = fieldsOf(spec, steps);
-  const reward = rewards.reduce((total, each) => total + each, 0);
+export function stepReply(spec: EnvSpec, { observation, info, rewards, terminated, truncated }: Steps): StepResponse {
   return create(StepResponseSchema, {
-    observation,
-    reward,
+    observation: tensorsOf(spec, observation),
+    reward: rewards.reduce((total, each) => total + each, 0),
     terminated,
     truncated,
-    info,
+    info: toJson(info),
     stepsTaken: rewards.length,
   });
 }

@@ -1,10 +1,10 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
+import { measureRun } from "../../records/measurement.ts";
 import type { EpisodeFault } from "../../scoring/episode.ts";
-import { measureRun } from "../../scoring/measurement.ts";
 import { hiddenSeed } from "../../scoring/seeds.ts";
 import type { ResetResponse, StepRequest, StepResponse } from "../../wire/gen/ale/v1/ale_env_pb.ts";
-import type { Frame, HostedEnv, HostedOutcome, Selection } from "../hosting/hosted.ts";
+import type { HostedEnv, HostedOutcome, Observed, Selection } from "../hosting/hosted.ts";
 import { attemptOver, type BegunAttempt } from "../official/ledger.ts";
 import type { Services } from "../services.ts";
 import type { StoredAttempt } from "../store/attempts.ts";
@@ -17,7 +17,7 @@ const ABANDONED: EpisodeFault = { code: "abandoned", message: "" };
 const NEVER_BEGUN = { steps: 0, success: false, failure: false, cumulative_reward: 0, state_hash: "", metrics: {} };
 
 /** A simulator's `info` may hold its seed or more of the state than the observation, so only two flags pass. */
-function publicInfo({ info }: Frame): Frame["info"] {
+function publicInfo({ info }: Observed): Observed["info"] {
   return Object.fromEntries(
     ["success", "failure"].flatMap((key) => (typeof info[key] === "boolean" ? [[key, info[key]]] : [])),
   );
@@ -31,6 +31,8 @@ export class Session implements Play {
   /** Those applied in the episode under way, if there is one. */
   private actions: Float64Array[] | undefined;
   private openScenario = 0;
+  /** Why it failed, which a full disk keeps from the database for a while. */
+  private failure: string | undefined;
 
   private constructor(
     private readonly services: Services,
@@ -41,10 +43,10 @@ export class Session implements Play {
   ) {}
 
   /** Opens the simulator first, so that nothing is charged where that fails. */
-  static async start(services: Services, unused: StoredAttempt): Promise<Session> {
+  static async start(services: Services, unused: StoredAttempt, account: string): Promise<Session> {
     const { store, ledger, library } = services;
-    const benchmark = await library.reopen(unused.pinned);
-    const selection = await benchmark.select(unused.pinned.task.env_config);
+    const benchmark = await library.reopen(unused.pinned, account);
+    const selection = await benchmark.select(unused.pinned.task.env_config, account);
     const env = await selection.openEnv(0, { hidden: true });
     try {
       return store.database.transaction(() => {
@@ -75,7 +77,9 @@ export class Session implements Play {
       const frame = await this.env.reset(hiddenSeed(key, scenario, episode, this.attempt.pinned.seedBits), {});
       this.actions = [];
       const place = { scenario: this.describe().scenario, episode, seedIgnored: true };
-      return resetReply(this.env.spec, { ...frame, info: publicInfo(frame) }, place);
+      const { instruction } = frame.info;
+      const info = { ...publicInfo(frame), ...(typeof instruction === "string" && { instruction }) };
+      return resetReply(this.env.spec, { ...frame, info }, place);
     });
   }
 
@@ -118,7 +122,11 @@ export class Session implements Play {
   }
 
   private checkRunning(): void {
-    if (this.isOver) throw attemptOver(this.services.store.attempts.get(this.attempt.id));
+    if (!this.isOver) return;
+    const stored = this.services.store.attempts.get(this.attempt.id);
+    throw attemptOver(
+      stored.finishedAt ? stored : { ...stored, state: this.failure ? "failed" : "done", reason: this.failure },
+    );
   }
 
   /** Whatever goes wrong in `work` is the evaluator's fault, and its text goes nowhere. */
@@ -127,9 +135,17 @@ export class Session implements Play {
     try {
       return await work();
     } catch (error) {
-      const reason = this.services.ledger.failHidden(this.attempt, error);
+      throw await this.interrupt(error);
+    }
+  }
+
+  /** It is over even where its ending cannot be stored, or it would later expire and be scored. */
+  private async interrupt(error: unknown): Promise<BenchwrightError> {
+    try {
+      this.failure = this.services.ledger.failHidden(this.attempt, error);
+      return new BenchwrightError("session-interrupted", this.failure);
+    } finally {
       await this.release();
-      throw new BenchwrightError("session-interrupted", reason);
     }
   }
 

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
-import type { EnvConfig } from "../../manifest/manifest.ts";
-import { ENGINE } from "../../physics/engine-version.ts";
+import type { BenchmarkBundle } from "../../env/benchmark.ts";
+import { digestBytes, digestFiles } from "../../files/digest.ts";
+import { ENGINE } from "../../physics/engine/engine-version.ts";
 import { SEED_BITS } from "../../scoring/seeds.ts";
-import type { HostedBenchmark, HostedEnv } from "./hosted.ts";
-import type { BenchmarkFacts, KeyedBundle } from "./simulation-host.ts";
+import { HARNESS_NAME } from "../store/tokens.ts";
+import type { BenchmarkFacts, KeyedBundle } from "./env-host.ts";
+import type { EnvSpec, HostedBenchmark, HostedEnv } from "./hosted.ts";
 import type { Lease, Simulator, Simulators } from "./simulators.ts";
 
 /** How many actions of a chunk cross to the process at once. Those that its slice leaves over cross again. */
@@ -20,24 +21,21 @@ function sentTo(simulator: Simulator, source: KeyedBundle): KeyedBundle {
   return isHeld ? { key: source.key } : source;
 }
 
-async function openEnv(lease: Lease, source: KeyedBundle, envConfig: EnvConfig, scenario: number): Promise<HostedEnv> {
-  const { simulator, release } = lease;
-  const { id, spec } = await simulator.call("open", sentTo(simulator, source), envConfig, scenario).catch((error) => {
-    release();
-    throw error;
-  });
+function toHostedEnv({
+  simulator,
+  value: { id, spec },
+  release,
+  pace,
+}: Lease<{ id: number; spec: EnvSpec }>): HostedEnv {
   let closing: Promise<void> | undefined;
   return {
     spec,
-    reset: (seed, options) => simulator.call("reset", id, seed, options),
+    reset: (seed, options) => pace(() => simulator.call("reset", id, seed, options)),
     async step(actions) {
       const rewards: number[] = [];
       for (;;) {
-        const steps = await simulator.call(
-          "step",
-          id,
-          actions.slice(rewards.length, rewards.length + ACTIONS_PER_CALL),
-        );
+        const some = actions.slice(rewards.length, rewards.length + ACTIONS_PER_CALL);
+        const steps = await pace(() => simulator.call("step", id, some, actions.length - rewards.length));
         const played = rewards.push(...steps.rewards);
         if (steps.terminated || steps.truncated || played === actions.length) return { ...steps, rewards };
       }
@@ -48,13 +46,15 @@ async function openEnv(lease: Lease, source: KeyedBundle, envConfig: EnvConfig, 
   };
 }
 
-function host(simulators: Simulators, facts: BenchmarkFacts, key: string, exclusive: boolean): HostedBenchmark {
+/** `checking` stands for the work of checking a bundle that is not trusted, which each of its processes does again. */
+function host(simulators: Simulators, facts: BenchmarkFacts, key: string, checking?: string): HostedBenchmark {
+  const exclusive = checking !== undefined;
   const source = { key, bundle: facts.bundle };
   async function openMember(member: string): Promise<HostedBenchmark> {
-    const found = await simulators.borrow(exclusive, (simulator) =>
+    const found = await simulators.borrow({ account: HARNESS_NAME, exclusive, key }, (simulator) =>
       simulator.call("inspect", sentTo(simulator, source), member),
     );
-    return host(simulators, found, randomUUID(), exclusive);
+    return host(simulators, found, randomUUID(), checking);
   }
   return {
     ...facts,
@@ -62,33 +62,46 @@ function host(simulators: Simulators, facts: BenchmarkFacts, key: string, exclus
     engine: ENGINE,
     modes: ["batch", "interactive"],
     seedBits: SEED_BITS,
-    select: async (envConfig) => ({
-      ...(await simulators.borrow(exclusive, (simulator) =>
+    async select(envConfig, account = HARNESS_NAME) {
+      const claim = { account, exclusive, key };
+      async function openEnv(scenario: number, { hidden }: { hidden: boolean }): Promise<HostedEnv> {
+        const work = digestBytes(Buffer.from(JSON.stringify([facts.digest, envConfig, scenario])));
+        const lease = await simulators.lease(
+          { ...claim, exclusive: exclusive || hidden, work, use: hidden ? "session" : "practice" },
+          (simulator) => simulator.call("open", sentTo(simulator, source), envConfig, scenario),
+        );
+        return toHostedEnv(lease);
+      }
+      const plan = await simulators.borrow({ ...claim, work: checking }, (simulator) =>
         simulator.call("select", sentTo(simulator, source), envConfig),
-      )),
-      openEnv: async (scenario, { hidden }) =>
-        openEnv(simulators.lease(exclusive || hidden), source, envConfig, scenario),
-    }),
+      );
+      return { ...plan, openEnv };
+    },
   };
 }
 
 /** A registered benchmark or, where the operator gave the name, a file. */
 export async function hostNamed(simulators: Simulators, name: string, mayBeFile = false): Promise<HostedBenchmark> {
-  const facts = await simulators.borrow(false, (simulator) => simulator.call("inspectName", name, mayBeFile));
-  return host(simulators, facts, randomUUID(), false);
+  const facts = await simulators.borrow({ account: HARNESS_NAME, exclusive: false }, (simulator) =>
+    simulator.call("inspectName", name, mayBeFile),
+  );
+  return host(simulators, facts, randomUUID());
 }
 
 /** Validates and compiles a bundle, from memory alone. One that is not `trusted` never shares a process. */
 export async function hostBundle(
   simulators: Simulators,
   bundle: BenchmarkBundle,
-  { trusted }: { trusted: boolean },
+  { trusted, account = HARNESS_NAME }: { trusted: boolean; account?: string },
 ): Promise<HostedBenchmark> {
   const key = randomUUID();
+  const work = digestFiles(bundle.files);
   return host(
     simulators,
-    await simulators.borrow(true, (simulator) => simulator.call("inspect", sentTo(simulator, { key, bundle }))),
+    await simulators.borrow({ account, exclusive: true, key, work }, (simulator) =>
+      simulator.call("inspect", sentTo(simulator, { key, bundle })),
+    ),
     key,
-    !trusted,
+    trusted ? undefined : work,
   );
 }

@@ -1,7 +1,7 @@
-import { isRecord, own } from "../../document/values.ts";
+import { isRecord, own } from "../../core/values.ts";
 import type { FieldSpec, Manifest, Scalar } from "../../manifest/manifest.ts";
 import { directionOf, selectableMetrics } from "../../manifest/metrics.ts";
-import { canonicalJson } from "../../scoring/receipt.ts";
+import { canonicalJson } from "../../records/receipt.ts";
 
 function menuOf({ values }: FieldSpec, branch: string): Scalar[] {
   return (isRecord(values) ? own(values, branch) : values) ?? [];

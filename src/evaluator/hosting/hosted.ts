@@ -1,10 +1,11 @@
 // The one seam behind which specs, suites and adapters stand. Nothing behind it runs on the server's event loop.
-import type { BenchmarkBundle, BenchmarkSummary } from "../../benchmark/benchmark.ts";
+
+import type { Space } from "../../core/space.ts";
+import type { Benchmark, BenchmarkBundle, BenchmarkSummary, PolicyFiles } from "../../env/benchmark.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
-import type { Space } from "../../robots/controller.ts";
-import type { EpisodeFault, EpisodeOutcome } from "../../scoring/episode.ts";
-import type { Measurement, ScenarioPlan } from "../../scoring/measurement.ts";
+import type { Measurement, ScenarioPlan } from "../../records/measurement.ts";
+import type { EpisodeFault, NumberedOutcome } from "../../scoring/episode.ts";
 
 export type EvalMode = "batch" | "interactive";
 
@@ -22,13 +23,13 @@ export interface EnvSpec {
   instruction: string;
 }
 
-export interface Frame {
+export interface Observed {
   /** Flat, with a term for each observation space. */
   observation: Record<string, ArrayLike<number>>;
   info: Record<string, unknown>;
 }
 
-export interface Steps extends Frame {
+export interface Steps extends Observed {
   /** One for each action that was applied. */
   rewards: number[];
   terminated: boolean;
@@ -37,7 +38,7 @@ export interface Steps extends Frame {
   fault?: EpisodeFault;
 }
 
-export interface HostedOutcome extends EpisodeOutcome {
+export interface HostedOutcome extends NumberedOutcome {
   /** The last step's, for an adapter's `metrics`. It is never stored. */
   info?: Record<string, unknown>;
 }
@@ -45,7 +46,7 @@ export interface HostedOutcome extends EpisodeOutcome {
 /** Takes one call at a time. */
 export interface HostedEnv {
   readonly spec: EnvSpec;
-  reset(seed: bigint, options: Record<string, unknown>): Promise<Frame>;
+  reset(seed: bigint, options: Record<string, unknown>): Promise<Observed>;
   /** Plays finite actions of the right length, up to the episode's end. */
   step(actions: Float64Array[]): Promise<Steps>;
   /** The episode so far. */
@@ -58,6 +59,8 @@ export interface HostedEnv {
 
 /** A benchmark under one resolved env_config. */
 export interface Selection extends ScenarioPlan {
+  /** The reference policies of its scenarios. */
+  references?: PolicyFiles[];
   /** A `hidden` env shares its process with nothing, and its output is dropped. */
   openEnv(scenario: number, options: { hidden: boolean }): Promise<HostedEnv>;
   /** For a simulator with a pipeline of its own. Other batches go through an `EpisodePool`. */
@@ -69,11 +72,14 @@ export interface HostedBenchmark {
   readonly manifest: Manifest;
   readonly digest: string;
   readonly engine: string;
+  readonly revision: number;
   readonly modes: EvalMode[];
   readonly seedBits: number;
   /** With one, anyone can re-simulate its episodes. */
   readonly bundle?: BenchmarkBundle;
+  readonly checked?: Benchmark["checked"];
   /** Opens each member of a suite, by its key. */
   readonly members?: ReadonlyMap<string, () => Promise<HostedBenchmark>>;
-  select(envConfig: EnvConfig): Promise<Selection>;
+  /** The selection's processes count against `account`, which is the operator's by default. */
+  select(envConfig: EnvConfig, account?: string): Promise<Selection>;
 }

@@ -1,7 +1,8 @@
-import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { closest } from "../../document/suggest.ts";
-import { createSerial, type Serial } from "../serial.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { closest } from "../../core/suggest.ts";
+import type { BenchmarkBundle } from "../../env/benchmark.ts";
+import { drawsAlike, runDigest } from "../../env/renderer-facts.ts";
+import { createSerial } from "../serial.ts";
 import type { Bundles } from "../store/bundles.ts";
 import type { PinnedTask } from "../store/pinned-task.ts";
 import { hostBundle, hostNamed } from "./bundle-benchmark.ts";
@@ -23,7 +24,6 @@ const MOST_RECENT = 8;
 /** The benchmarks that an evaluator serves. */
 export class Library {
   private readonly entries = new Map<string, Entry>();
-  private readonly turns = new Map<string, Serial>();
   private readonly bundleIds = new WeakMap<HostedBenchmark, string>();
   private readonly recent = new Map<string, HostedBenchmark>();
   private readonly publishing = createSerial();
@@ -82,11 +82,9 @@ export class Library {
     return listed;
   }
 
-  /** A benchmark that came with a task. An account's load one at a time, which bounds the processes that it can take. */
+  /** A benchmark that came with a task. */
   bring(bundle: BenchmarkBundle, account: string): Promise<HostedBenchmark> {
-    const inTurn = this.turns.get(account) ?? createSerial();
-    this.turns.set(account, inTurn);
-    return inTurn(() => hostBundle(this.simulators, bundle, { trusted: false }));
+    return hostBundle(this.simulators, bundle, { trusted: false, account });
   }
 
   publish(bundle: BenchmarkBundle, extend: boolean): Promise<HostedBenchmark> {
@@ -119,16 +117,21 @@ export class Library {
   }
 
   /** The very benchmark that a task was pinned to, whatever is served under its name now. */
-  async reopen({ task, digest, engine, bundleId }: PinnedTask): Promise<HostedBenchmark> {
+  async reopen(pinned: PinnedTask, account: string): Promise<HostedBenchmark> {
+    const { task, digest, engine, revision, renderer, bundleId } = pinned;
     const benchmark = await (bundleId
-      ? (this.recent.get(bundleId) ?? hostBundle(this.simulators, this.bundles.load(bundleId), { trusted: false }))
+      ? (this.recent.get(bundleId) ??
+        hostBundle(this.simulators, this.bundles.load(bundleId), { trusted: false, account }))
       : this.get(task.benchmark));
     if (bundleId) this.remember(bundleId, benchmark);
-    if (benchmark.digest === digest && benchmark.engine === engine) return benchmark;
-    throw new BenchwrightError(
-      "benchmark-changed",
-      `${task.benchmark} or its engine has changed since the task was set.`,
-    );
+    const isSame =
+      runDigest(benchmark.digest, renderer) === digest &&
+      benchmark.engine === engine &&
+      (!renderer || drawsAlike(renderer, (await benchmark.select(task.env_config, account)).renderer));
+    if (isSame && benchmark.revision === revision) return benchmark;
+    const change = isSame ? `has gone from revision ${revision} to ${benchmark.revision}` : "or its engine has changed";
+    const remedy = "Submit a task again, or ask for a new challenge.";
+    throw new BenchwrightError("benchmark-changed", `${task.benchmark} ${change} since the task was set. ${remedy}`);
   }
 
   private async findMember(address: string): Promise<Entry | undefined> {

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { Code, type ConnectRouter, createContextValues } from "@connectrpc/connect";
 import { type ConnectNodeAdapterOptions, connectNodeAdapter } from "@connectrpc/connect-node";
 import { ERROR_CODE_HEADER } from "../../wire/client.ts";
+import { withholdsFrom } from "../official/challenge-rules.ts";
 import { CALLER, mayCall } from "../rpc/access.ts";
 import { addDiscovery } from "../rpc/discovery.ts";
 import { addRoutes, SERVICES } from "../rpc/routes.ts";
@@ -19,8 +20,8 @@ export interface HandlerOptions extends OriginRules {
   fallback?: Fallback;
 }
 
-/** Health, reflection and the signing key need no token, and no more than this. */
-const ANONYMOUS_BYTES = 16 * 1024;
+/** Health and reflection need no more than this. The other calls have bounds of their own. */
+const DISCOVERY_BYTES = 16 * 1024;
 /** Compressing an observation takes longer than sending it. */
 const COMPRESS_FROM_BYTES = 512 * 1024;
 
@@ -52,45 +53,51 @@ function refuseStranger(request: Request, response: Response): void {
 }
 
 export function createHandler(services: Services, options: HandlerOptions): Handler {
-  const { store, limits, telemetry } = services;
+  const { store, telemetry } = services;
   const { rate, isServing, fallback } = options;
   const callers = new WeakMap<object, Caller | undefined>();
 
-  function routes(router: ConnectRouter): void {
-    addRoutes(router, services, rate, isServing);
-    addDiscovery(router, SERVICES, isServing);
+  function describeTrouble(): string | undefined {
+    return isServing() ? store.database.describeTrouble() : "stopping";
   }
 
-  const [known, anonymous] = [limits.message_bytes, ANONYMOUS_BYTES].map((readMaxBytes) =>
-    connectNodeAdapter({
-      routes,
-      readMaxBytes,
-      compressMinBytes: COMPRESS_FROM_BYTES,
-      // Ignoring a misspelt `n_episodes` or `target` would give a plausible wrong score.
-      jsonOptions: { ignoreUnknownFields: false },
-      contextValues: (request) => createContextValues().set(CALLER, callers.get(request)),
-      // Node's HTTP/2 objects stand in for those of HTTP/1.
-      fallback: fallback as ConnectNodeAdapterOptions["fallback"],
-    }),
-  );
+  function routes(router: ConnectRouter): void {
+    addRoutes(router, services, rate, isServing);
+    addDiscovery(router, SERVICES, () => !describeTrouble());
+  }
+
+  const answer = connectNodeAdapter({
+    routes,
+    readMaxBytes: DISCOVERY_BYTES,
+    compressMinBytes: COMPRESS_FROM_BYTES,
+    // Ignoring a misspelt `n_episodes` or `target` would give a plausible wrong score.
+    jsonOptions: { ignoreUnknownFields: false },
+    contextValues: (request) => createContextValues().set(CALLER, callers.get(request)),
+    // Node's HTTP/2 objects stand in for those of HTTP/1.
+    fallback: fallback as ConnectNodeAdapterOptions["fallback"],
+  });
 
   async function handle(request: Request, response: Response): Promise<void> {
     if (!admit(request, response, options)) return;
     const [path] = (request.url ?? "").split("?");
-    if (path === "/healthz")
-      return send(response, isServing() ? 200 : 503, "text/plain", isServing() ? "ok\n" : "stopping\n");
-    if (path === "/metrics")
-      return send(response, 200, telemetry.registry.contentType, await telemetry.registry.metrics());
+    if (path === "/healthz") {
+      const trouble = describeTrouble();
+      return send(response, trouble ? 503 : 200, "text/plain", `${trouble ?? "ok"}\n`);
+    }
 
     const token = /^bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1];
     const caller = token === undefined ? undefined : store.tokens.identify(token);
+    if (path === "/metrics") {
+      const hideBatches = store.challenges.list().some((challenge) => withholdsFrom(challenge, caller));
+      return send(response, 200, telemetry.registry.contentType, await telemetry.metrics({ hideBatches }));
+    }
     const method = NEEDS_TOKEN.get(path);
     if (method && !caller) {
       telemetry.callEnded({ method, status: Code[Code.Unauthenticated] }, 0);
       return refuseStranger(request, response);
     }
     callers.set(request, caller);
-    (caller ? known : anonymous)(request, response);
+    answer(request, response);
   }
 
   return (request, response) => {

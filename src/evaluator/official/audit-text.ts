@@ -1,15 +1,11 @@
 import { setImmediate } from "node:timers/promises";
-import { AUDIT_FORMAT, type Audit, actionCheck } from "../../scoring/audit.ts";
+import { rowsOf } from "../../policy/observation-layout.ts";
+import { AUDIT_FORMAT, type Audit, actionCheck } from "../../records/audit.ts";
 import type { Services } from "../services.ts";
 import type { BegunAttempt } from "./ledger.ts";
 
 /** Characters. gRPC clients take 4 MiB in a message unless told otherwise. */
 const LONGEST_PART = 1_000_000;
-
-function rowsOf(actions: Float64Array, steps: number): Float64Array[] {
-  const width = actions.length / steps;
-  return Array.from({ length: steps }, (_, step) => actions.subarray(step * width, (step + 1) * width));
-}
 
 function rowsJson(rows: Float64Array[]): string {
   const write = (value: number): string => (Object.is(value, -0) ? "-0.0" : String(value));

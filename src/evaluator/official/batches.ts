@@ -1,17 +1,17 @@
-import { setMaxListeners } from "node:events";
 import type { Submission } from "../hosting/hosted.ts";
-import type { StoredAttempt } from "../store/attempts.ts";
+import { accountOf, type StoredAttempt } from "../store/attempts.ts";
+import { isWriteFailure } from "../store/database.ts";
 import { type BatchControl, type BatchTools, runBatch } from "./batch.ts";
 import type { BegunAttempt } from "./ledger.ts";
 import { checkFolderFiles, digestSubmission, policyOf } from "./submission.ts";
 
 /** So that one submitter's batches cannot crowd out another's. */
-const RUNNING_PER_SUBMITTER = 4;
+const RUNNING_PER_ACCOUNT = 4;
 
 /** The batches that have not ended. */
 export class Batches {
   private readonly waiting = new Map<string, BegunAttempt>();
-  private readonly running = new Map<string, { submitter: string; stop: AbortController; control: BatchControl }>();
+  private readonly running = new Map<string, { account: string; stop: AbortController; control: BatchControl }>();
   private isStopped = false;
 
   constructor(
@@ -37,13 +37,19 @@ export class Batches {
     this.startWaiting();
   }
 
+  runningIds(): string[] {
+    return [...this.running.keys()];
+  }
+
   /** What a batch that has not reached its hidden episodes is doing. */
   describeWait(id: string): string {
     return this.waiting.has(id) ? "Waiting for your earlier batches." : "Running a practice episode first.";
   }
 
-  /** Why a running batch gets no further, if that is so. */
+  /** Why a batch gets no further, if that is so. */
   describeHoldUp(id: string): string | undefined {
+    const { failure } = this.tools.store.database;
+    if (failure && this.waiting.has(id)) return `Waiting for disk space. ${failure.message}`;
     const setup = this.running.get(id)?.control.setup;
     const holdUp = setup && this.tools.pool.describeHoldUp?.(setup);
     return holdUp && `Waiting for a worker. ${holdUp}`;
@@ -60,23 +66,28 @@ export class Batches {
     for (const { stop } of this.running.values()) stop.abort();
   }
 
-  private startWaiting(): void {
-    if (this.isStopped) return;
+  /** None starts while the database cannot be written. */
+  startWaiting(): void {
+    const { database, attempts } = this.tools.store;
+    if (this.isStopped || database.failure) return;
     for (const attempt of this.waiting.values()) {
-      const { id, submitter } = attempt;
-      if ([...this.running.values()].filter((batch) => batch.submitter === submitter).length >= RUNNING_PER_SUBMITTER)
+      const { id } = attempt;
+      const account = accountOf(attempt);
+      if ([...this.running.values()].filter((batch) => batch.account === account).length >= RUNNING_PER_ACCOUNT)
         continue;
       const stop = new AbortController();
-      setMaxListeners(0, stop.signal);
       this.waiting.delete(id);
       const control = { signal: stop.signal };
-      this.running.set(id, { submitter, stop, control });
+      this.running.set(id, { account, stop, control });
       runBatch(this.tools, attempt, control)
-        .catch(this.onError)
-        .finally(() => {
-          // Where one lane failed, the others are still at work.
-          stop.abort();
+        .catch((error) => {
+          if (!isWriteFailure(error)) this.onError(error);
+          return isWriteFailure(error);
+        })
+        .then((isPaused) => {
           this.running.delete(id);
+          // It may have been charged since it was read.
+          if (isPaused && !stop.signal.aborted) this.waiting.set(id, { ...attempt, ...attempts.get(id) });
           this.startWaiting();
         });
     }

@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { now } from "../names.ts";
 import type { StoredChallenge } from "../store/challenges.ts";
 import type { Caller } from "../store/tokens.ts";
@@ -30,6 +30,6 @@ export function checkOpen(challenge: StoredChallenge): void {
   throw new BenchwrightError("challenge-not-open", `The challenge ${challenge.name} ${when}.`);
 }
 
-export function withholdsFrom(challenge: StoredChallenge, caller: Caller): boolean {
-  return caller.role !== "harness" && challenge.withholdResults && !hasClosed(challenge);
+export function withholdsFrom(challenge: StoredChallenge, caller: Caller | undefined): boolean {
+  return caller?.role !== "harness" && challenge.withholdResults && !hasClosed(challenge);
 }

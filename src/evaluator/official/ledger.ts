@@ -1,13 +1,13 @@
-import { BenchwrightError, type ErrorReport, toErrorReport } from "../../document/error.ts";
-import { digestLog } from "../../scoring/audit.ts";
-import type { Measurement } from "../../scoring/measurement.ts";
-import { RECEIPT_FORMAT, signReceipt } from "../../scoring/receipt.ts";
+import { BenchwrightError, type ErrorReport, toErrorReport } from "../../core/error.ts";
+import { digestLog } from "../../records/audit.ts";
+import type { Measurement } from "../../records/measurement.ts";
+import { RECEIPT_FORMAT, signReceipt } from "../../records/receipt.ts";
 import { scoreMetrics } from "../../scoring/score.ts";
 import { seedCommitment, seedKey } from "../../scoring/seeds.ts";
 import type { EvalMode } from "../hosting/hosted.ts";
 import type { Limits } from "../limits.ts";
 import { now } from "../names.ts";
-import type { Attempts, FinalState, StoredAttempt } from "../store/attempts.ts";
+import type { Attempts, Entry, FinalState, StoredAttempt } from "../store/attempts.ts";
 import type { Subject } from "../store/seed-sets.ts";
 import type { Store } from "../store/store.ts";
 import type { Caller } from "../store/tokens.ts";
@@ -18,6 +18,10 @@ import { checkOpen } from "./challenge-rules.ts";
 export type BegunAttempt = StoredAttempt & Required<Pick<StoredAttempt, "mode" | "seedSet">>;
 
 export const INTERRUPTED = "The evaluator stopped during the session. It costs no quota; start a new one.";
+
+/** Of the database's disk, and of the one to which an adapter's submission is copied. */
+const DISK_ERRORS = ["cannot-write", "ENOSPC", "EDQUOT"];
+const NO_DISK = "The evaluator could not write to its disk, which may be full. It costs no quota.";
 
 export function hasBegun(attempt: StoredAttempt): attempt is BegunAttempt {
   return attempt.seedSet !== undefined;
@@ -46,6 +50,8 @@ function publicCauseOf({ code, message, public_cause }: ErrorReport): string {
 /** The life of an attempt in either mode: opened, begun on a seed set, charged, and ended exactly once. */
 export class Ledger {
   private isStopping = false;
+  /** By attempt, what to say of an ending that waits for disk space. */
+  private readonly unwritten = new Map<string, string>();
 
   constructor(
     private readonly store: Store,
@@ -54,7 +60,7 @@ export class Ledger {
   ) {}
 
   /** Without a `mode`, its agent chooses one. */
-  open(caller: Caller, subject: Subject, mode?: EvalMode): StoredAttempt {
+  open(caller: Caller, subject: Entry, mode?: EvalMode): StoredAttempt {
     if (mode) checkMode(subject, mode);
     this.checkEntry(caller.name, subject);
     const most = this.limits.open_attempts;
@@ -93,7 +99,8 @@ export class Ledger {
 
   /** Called just before the first hidden episode. The quota is checked again, since attempts may overlap. */
   charge(attempt: BegunAttempt): void {
-    this.store.attempts.charge(attempt.id, this.checkQuota(attempt.submitter, attempt) + 1);
+    this.checkQuota(attempt.submitter, attempt);
+    this.store.attempts.charge(attempt);
   }
 
   keyOf({ id, mode, seedSet }: BegunAttempt): string {
@@ -113,8 +120,11 @@ export class Ledger {
         mode: begun.mode,
         time: now(),
         task: pinned.task,
+        origin: pinned.origin,
         benchmark_digest: pinned.digest,
         engine: pinned.engine,
+        revision: pinned.revision,
+        renderer: pinned.renderer,
         policy_digest: policyDigest,
         seed_set: begun.seedSet,
         seed_commitment: seedCommitment(this.keyOf(begun)),
@@ -147,9 +157,10 @@ export class Ledger {
 
   /** For an error during hidden episodes, whose text could hold a seed or a start. Returns the reason that it gave. */
   failHidden(attempt: StoredAttempt, error: unknown): string {
-    if (this.isStopping) {
-      this.fail(attempt, INTERRUPTED);
-      return INTERRUPTED;
+    if (this.isStopping || DISK_ERRORS.includes(Object(error).code)) {
+      const outage = this.isStopping ? INTERRUPTED : NO_DISK;
+      this.fail(attempt, outage);
+      return outage;
     }
     const report = toErrorReport(error);
     const { code } = report;
@@ -158,14 +169,33 @@ export class Ledger {
     return reason;
   }
 
-  private end(attempt: StoredAttempt, state: FinalState, ending: Parameters<Attempts["finish"]>[2]): void {
-    if (!this.store.attempts.finish(attempt.id, state, ending)) return;
-    this.store.tokens.noteEnvClosed(attempt.envId);
-    this.telemetry.attemptEnded(attempt, state, ending.reason);
+  /** Why an attempt that is over does not read so yet. */
+  describeUnwritten(id: string): string | undefined {
+    return this.unwritten.get(id);
   }
 
-  private checkEntry(submitter: string, subject: Subject): void {
-    if (subject.challenge) checkOpen(this.store.challenges.get(subject.challenge));
+  private end(attempt: StoredAttempt, state: FinalState, ending: Parameters<Attempts["finish"]>[2]): void {
+    const { database, attempts, tokens } = this.store;
+    function write(): boolean {
+      const isFirst = attempts.finish(attempt.id, state, ending);
+      if (isFirst) tokens.noteEnvClosed(attempt.envId);
+      return isFirst;
+    }
+    const report = (isFirst: boolean): void => {
+      this.unwritten.delete(attempt.id);
+      if (isFirst) this.telemetry.attemptEnded(attempt, state, ending.reason);
+    };
+    // Whoever cancels can be refused and try again. Nobody would repeat another ending.
+    if (state === "cancelled") report(database.transaction(write));
+    else database.eventually(write, report);
+    if (this.unwritten.has(attempt.id) || attempts.get(attempt.id).finishedAt) return;
+    const what = state === "done" ? "result." : `failure: ${ending.reason}`;
+    this.unwritten.set(attempt.id, `Waiting for disk space to store its ${what}`);
+  }
+
+  /** A baseline competes with nobody, so it may be entered at any time and needs no quota. */
+  private checkEntry(submitter: string, subject: Entry): void {
+    if (subject.challenge && !subject.unranked) checkOpen(this.store.challenges.get(subject.challenge));
     this.checkQuota(submitter, subject);
   }
 
@@ -174,17 +204,15 @@ export class Ledger {
     return challenge ? this.store.challenges.get(challenge).quota : 0;
   }
 
-  /** Returns how much of it is spent. */
-  private checkQuota(submitter: string, subject: Subject): number {
-    const spent = this.store.attempts.countCharged(submitter, subject);
+  private checkQuota(submitter: string, subject: Entry): void {
     const quota = this.quotaOf(subject);
-    if (quota === 0) return spent;
-    if (spent >= quota) {
+    if (quota === 0 || subject.unranked) return;
+    if (this.store.attempts.countCharged(submitter, subject) >= quota) {
       throw new BenchwrightError("quota-spent", `You have used your ${quota} attempts at ${subject.challenge}.`);
     }
     // Whoever finds an action that breaks the simulator could otherwise void every attempt that is going badly.
     const failures = this.store.attempts.countFailures(submitter, subject);
-    if (failures < this.limits.failed_attempts) return spent;
+    if (failures < this.limits.failed_attempts) return;
     const message = `An error has ended ${failures} of your attempts at ${subject.challenge}, at no cost.`;
     throw new BenchwrightError(
       "failure-limit",

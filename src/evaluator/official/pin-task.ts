@@ -1,10 +1,12 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { drawsAlike, runDigest } from "../../env/renderer-facts.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import { directionOf } from "../../manifest/metrics.ts";
 import { checkTask } from "../../manifest/task.ts";
 import { safetyLimits } from "../../scoring/score.ts";
 import { orRefuse } from "../findings.ts";
 import type { HostedBenchmark } from "../hosting/hosted.ts";
+import type { Library } from "../hosting/library.ts";
 import type { Services } from "../services.ts";
 import type { PinnedTask } from "../store/pinned-task.ts";
 
@@ -15,6 +17,12 @@ export interface TaskChoices {
   baseline?: number;
 }
 
+/** Files that came with a task are the served benchmark too, where they have its name and its digest. */
+export async function lookUpOrigin(library: Library, name: string, digest: string): Promise<PinnedTask["origin"]> {
+  const served = await library.get(name).catch(() => undefined);
+  return served?.digest === digest ? "served" : "submitted";
+}
+
 /** Checks a task as `lint` would, and ties it to this version of its benchmark. */
 export async function pinTask(
   { library, limits }: Services,
@@ -23,11 +31,12 @@ export async function pinTask(
   /** The submitter whose storage the benchmark's files take. */
   broughtBy?: string,
 ): Promise<PinnedTask> {
-  const { manifest, digest, engine, seedBits, modes } = benchmark;
+  const { manifest, digest, engine, revision, seedBits, modes } = benchmark;
   const asked = { benchmark: benchmark.summary.name, env_config: envConfig, n_episodes: nEpisodes, target, baseline };
   const { format: _, ...task } = orRefuse("bad-task", "task", (report) => checkTask(asked, manifest, report));
 
-  const scenarios = (await benchmark.select(task.env_config)).scenarios.map(({ name }) => name);
+  const { renderer, ...selection } = await benchmark.select(task.env_config, broughtBy);
+  const scenarios = selection.scenarios.map(({ name }) => name);
   const total = task.n_episodes * scenarios.length;
   if (total === 0) throw new BenchwrightError("bad-task", "The env_config selects no scenario.");
   if (total > limits.episodes) {
@@ -41,5 +50,24 @@ export async function pinTask(
     metric_direction: directionOf(manifest, metric),
     safety_limits: safetyLimits(manifest),
   };
-  return { task, rule, digest, engine, bundleId: library.keep(benchmark, broughtBy), seedBits, modes, scenarios };
+  const bundleId = library.keep(benchmark, broughtBy);
+  let origin = await lookUpOrigin(library, task.benchmark, digest);
+  // A bundle may bring textures of its own, which the benchmark's digest leaves out.
+  if (origin === "served" && renderer?.assets_digest) {
+    const served = await (await library.get(task.benchmark)).select(task.env_config, broughtBy);
+    if (!drawsAlike(served.renderer, renderer)) origin = "submitted";
+  }
+  return {
+    task,
+    rule,
+    origin,
+    digest: runDigest(digest, renderer),
+    engine,
+    revision,
+    renderer,
+    bundleId,
+    seedBits,
+    modes,
+    scenarios,
+  };
 }

@@ -1,5 +1,5 @@
 import { normalize } from "pathe";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { digestFiles } from "../../files/digest.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { fileChoice, type PolicyChoice } from "../../policy/policy-choice.ts";

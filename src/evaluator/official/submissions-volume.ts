@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { open, opendir, realpath } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { MOST_FILES } from "./submission.ts";
 

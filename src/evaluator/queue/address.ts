@@ -1,4 +1,5 @@
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { isIP } from "node:net";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 
 export interface QueueOptions {
   /** `redis://[user:password@]host[:port][/database]`, or `rediss://…` for TLS. */
@@ -39,15 +40,18 @@ export function parseQueueAddress({ url, password }: QueueOptions): QueueAddress
   if (!/^rediss?:$/.test(protocol) || !hostname || !/^(\/\d*)?$/.test(pathname) || search || hash) throw badAddress();
   const port = Number(parts.port || DEFAULT_PORT);
   const db = Number(pathname.slice(1));
+  const host = hostname.replace(/^\[|\]$/g, "");
+  // Node sends no server name unless told to. TLS allows neither an address nor a final dot in it.
+  const tls = isIP(host) ? {} : { servername: host.replace(/\.$/, "") };
   return {
     shown: `${protocol}//${hostname}:${port}/${db}`,
     options: {
-      host: hostname.replace(/^\[|\]$/g, ""),
+      host,
       port,
       db,
       username: decodePart(parts.username),
       password: decodePart(parts.password) ?? (password || undefined),
-      ...(protocol === "rediss:" && { tls: {} }),
+      ...(protocol === "rediss:" && { tls }),
     },
   };
 }

@@ -1,5 +1,5 @@
-import { BenchwrightError, fromErrorReport } from "../../document/error.ts";
-import type { EpisodeJob, EpisodeResult } from "../../rollout/episode-job.ts";
+import { BenchwrightError, fromErrorReport } from "../../core/error.ts";
+import type { EpisodeJob, EpisodeResult } from "../../runs/episode-job.ts";
 import { type Reply, toResult } from "./messages.ts";
 import type { Member } from "./roster.ts";
 
@@ -25,8 +25,8 @@ const QUEUED_PER_THREAD = 2;
 const MOST_LOSSES = 100;
 
 /**
- * The unanswered episodes of one batch. Only a few for each thread are in the queue at a time, and the queue is first
- * in, first out, so batches take turns. The first answer to an episode counts, and later ones are dropped.
+ * The unanswered episodes of one batch. Only a few for each thread are in the queue at a time, so
+ * batches take turns. The first answer to an episode counts, and later ones are dropped.
  */
 export class Backlog {
   private readonly held = new Set<Ticket>();

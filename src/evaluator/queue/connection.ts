@@ -1,6 +1,6 @@
 import { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { describeRedisError, type QueueAddress } from "./address.ts";
 
 export const RECONNECT_MS = 500;
@@ -9,10 +9,23 @@ const SILENCE_MS = 60_000;
 /** For a Redis that is started together with this process. */
 const START_MS = 5000;
 
-type ConnectionOptions = QueueAddress["options"] & { retryStrategy(): number; socketTimeout: number };
+/** What a primary answers once it has become a replica. A script's error has the word in its middle. */
+const DEMOTED = /\b(READONLY|UNBLOCKED|MASTERDOWN)\b/;
+
+type ConnectionOptions = QueueAddress["options"] & {
+  retryStrategy(): number;
+  reconnectOnError(error: Error): boolean;
+  socketTimeout: number;
+};
 
 export function redisOptions({ options }: QueueAddress): ConnectionOptions {
-  return { ...options, retryStrategy: () => RECONNECT_MS, socketTimeout: SILENCE_MS };
+  return {
+    ...options,
+    retryStrategy: () => RECONNECT_MS,
+    // A failover leaves connections open, and only a new one reaches the new primary.
+    reconnectOnError: ({ message }) => DEMOTED.test(message),
+    socketTimeout: SILENCE_MS,
+  };
 }
 
 function firstReady(redis: Redis): Promise<void> {

@@ -1,15 +1,23 @@
 // What evaluators and workers say to each other. Only those of one release ever exchange it.
+
 import { decode, encode } from "@msgpack/msgpack";
 import { version } from "../../../package.json";
-import type { ErrorReport } from "../../document/error.ts";
-import { ENGINE } from "../../physics/engine-version.ts";
-import type { EpisodeJob, EpisodeResult } from "../../rollout/episode-job.ts";
-import type { EpisodeOutcome } from "../../scoring/episode.ts";
+import { fromBytes, toBytes } from "../../core/array.ts";
+import type { ErrorReport } from "../../core/error.ts";
+import { LATEST_REVISION } from "../../env/benchmark.ts";
+import { ENGINE } from "../../physics/engine/engine-version.ts";
+import type { EpisodeJob, EpisodeResult } from "../../runs/episode-job.ts";
+import type { NumberedOutcome } from "../../scoring/episode.ts";
 
-export const RELEASE = `benchwright@${version}+${ENGINE}`;
+export const RELEASE = `benchwright@${version}+rules.${LATEST_REVISION}+${ENGINE}`;
 export const PREFIX = "benchwright";
 /** Each release has its own, so no worker can take an episode that was meant for another. */
 export const QUEUE_NAME = `episodes-${RELEASE}`;
+/**
+ * For the episodes that are sent while several accounts have batches. A worker takes these however busy it is, and shares
+ * its cores among what it has by the time used. From the first queue it takes only what it has threads for.
+ */
+export const CONTESTED_QUEUE_NAME = `contested-${RELEASE}`;
 /** How often each process renews what it keeps in Redis. */
 export const BEAT_MS = 1000;
 /** After which Redis drops the runs, files and replies of an evaluator that was killed. */
@@ -29,7 +37,7 @@ export interface QueuedEpisode {
 }
 
 export type Answer =
-  | { outcome: EpisodeOutcome; actions?: Uint8Array }
+  | { outcome: NumberedOutcome; actions?: Uint8Array }
   | { error: ErrorReport }
   /** Why this worker cannot run the benchmark, though another may. */
   | { declined: string };
@@ -50,11 +58,9 @@ export function unpack<T>(bytes: Uint8Array): T {
 }
 
 export function toAnswer({ outcome, trace }: EpisodeResult): Answer {
-  const actions = trace && new Uint8Array(trace.actions.buffer, trace.actions.byteOffset, trace.actions.byteLength);
-  return { outcome, actions };
+  return { outcome, actions: trace && toBytes("float64", trace.actions) };
 }
 
 export function toResult({ outcome, actions }: Extract<Answer, { outcome: unknown }>): EpisodeResult {
-  // The copy starts at a multiple of eight bytes, which a view into the reply need not.
-  return actions ? { outcome, trace: { actions: new Float64Array(new Uint8Array(actions).buffer) } } : { outcome };
+  return { outcome, trace: actions && { actions: fromBytes("float64", actions) as Float64Array } };
 }

@@ -2,16 +2,18 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
-import { BenchwrightError } from "../../document/error.ts";
-import type { EpisodeJob, EpisodeResult } from "../../rollout/episode-job.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { EpisodeJob, EpisodeResult } from "../../runs/episode-job.ts";
+import type { EpisodePool } from "../../runs/pools/pool.ts";
+import type { RunSetup } from "../../runs/run-setup.ts";
 import type { Limits } from "../limits.ts";
-import type { BatchPool, BatchSetup } from "../official/batch-pool.ts";
 import type { Telemetry } from "../telemetry.ts";
 import { parseQueueAddress, type QueueOptions } from "./address.ts";
 import { Backlog, type Ticket } from "./backlog.ts";
 import { connect, Outage, RECONNECT_MS } from "./connection.ts";
 import {
   BEAT_MS,
+  CONTESTED_QUEUE_NAME,
   KEPT_SECONDS,
   PREFIX,
   pack,
@@ -33,7 +35,7 @@ interface Run {
 }
 
 /** The most episodes of one batch that can run at once. */
-const LANES = 2048;
+const MOST_AT_ONCE = 2048;
 const BLOCK_SECONDS = 5;
 /** Each is written to disk before the event loop turns again. */
 const REPLIES_AT_ONCE = 16;
@@ -43,11 +45,12 @@ const FAREWELL_MS = 1000;
  * Hands episodes to workers. Redis holds nothing that this cannot send again: at each beat it renews its runs, and
  * looks for jobs that left the queue unanswered. After a restart, batches resume from the database.
  */
-class QueuePool implements BatchPool {
-  readonly lanes = LANES;
+class QueuePool implements EpisodePool {
+  readonly size = MOST_AT_ONCE;
   private readonly id = randomUUID();
-  private readonly runs = new Map<BatchSetup, Run>();
-  private readonly queue: Queue<QueuedEpisode>;
+  /** One for each batch, even where two have the same key: they take turns, and each may wait as long. */
+  private readonly runs = new Map<RunSetup, Run>();
+  private readonly queues: [usual: Queue<QueuedEpisode>, contested: Queue<QueuedEpisode>];
   private readonly evaluators: Roster;
   private readonly outage: Outage;
   /** Jobs that may not have reached Redis yet, and so cannot be missed there. */
@@ -68,8 +71,12 @@ class QueuePool implements BatchPool {
     this.outage = new Outage(telemetry.log);
     this.evaluators = new Roster(redis, "evaluators");
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
-    this.queue = new Queue(QUEUE_NAME, { connection: redis, prefix: PREFIX, defaultJobOptions });
-    this.queue.on("error", this.onError);
+    const open = (name: string): Queue<QueuedEpisode> =>
+      new Queue<QueuedEpisode>(name, { connection: redis, prefix: PREFIX, defaultJobOptions }).on(
+        "error",
+        this.onError,
+      );
+    this.queues = [open(QUEUE_NAME), open(CONTESTED_QUEUE_NAME)];
     telemetry.watch("benchwright_queue_workers", "Workers that are connected", () => this.workers.length);
     telemetry.watch("benchwright_queue_threads", "Episodes that those can run at once", () =>
       this.workers.reduce((sum, { threads }) => sum + threads, 0),
@@ -81,20 +88,20 @@ class QueuePool implements BatchPool {
   }
 
   async start(): Promise<void> {
-    await this.queue.waitUntilReady();
+    await Promise.all(this.queues.map((queue) => queue.waitUntilReady()));
     await this.beat();
     this.timer = setInterval(() => this.tick(), BEAT_MS);
     void this.listen();
   }
 
-  async run(setup: BatchSetup, job: EpisodeJob, signal?: AbortSignal): Promise<EpisodeResult> {
+  async run(setup: RunSetup, job: EpisodeJob, signal?: AbortSignal): Promise<EpisodeResult> {
     const run = this.runs.get(setup) ?? this.open(setup);
     const result = await run.backlog.run(job, signal);
     run.heldUp = 0;
     return result;
   }
 
-  describeHoldUp(setup: BatchSetup): string | undefined {
+  describeHoldUp(setup: RunSetup): string | undefined {
     return this.outage.isOn ? "The queue does not work." : this.runs.get(setup)?.backlog.holdUp;
   }
 
@@ -109,7 +116,7 @@ class QueuePool implements BatchPool {
       await Promise.allSettled([this.evaluators.leave(this.id), ...runs.map(({ shared }) => shared.withdraw())]);
     };
     await Promise.race([farewell(), delay(FAREWELL_MS, undefined, { ref: false })]);
-    await this.queue.close();
+    await Promise.all(this.queues.map((queue) => queue.close()));
     this.redis.disconnect();
     this.listener.disconnect();
   }
@@ -118,11 +125,11 @@ class QueuePool implements BatchPool {
     if (!this.isClosed) this.outage.begin(error);
   };
 
-  private open(setup: BatchSetup): Run {
-    const shared = new SharedRun(this.redis, setup, this.limits.episode_seconds);
+  private open(setup: RunSetup): Run {
+    const shared = new SharedRun(this.redis, setup);
     const backlog = new Backlog({
-      add: (ticket) => this.add(shared.id, ticket),
-      remove: (jobId) => void this.queue.remove(jobId).catch(this.onError),
+      add: (ticket) => this.add(shared.id, setup.account, ticket),
+      remove: (jobId) => void Promise.all(this.queues.map((queue) => queue.remove(jobId))).catch(this.onError),
     });
     const run = { shared, backlog, heldUp: 0 };
     this.runs.set(setup, run);
@@ -135,11 +142,12 @@ class QueuePool implements BatchPool {
     backlog.staff(this.workers);
   }
 
-  private add(run: string, { number, job }: Ticket): string {
+  private add(run: string, account: string | undefined, { number, job }: Ticket): string {
     const jobId = `${this.id}-${this.jobs++}`;
     const data = { evaluator: this.id, run, ticket: number, job: { ...job, seed: String(job.seed) } };
     this.adding.add(jobId);
-    this.queue
+    const isContested = [...this.runs.keys()].some((setup) => setup.account !== account);
+    this.queues[isContested ? 1 : 0]
       .add("episode", data, { jobId })
       .catch(this.onError)
       .finally(() => this.adding.delete(jobId));
@@ -185,7 +193,8 @@ class QueuePool implements BatchPool {
     const added = [...this.runs.values()].flatMap(({ backlog }) => backlog.jobIds).filter((id) => !this.adding.has(id));
     if (added.length === 0) return;
     // One script reads both lists, so a job on its way between them is not missed.
-    const present = new Set(await this.queue.getRanges(["wait", "active"], 0, -1));
+    const lists = await Promise.all(this.queues.map((queue) => queue.getRanges(["wait", "active"], 0, -1)));
+    const present = new Set(lists.flat());
     const gone = added.filter((id) => !present.has(id));
     if (gone.length === 0) return;
     await this.redis.rpush(repliesKey(this.id), pack({ gone } satisfies Reply));
@@ -221,7 +230,7 @@ class QueuePool implements BatchPool {
   }
 }
 
-export async function openQueuePool(options: QueueOptions, limits: Limits, telemetry: Telemetry): Promise<BatchPool> {
+export async function openQueuePool(options: QueueOptions, limits: Limits, telemetry: Telemetry): Promise<EpisodePool> {
   const address = parseQueueAddress(options);
   const redis = await connect(address);
   // A blocking read needs a connection to itself.

@@ -3,13 +3,14 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { BenchwrightError, toErrorReport } from "../../document/error.ts";
-import type { WorkerPool } from "../../rollout/episode-job.ts";
+import { BenchwrightError, toErrorReport } from "../../core/error.ts";
+import type { EpisodePool } from "../../runs/pools/pool.ts";
 import { describeRedisError, parseQueueAddress, type QueueAddress, type QueueOptions } from "./address.ts";
 import { connect, Outage, RECONNECT_MS, redisOptions } from "./connection.ts";
 import {
   type Answer,
   BEAT_MS,
+  CONTESTED_QUEUE_NAME,
   KEPT_SECONDS,
   PREFIX,
   pack,
@@ -31,13 +32,15 @@ export interface RunningWorker {
   close(): Promise<void>;
 }
 
-/** Episodes run in threads, so nothing here keeps a lock from being renewed. One that lapses only costs a second run. */
+/** Episodes run in other processes, so nothing here keeps a lock from being renewed. One that lapses only costs a second run. */
 const LOCK_MS = 8000;
 const STALL_CHECK_MS = 1000;
 /** An episode that so many workers died with may be what ends them. */
 const MOST_LOST_WORKERS = 10;
 /** An idle worker is the first to get a job, so one that declined must leave the others time to take it. */
 const DECLINE_PAUSE_MS = 100;
+/** A submitter has at most 8 for each thread in the queue, so this makes room for those of 32. */
+const CONTESTED_PER_THREAD = 256;
 const DRAIN_MS = 5000;
 
 async function checkRelease(redis: Redis): Promise<void> {
@@ -49,15 +52,16 @@ async function checkRelease(redis: Redis): Promise<void> {
 
 function consume(
   address: QueueAddress,
+  queue: string,
   name: string,
-  threads: number,
+  concurrency: number,
   work: (job: Job<QueuedEpisode>) => Promise<void>,
 ): Worker {
-  return new Worker(QUEUE_NAME, work, {
+  return new Worker(queue, work, {
     connection: { ...redisOptions(address), maxRetriesPerRequest: null },
     prefix: PREFIX,
     name,
-    concurrency: threads,
+    concurrency,
     lockDuration: LOCK_MS,
     stalledInterval: STALL_CHECK_MS,
     // BullMQ would fail the job without a word to its evaluator.
@@ -68,7 +72,7 @@ function consume(
 }
 
 /** Plays episodes on `pool` for the evaluators of a queue. The pool stays its caller's to close. */
-export async function startWorker(options: QueueOptions, pool: WorkerPool, log: Logger): Promise<RunningWorker> {
+export async function startWorker(options: QueueOptions, pool: EpisodePool, log: Logger): Promise<RunningWorker> {
   const address = parseQueueAddress(options);
   const redis = await connect(address);
   const id = randomUUID();
@@ -121,9 +125,13 @@ export async function startWorker(options: QueueOptions, pool: WorkerPool, log: 
     redis.disconnect();
     throw error;
   });
-  const consumer = consume(address, id, pool.size, work);
-  consumer.on("error", (error) => log.debug({ reason: describeRedisError(error) }, "queue error"));
-  const consuming = consumer.run().then(
+  const consumers = [
+    consume(address, QUEUE_NAME, id, pool.size, work),
+    consume(address, CONTESTED_QUEUE_NAME, id, CONTESTED_PER_THREAD * pool.size, work),
+  ];
+  for (const consumer of consumers)
+    consumer.on("error", (error) => log.debug({ reason: describeRedisError(error) }, "queue error"));
+  const consuming = Promise.race(consumers.map((consumer) => consumer.run())).then(
     () => Promise.reject(new BenchwrightError("queue-unreachable", "The queue was closed.")),
     (error) => Promise.reject(new BenchwrightError("queue-unreachable", `${describeRedisError(error)}.`)),
   );
@@ -135,7 +143,7 @@ export async function startWorker(options: QueueOptions, pool: WorkerPool, log: 
   async function close(): Promise<void> {
     closing.abort();
     // Neither ends while Redis is away.
-    const closed = Promise.allSettled([workers.leave(id), consumer.close()]);
+    const closed = Promise.allSettled([workers.leave(id), ...consumers.map((consumer) => consumer.close())]);
     await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })]);
     runs.dropAll();
     await Promise.race([closed, delay(BEAT_MS, undefined, { ref: false })]);

@@ -1,5 +1,5 @@
 import { createContextKey, type HandlerContext } from "@connectrpc/connect";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { EvaluatorClient } from "../../wire/client.ts";
 import type { LiveEnv } from "../envs/live-env.ts";
 import type { Services } from "../services.ts";

@@ -1,19 +1,21 @@
 import type { ServiceImpl } from "@connectrpc/connect";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { seedCommitment } from "../../scoring/seeds.ts";
 import type { AleEnv } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import { type Attempt, type Evaluator, Mode, type SubmitRequest } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { Session } from "../envs/session.ts";
 import { auditText } from "../official/audit-text.ts";
 import { hasBegun } from "../official/ledger.ts";
+import { isBaseline } from "../official/reference-policy.ts";
 import { toFileMap } from "../official/submission.ts";
 import { copySubmission } from "../official/submissions-volume.ts";
+import { upgradeChallenge } from "../official/upgrade.ts";
 import type { Services } from "../services.ts";
 import { totalEpisodes } from "../store/pinned-task.ts";
 import type { Subject } from "../store/seed-sets.ts";
 import type { Caller } from "../store/tokens.ts";
 import { callerOf, issueAgentToken, notAllowed, ownAttempt, ownOfficialEnv, ownsAttempt } from "./access.ts";
-import { toAttempt } from "./attempt-messages.ts";
+import { isSealedFrom, toAttempt } from "./attempt-messages.ts";
 import { pinRequestedTask } from "./benchmark-calls.ts";
 
 type AttemptCalls = Omit<ServiceImpl<typeof AleEnv>, "createEnv" | "getSpec" | "reset" | "step"> &
@@ -23,7 +25,8 @@ const PAGE = { usual: 50, largest: 500 };
 
 async function subjectOf(services: Services, caller: Caller, { subject }: SubmitRequest): Promise<Subject> {
   if (subject.case !== "challenge") return { pinned: await pinRequestedTask(services, caller, subject.value) };
-  return { challenge: subject.value, pinned: services.store.challenges.get(subject.value).pinned };
+  const { name, pinned } = await upgradeChallenge(services, services.store.challenges.get(subject.value));
+  return { challenge: name, pinned };
 }
 
 /** Sessions and batches, from their start to their audit. */
@@ -42,7 +45,7 @@ export function attemptCalls(services: Services): AttemptCalls {
       const unused = ownOfficialEnv(services, caller, envId);
       ledger.checkUnused(unused.id, "interactive");
       const owner = { ...caller, name: unused.submitter, envId };
-      const { attempt } = await envs.add(envId, owner, () => Session.start(services, unused));
+      const { attempt } = await envs.add(envId, owner, () => Session.start(services, unused, caller.account));
       const commitment = seedCommitment(ledger.keyOf(attempt));
       return { sessionId: attempt.id, nEpisodes: totalEpisodes(attempt.pinned), seedCommitment: commitment };
     },
@@ -70,10 +73,15 @@ export function attemptCalls(services: Services): AttemptCalls {
       const subject = await subjectOf(services, caller, request);
       if (policy) {
         const submission = { builtin: policy.builtin, entry: policy.entry, files: toFileMap(policy.files) };
-        return { attempt: view(caller, batches.submit(submission, () => ledger.open(caller, subject, "batch")).id) };
+        const { challenge } = subject;
+        const unranked = challenge !== undefined && isBaseline(caller, store.challenges.get(challenge), submission);
+        const { id } = batches.submit(submission, () => ledger.open(caller, { ...subject, unranked }, "batch"));
+        return { attempt: view(caller, id) };
       }
-      const { id, envId } = ledger.open(caller, subject, "interactive");
-      return { attempt: view(caller, id), envId, agentToken: issueAgentToken(services, caller, envId, true) };
+      return store.database.transaction(() => {
+        const { id, envId } = ledger.open(caller, subject, "interactive");
+        return { attempt: view(caller, id), envId, agentToken: issueAgentToken(services, caller, envId, true) };
+      });
     },
 
     getAttempt({ attemptId, withEpisodes }, context) {
@@ -112,8 +120,10 @@ export function attemptCalls(services: Services): AttemptCalls {
     async cancelAttempt({ attemptId }, context) {
       const caller = callerOf(context);
       const attempt = ownAttempt(services, caller, attemptId);
-      batches.stop(attempt.id);
+      // To this caller it has ended, and an ended attempt stays as it is.
+      if (isSealedFrom(caller, attempt)) return { attempt: view(caller, attemptId) };
       ledger.cancel(attempt, `Cancelled by ${caller.name}.`);
+      batches.stop(attempt.id);
       await envs.close(attempt.envId, "");
       return { attempt: view(caller, attemptId) };
     },

@@ -1,8 +1,8 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ServiceImpl } from "@connectrpc/connect";
 import { normalize } from "pathe";
-import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { BenchmarkBundle } from "../../env/benchmark.ts";
 import type { BenchmarkFiles, BenchmarkInfoSchema, Evaluator, Task } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import type { HostedBenchmark } from "../hosting/hosted.ts";
 import { pinTask } from "../official/pin-task.ts";

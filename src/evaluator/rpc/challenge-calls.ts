@@ -1,12 +1,15 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ServiceImpl } from "@connectrpc/connect";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { originOf } from "../../records/terms.ts";
 import { type ChallengeSchema, type Evaluator, Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { checkName } from "../names.ts";
 import { isOpen, parseTime, withholdsFrom } from "../official/challenge-rules.ts";
-import { rankAttempts, standingsCsv } from "../official/leaderboard.ts";
+import { leaderboardCsv, listBaselines, rankAttempts } from "../official/leaderboard.ts";
+import { digestReference, referencesOf } from "../official/reference-policy.ts";
 import type { Services } from "../services.ts";
 import type { StoredChallenge } from "../store/challenges.ts";
+import { totalEpisodes } from "../store/pinned-task.ts";
 import type { Caller } from "../store/tokens.ts";
 import { callerOf } from "./access.ts";
 import { toTask, WIRE_MODES } from "./attempt-messages.ts";
@@ -27,6 +30,7 @@ export function challengeCalls(services: Services): ChallengeCalls {
     return {
       ...rules,
       task: toTask(pinned),
+      origin: originOf(pinned),
       benchmarkDigest: pinned.digest,
       seedSet: store.seedSets.current(subject),
       open: isOpen(challenge),
@@ -50,7 +54,8 @@ export function challengeCalls(services: Services): ChallengeCalls {
         );
       }
       const pinned = await pinRequestedTask(services, callerOf(context), asked.task);
-      const challenge = { name, pinned, quota, opensAt, closesAt, withholdResults };
+      const references = (await referencesOf(services, pinned)).map(digestReference);
+      const challenge = { name, pinned, quota, opensAt, closesAt, withholdResults, references };
       store.challenges.add(challenge);
       return { challenge: toMessage(callerOf(context), challenge) };
     },
@@ -69,17 +74,21 @@ export function challengeCalls(services: Services): ChallengeCalls {
       if (store.seedSets.find(seedSet)?.challenge !== name) {
         throw new BenchwrightError("not-found", `${name} has no seed set ${JSON.stringify(seedSet)}.`);
       }
-      const entries = rankAttempts(
-        store.attempts.chargedOn(seedSet, request.mode === Mode.INTERACTIVE ? "interactive" : "batch"),
-      );
+      const mode = request.mode === Mode.INTERACTIVE ? "interactive" : "batch";
+      const charged = store.attempts.chargedOn(seedSet, mode);
+      const [entries, baselines] = [rankAttempts(charged), listBaselines(charged)];
       const { metric_name: metricName, metric_direction: metricDirection } = pinned.rule;
       return {
         entries,
+        baselines,
+        task: toTask(pinned),
+        origin: originOf(pinned),
+        episodesTotal: totalEpisodes(pinned),
         metricName,
         metricDirection,
         seedSet,
         benchmarkDigest: pinned.digest,
-        csv: standingsCsv(entries, metricName),
+        csv: leaderboardCsv(challenge, mode, [...entries, ...baselines]),
       };
     },
 

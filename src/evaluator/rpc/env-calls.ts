@@ -1,7 +1,9 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import type { ServiceImpl } from "@connectrpc/connect";
-import { BenchwrightError } from "../../document/error.ts";
-import { listQuoted } from "../../document/suggest.ts";
+import { DTYPES, sizeOf } from "../../core/array.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { listQuoted } from "../../core/suggest.ts";
 import { checkEnvConfig } from "../../manifest/resolve.ts";
 import { ERROR_CODE_HEADER } from "../../wire/client.ts";
 import type { AleEnv, CreateEnvRequest, CreateEnvResponseSchema } from "../../wire/gen/ale/v1/ale_env_pb.ts";
@@ -10,6 +12,7 @@ import { toWireSpace } from "../../wire/tensor.ts";
 import type { EnvDescription, LiveEnv } from "../envs/live-env.ts";
 import { Practice } from "../envs/practice.ts";
 import { orRefuse } from "../findings.ts";
+import type { EnvSpec } from "../hosting/hosted.ts";
 import { newId } from "../names.ts";
 import { attemptOver } from "../official/ledger.ts";
 import { pinTask } from "../official/pin-task.ts";
@@ -23,12 +26,18 @@ type Created = MessageInitShape<typeof CreateEnvResponseSchema>;
 type EnvCalls = Pick<ServiceImpl<typeof AleEnv>, "createEnv" | "getSpec" | "reset" | "step"> &
   Pick<ServiceImpl<typeof Evaluator>, "stepMany" | "closeEnv">;
 
+const CALLS_AT_ONCE = 256;
+/** As it comes from its process, as a tensor, and encoded. */
+const COPIES_OF_REPLY = 3;
+
 async function createOfficial(services: Services, caller: Caller, request: CreateEnvRequest): Promise<Created> {
   if (caller.role !== "harness") throw notAllowed("Only the harness creates official envs. A submitter calls Submit.");
   const pinned = await pinTask(services, await services.library.get(request.benchmark), request);
-  const { envId } = services.ledger.open(caller, { pinned });
-  const agentToken = issueAgentToken(services, caller, envId, true);
-  return { envId, agentToken, envConfig: pinned.task.env_config as JsonObject, scenarios: pinned.scenarios };
+  return services.store.database.transaction(() => {
+    const { envId } = services.ledger.open(caller, { pinned });
+    const agentToken = issueAgentToken(services, caller, envId, true);
+    return { envId, agentToken, envConfig: pinned.task.env_config as JsonObject, scenarios: pinned.scenarios };
+  });
 }
 
 async function createPractice(services: Services, caller: Caller, request: CreateEnvRequest): Promise<Created> {
@@ -43,7 +52,7 @@ async function createPractice(services: Services, caller: Caller, request: Creat
   const envId = newId("env");
   let scenarios: string[] = [];
   await services.envs.add(envId, caller, async () => {
-    const selection = await benchmark.select(envConfig);
+    const selection = await benchmark.select(envConfig, caller.account);
     scenarios = selection.scenarios.map(({ name }) => name);
     const scenario = request.scenario || scenarios[0];
     if (!scenarios.includes(scenario)) {
@@ -52,12 +61,13 @@ async function createPractice(services: Services, caller: Caller, request: Creat
     const env = await selection.openEnv(scenarios.indexOf(scenario), { hidden: false });
     return new Practice(env, { scenario, manifest }, services.limits.chunk);
   });
-  return {
-    envId,
-    agentToken: issueAgentToken(services, caller, envId, false),
-    envConfig: envConfig as JsonObject,
-    scenarios,
-  };
+  try {
+    const agentToken = issueAgentToken(services, caller, envId, false);
+    return { envId, agentToken, envConfig: envConfig as JsonObject, scenarios };
+  } catch (error) {
+    await services.envs.close(envId, "");
+    throw error;
+  }
 }
 
 /** An official env holds a simulator only during its session, so one is opened to ask. */
@@ -67,8 +77,8 @@ function describeOfficial(
   { pinned }: StoredAttempt,
 ): Promise<EnvDescription> {
   return envs.withPlace(caller, async () => {
-    const benchmark = await library.reopen(pinned);
-    const env = await (await benchmark.select(pinned.task.env_config)).openEnv(0, { hidden: false });
+    const benchmark = await library.reopen(pinned, caller.account);
+    const env = await (await benchmark.select(pinned.task.env_config, caller.account)).openEnv(0, { hidden: false });
     await env.close();
     return { spec: env.spec, scenario: pinned.scenarios[0], manifest: benchmark.manifest };
   });
@@ -101,6 +111,22 @@ async function answer(
   }
 }
 
+/** About what the observations take that these calls will bring. */
+function replyBytes({ envs }: Services, calls: EnvCall[]): number {
+  const specs = calls.flatMap(({ call }) => envs.get(call.value?.envId ?? "")?.play.describe().spec ?? []);
+  const sizes = new Map<EnvSpec, number>();
+  for (const spec of new Set(specs)) {
+    const terms = spec.observationSpaces.map(
+      ({ shape, dtype }) => sizeOf(shape) * DTYPES[dtype].array.BYTES_PER_ELEMENT,
+    );
+    sizes.set(
+      spec,
+      terms.reduce((sum, bytes) => sum + bytes, 0),
+    );
+  }
+  return specs.reduce((sum, spec) => sum + (sizes.get(spec) ?? 0), 0);
+}
+
 /** Making, playing and closing envs. */
 export function envCalls(services: Services): EnvCalls {
   return {
@@ -127,7 +153,14 @@ export function envCalls(services: Services): EnvCalls {
     async stepMany({ calls }, context) {
       const most = services.limits.chunk;
       if (calls.length > most) throw new BenchwrightError("size-limit", `StepMany takes at most ${most} calls.`);
-      return { replies: await Promise.all(calls.map((call) => answer(services, callerOf(context), call))) };
+      const caller = callerOf(context);
+      const release = services.memory.hold(caller.account, COPIES_OF_REPLY * replyBytes(services, calls));
+      const replies: ReturnType<typeof answer>[] = [];
+      for (const call of calls) {
+        // So that other callers are heard meanwhile.
+        if (replies.push(answer(services, caller, call)) % CALLS_AT_ONCE === 0) await nextTurn();
+      }
+      return { replies: await Promise.all(replies).finally(release) };
     },
 
     async closeEnv({ envId }, context) {

@@ -1,6 +1,7 @@
-import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
+import type { BenchmarkBundle } from "../../env/benchmark.ts";
+import { digestBytes } from "../../files/digest.ts";
 import type { Database } from "./database.ts";
-import { digestPacked, packFiles, unpackFiles } from "./packed-files.ts";
+import { packFiles, unpackFiles } from "./packed-files.ts";
 import type { Storage } from "./storage.ts";
 
 /** The files of every benchmark that was published or attempted, so that results outlive a change to them. */
@@ -13,7 +14,7 @@ export class Bundles {
   /** Returns its id, which is the same for the same bytes. New ones count against the `submitter` who brought them. */
   save(bundle: BenchmarkBundle, submitter?: string): string {
     const blob = packFiles(bundle);
-    const id = digestPacked(blob);
+    const id = digestBytes(blob);
     this.database.transaction(() => {
       if (this.database.count("SELECT count(*) FROM bundles WHERE id = ?", id) > 0) return;
       if (submitter !== undefined) this.storage.take(submitter, blob.length);

@@ -1,4 +1,5 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { ReferenceDigests } from "../../policy/reference-files.ts";
 import type { Database } from "./database.ts";
 import { type PinnedTask, withParsedTask } from "./pinned-task.ts";
 
@@ -10,23 +11,39 @@ export interface StoredChallenge {
   opensAt?: string;
   closesAt?: string;
   withholdResults: boolean;
+  /** Of its benchmark's reference policies. Absent in one of the first release, until it is upgraded. */
+  references?: ReferenceDigests[];
 }
 
 const SELECT = `SELECT name, pinned, quota, opens_at AS opensAt, closes_at AS closesAt,
-  withhold_results AS withholdResults FROM challenges`;
+  withhold_results AS withholdResults, reference_digests AS "references" FROM challenges`;
 
 function fromRow(row: StoredChallenge): StoredChallenge {
-  return { ...withParsedTask(row), withholdResults: Boolean(row.withholdResults) };
+  const references = row.references && JSON.parse(String(row.references));
+  return { ...withParsedTask(row), withholdResults: Boolean(row.withholdResults), references };
 }
 
 export class Challenges {
   constructor(private readonly database: Database) {}
 
-  add({ name, pinned, quota, opensAt, closesAt, withholdResults }: StoredChallenge): void {
-    const values = [name, JSON.stringify(pinned), quota, opensAt, closesAt, Number(withholdResults)];
-    if (this.database.run("INSERT OR IGNORE INTO challenges VALUES (?, ?, ?, ?, ?, ?)", ...values) === 0) {
+  add({ name, pinned, quota, opensAt, closesAt, withholdResults, references }: StoredChallenge): void {
+    const values = [
+      name,
+      JSON.stringify(pinned),
+      quota,
+      opensAt,
+      closesAt,
+      Number(withholdResults),
+      JSON.stringify(references),
+    ];
+    if (this.database.run("INSERT OR IGNORE INTO challenges VALUES (?, ?, ?, ?, ?, ?, ?)", ...values) === 0) {
       throw new BenchwrightError("name-taken", `There is already a challenge named ${name}.`);
     }
+  }
+
+  complete(name: string, pinned: PinnedTask, references: ReferenceDigests[]): void {
+    const sql = "UPDATE challenges SET pinned = ?, reference_digests = ? WHERE name = ?";
+    this.database.run(sql, JSON.stringify(pinned), JSON.stringify(references), name);
   }
 
   get(name: string): StoredChallenge {

@@ -35,3 +35,45 @@ test("a failed transaction undoes those inside it", () => {
   expect(() => database.transaction(failing)).toThrow("no");
   expect(database.count("SELECT count(*) FROM secrets")).toBe(0);
 });
+
+/** A database that may not grow until `makeRoom`. */
+function fullDatabase() {
+  const database = new Database(newFolder());
+  database.get("PRAGMA max_page_count = 1");
+  return {
+    database,
+    add: (name: string) => database.run("INSERT INTO secrets VALUES (?, ?)", name, "x".repeat(50_000)),
+    names: () => database.all<{ name: string }>("SELECT name FROM secrets ORDER BY rowid").map(({ name }) => name),
+    makeRoom: () => database.get("PRAGMA max_page_count = 100000"),
+  };
+}
+
+test("a write that finds no room names the cause, and the trouble stands until there is room", () => {
+  const { database, add, names, makeRoom } = fullDatabase();
+  expect(database.describeTrouble()).toBeUndefined();
+  expect(() => database.transaction(() => add("a"))).toThrow("database or disk is full (SQLITE_FULL)");
+  expect(() => add("a")).toThrow(expect.objectContaining({ code: "cannot-write" }));
+  expect([database.retry(), database.describeTrouble()]).toEqual([false, expect.stringContaining("disk is full")]);
+  makeRoom();
+  expect([database.retry(), database.describeTrouble()]).toEqual([true, undefined]);
+  add("b");
+  expect(names()).toEqual(["b"]);
+});
+
+test("writes that are owed are made once, in order, and ahead of later ones", () => {
+  const { database, add, names, makeRoom } = fullDatabase();
+  const committed = [];
+  for (const name of ["a", "b"])
+    database.eventually(
+      () => add(name),
+      () => committed.push(name),
+    );
+  expect([database.retry(), committed]).toEqual([false, []]);
+  makeRoom();
+  add("c");
+  database.retry();
+  expect([names(), committed]).toEqual([
+    ["a", "b", "c"],
+    ["a", "b"],
+  ]);
+});

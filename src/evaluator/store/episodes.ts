@@ -1,12 +1,12 @@
 import { decode, encode } from "@msgpack/msgpack";
-import { digestActions, type LoggedEpisode, logEpisode } from "../../scoring/audit.ts";
-import type { EpisodeOutcome } from "../../scoring/episode.ts";
+import { digestActions, type LoggedEpisode, logEpisode } from "../../records/audit.ts";
+import type { NumberedOutcome } from "../../scoring/episode.ts";
 import type { Database } from "./database.ts";
 import type { Storage } from "./storage.ts";
 
 export interface StoredEpisode {
   scenario: number;
-  outcome: EpisodeOutcome;
+  outcome: NumberedOutcome;
   actionsDigest: string;
 }
 
@@ -21,7 +21,7 @@ export class Episodes {
   ) {}
 
   /** Writing one twice changes nothing. Of a fault only the class is kept: its message could show the start. */
-  add(attemptId: string, scenario: number, outcome: EpisodeOutcome, actions: Float64Array = new Float64Array()): void {
+  add(attemptId: string, scenario: number, outcome: NumberedOutcome, actions: Float64Array = new Float64Array()): void {
     const kept = { ...outcome, fault: outcome.fault && { code: outcome.fault.code, message: "" } };
     const bytes = new Uint8Array(actions.buffer, actions.byteOffset, actions.byteLength);
     const packed = encode(kept, { ignoreUndefined: true });
@@ -45,7 +45,7 @@ export class Episodes {
       "SELECT scenario, outcome, actions_digest AS actionsDigest FROM episodes WHERE attempt_id = ? ORDER BY scenario, episode",
       attemptId,
     );
-    return rows.map((row) => ({ ...row, outcome: decode(row.outcome) as EpisodeOutcome }));
+    return rows.map((row) => ({ ...row, outcome: decode(row.outcome) as NumberedOutcome }));
   }
 
   /** As a receipt's `actions_digest` covers them. */

@@ -81,4 +81,35 @@ export const MIGRATIONS = [
     PRIMARY KEY (attempt_id, scenario, episode)
   );
   `,
+  `
+  -- NULL until official/upgrade.ts has opened the challenge's benchmark.
+  ALTER TABLE challenges ADD COLUMN reference_digests TEXT;
+
+  -- From here on "number" is which of the submitter's tries at the benchmark it is, and a refund leaves it.
+  ALTER TABLE attempts ADD COLUMN benchmark TEXT NOT NULL DEFAULT '';
+  ALTER TABLE attempts ADD COLUMN charged INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE attempts ADD COLUMN unranked INTEGER NOT NULL DEFAULT 0;
+  UPDATE attempts SET
+    benchmark = pinned ->> '$.task.benchmark',
+    charged = number IS NOT NULL,
+    unranked = challenge IS NOT NULL AND ifnull(policy_digest, '') GLOB 'builtin:reference*',
+    metered = metered AND NOT (number IS NOT NULL AND mode = 'batch'
+      AND EXISTS (SELECT 1 FROM challenges WHERE name = challenge AND withhold_results));
+  CREATE INDEX attempts_by_benchmark ON attempts (submitter, benchmark, number);
+
+  -- Every try that has no signed number gets its place among all, the refunded ones too.
+  UPDATE attempts SET number = tries.place FROM (
+    SELECT id, row_number() OVER (PARTITION BY submitter, benchmark ORDER BY position) AS place FROM attempts
+    WHERE charged OR failure IS NOT NULL OR (mode = 'interactive' AND seed_set IS NOT NULL)
+      OR EXISTS (SELECT 1 FROM episodes WHERE attempt_id = attempts.id)
+  ) AS tries WHERE tries.id = attempts.id AND receipt IS NULL;
+
+  -- One that is still to be signed must not repeat a number that was.
+  UPDATE attempts SET number = clashes.place FROM (
+    SELECT id, row_number() OVER (PARTITION BY submitter, benchmark ORDER BY position)
+      + (SELECT max(number) FROM attempts WHERE submitter = open.submitter AND benchmark = open.benchmark) AS place
+    FROM attempts AS open WHERE finished_at IS NULL AND EXISTS (SELECT 1 FROM attempts
+      WHERE submitter = open.submitter AND benchmark = open.benchmark AND number = open.number AND receipt IS NOT NULL)
+  ) AS clashes WHERE clashes.id = attempts.id;
+  `,
 ];

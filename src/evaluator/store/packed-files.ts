@@ -1,14 +1,9 @@
-import { createHash } from "node:crypto";
 import { decode, encode } from "@msgpack/msgpack";
 import type { FileMap } from "../../files/file-source.ts";
 
 /** A benchmark's bundle or a submission, as one blob. */
 export function packFiles(value: { files: FileMap }): Uint8Array {
   return encode({ ...value, files: [...value.files] }, { ignoreUndefined: true });
-}
-
-export function digestPacked(blob: Uint8Array): string {
-  return createHash("sha256").update(blob).digest("hex");
 }
 
 export function unpackFiles<T extends { files: FileMap }>(blob: Uint8Array): T {

@@ -1,4 +1,4 @@
-import type { Receipt } from "../../scoring/receipt.ts";
+import type { Receipt } from "../../records/receipt.ts";
 import type { ScoringRule } from "../../scoring/score.ts";
 import type { EvalMode } from "../hosting/hosted.ts";
 
@@ -6,8 +6,12 @@ import type { EvalMode } from "../hosting/hosted.ts";
 export interface PinnedTask {
   task: Receipt["task"];
   rule: ScoringRule;
+  /** As it was when the task was set. Absent in the first release's attempts. */
+  origin?: Receipt["origin"];
   digest: string;
   engine: string;
+  revision: number;
+  renderer?: Receipt["renderer"];
   /** Absent for an adapter. */
   bundleId?: string;
   seedBits: number;
@@ -20,5 +24,5 @@ export function totalEpisodes({ task, scenarios }: PinnedTask): number {
 }
 
 export function withParsedTask<Row extends { pinned: PinnedTask }>(row: Row): Row {
-  return { ...row, pinned: JSON.parse(String(row.pinned)) };
+  return { ...row, pinned: { revision: 1, ...JSON.parse(String(row.pinned)) } };
 }

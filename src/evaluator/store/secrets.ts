@@ -1,5 +1,5 @@
 import { createPrivateKey, generateKeyPairSync, randomBytes } from "node:crypto";
-import type { SigningKey } from "../../scoring/receipt.ts";
+import type { SigningKey } from "../../records/receipt.ts";
 import type { Database } from "./database.ts";
 
 export interface Secrets {

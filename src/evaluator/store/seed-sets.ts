@@ -1,6 +1,7 @@
 import { digestBytes } from "../../files/digest.ts";
 import { encodeText } from "../../files/file-source.ts";
-import { canonicalJson } from "../../scoring/receipt.ts";
+import { canonicalJson } from "../../records/receipt.ts";
+import { episodeConfig } from "../../scoring/episode-config.ts";
 import { newId, now } from "../names.ts";
 import type { Database } from "./database.ts";
 import type { PinnedTask } from "./pinned-task.ts";
@@ -14,7 +15,10 @@ export interface StoredSeedSet {
   attempts: number;
 }
 
-/** What has a seed set of its own: a challenge, or a benchmark under one env_config, whatever is made of its metrics. */
+/**
+ * What has a seed set of its own: a challenge, or a benchmark under one env_config and length, whatever is made of its
+ * metrics. If lengths shared seeds, the means of n and n + 1 episodes would give away the last.
+ */
 export interface Subject {
   pinned: PinnedTask;
   challenge?: string;
@@ -22,7 +26,10 @@ export interface Subject {
 
 export function scopeOf({ pinned, challenge }: Subject): string {
   if (challenge) return `challenge:${challenge}`;
-  const world = [pinned.digest, { ...pinned.task.env_config, metric: undefined }];
+  const { benchmark, env_config, n_episodes } = pinned.task;
+  // Tries are counted by name, and a file that is renamed keeps its digest.
+  const world = [benchmark, pinned.digest, episodeConfig(benchmark, env_config), n_episodes];
+  if (pinned.renderer) world.push(pinned.renderer.revision);
   return `task:${digestBytes(encodeText(canonicalJson(world)))}`;
 }
 

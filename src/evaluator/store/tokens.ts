@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { checkName, now } from "../names.ts";
 import type { Database } from "./database.ts";
 
@@ -89,7 +89,8 @@ export class Tokens {
 
   /** Its agent's token ends a day later. */
   noteEnvClosed(envId: string): void {
-    this.database.run("UPDATE tokens SET env_closed_at = ? WHERE env_id = ?", now(), envId);
+    const sql = "UPDATE tokens SET env_closed_at = ? WHERE env_id = ?";
+    this.database.eventually(() => this.database.run(sql, now(), envId));
   }
 
   forgetEndedAgents(): void {

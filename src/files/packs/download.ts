@@ -1,6 +1,7 @@
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { LARGEST_FILE_BYTES, LICENSE, type PackOrigin, tooLarge } from "./install.ts";
 import { installCommand, type Pack } from "./packs.ts";
+import { pause, RateLimit, Throttled, throttlingOf } from "./rate-limit.ts";
 
 const LONGEST_SILENCE_SECONDS = 60;
 const RETRY_PAUSES_MS = [300, 2000];
@@ -16,6 +17,8 @@ async function fetchFile(url: string, signal: AbortSignal): Promise<Uint8Array |
   try {
     const response = await fetch(url, { signal: AbortSignal.any([signal, silence.signal]) });
     if (response.status === 404) return undefined;
+    const throttled = throttlingOf(response);
+    if (throttled) throw throttled;
     if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
     let length = 0;
     const meter = new TransformStream<Uint8Array, Uint8Array>({
@@ -41,17 +44,19 @@ export function downloadOrigin(pack: Pack, assetsUrl: string): PackOrigin {
   if (!/^https?:\/\//i.test(assetsUrl) || !URL.canParse(assetsUrl))
     throw new BenchwrightError("bad-address", `The download address "${assetsUrl}" is not an http(s):// address.`);
   const name = `${assetsUrl.replace(/\/$/, "")}/${pack.repository}/${pack.commit}`;
+  const limit = new RateLimit();
   return {
     name,
-    async read(path, signal) {
+    isResumable: true,
+    async read(path, signal, onWait) {
       const url = `${name}/${encodeURI(path === LICENSE ? path : `${pack.folder}/${path}`)}`;
       for (let retries = 0; ; retries++) {
         try {
-          return await fetchFile(url, signal);
+          return await limit.send(() => fetchFile(url, signal), signal, onWait);
         } catch (error) {
           if (signal.aborted || error instanceof BenchwrightError) throw error;
-          if (retries === RETRY_PAUSES_MS.length) throw failed(pack, url, error);
-          await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSES_MS[retries]));
+          if (error instanceof Throttled || retries === RETRY_PAUSES_MS.length) throw failed(pack, url, error);
+          await pause(RETRY_PAUSES_MS[retries], signal);
         }
       }
     },
@@ -62,6 +67,6 @@ function failed(pack: Pack, url: string, error: unknown): BenchwrightError {
   const cause = messageOf((error as Error).cause ?? error);
   return new BenchwrightError(
     "download-failed",
-    `Cannot download ${url}: ${cause}. Nothing was installed. Try again, or install from a checkout or its zip: \`${installCommand(pack)} --from PATH\`.`,
+    `Cannot download ${url}: ${cause}. Nothing was installed, but what has arrived is kept. Try again to resume, or install from a checkout or its zip: \`${installCommand(pack)} --from PATH\`.`,
   );
 }

@@ -124,7 +124,7 @@ describe("by download", () => {
       refusals-- > 0 ? response.writeHead(429).end() && null : whole(path),
     );
     const counts: number[] = [];
-    await installPack(pack, origin, { onProgress: ({ files }) => counts.push(files) });
+    await installPack(pack, origin, { onProgress: ({ files, waitSeconds }) => waitSeconds ?? counts.push(files) });
     expect([counts, await installed("textures/a b.png")]).toEqual([[1, 2, 3], "pixels"]);
   });
 
@@ -135,7 +135,9 @@ describe("by download", () => {
       return null;
     });
     await expect(installPack(pack, origin)).rejects.toMatchObject({ code: "download-failed" });
-    expect(stored()).toEqual([]);
+    expect(await packStore.has(pack)).toBe(false);
+    await installPack(pack, await serve(whole));
+    expect(await installed("textures/a b.png")).toBe("pixels");
   });
 
   test("cancelling installs nothing", async () => {
@@ -143,11 +145,58 @@ describe("by download", () => {
     const origin = await serve((path) => (path.endsWith(".png") ? null : whole(path)));
     const options = { signal: stop.signal, onProgress: () => stop.abort() };
     await expect(installPack(pack, origin, options)).rejects.toMatchObject({ code: "cancelled" });
-    expect(stored()).toEqual([]);
+    expect(await packStore.has(pack)).toBe(false);
+  });
+
+  const inOneSecond = { date: "Mon, 01 Jan 2001 00:00:00 GMT", "retry-after": "Mon, 01 Jan 2001 00:00:01 GMT" };
+  test.each([
+    [429, { "retry-after": "1" }],
+    [403, { "retry-after": "1" }],
+    [503, inOneSecond],
+  ])("waits as long as a status of %i asks", async (status, headers) => {
+    const refusedAt = new Map<string, number>();
+    const origin = await serve((path, response) => {
+      if (path === "LICENSE" || Date.now() >= (refusedAt.get(path) ?? Infinity) + 1000) return whole(path);
+      // A request that comes too early is refused for good.
+      response.writeHead(refusedAt.has(path) ? 404 : status, headers).end();
+      refusedAt.set(path, Date.now());
+      return null;
+    });
+    const waits: number[] = [];
+    await installPack(pack, origin, { onProgress: ({ waitSeconds }) => waitSeconds && waits.push(waitSeconds) });
+    expect([waits[0], await installed("textures/a b.png")]).toEqual([1, "pixels"]);
+  });
+
+  test.each(["3600", "0"])("keeps what arrived before a limit that lasts (%s s), and resumes", async (after) => {
+    let arrived = 0;
+    const limited = await serve((path, response) => {
+      if (!path.endsWith(".stl")) return whole(path);
+      vi.waitUntil(() => arrived === 2, 20_000).then(() => response.writeHead(429, { "retry-after": after }).end());
+      return null;
+    });
+    const installing = installPack(pack, limited, { onProgress: ({ files }) => (arrived = files) });
+    await expect(installing).rejects.toThrow(`asks for a wait of ${after} s. Nothing was installed, but`);
+    await expect(installed("scenes/a.xml")).rejects.toMatchObject({ code: "missing-pack" });
+
+    writeFileSync(`${packStore.locate(pack)}.download/scenes/a.xml`, "damaged meanwhile");
+    const asked: string[] = [];
+    await installPack(pack, await serve((path) => asked.push(path) && whole(path)));
+    expect(asked.sort()).toEqual(["LICENSE", "meshes/a.stl", "scenes/a.xml"]);
+    for (const [path, text] of Object.entries(TEXTS)) expect(await installed(path)).toBe(text);
+    expect(stored().filter((path) => path.includes("download"))).toEqual([]);
+  });
+
+  test("a wait can be cancelled", async () => {
+    const stop = new AbortController();
+    const origin = await serve((_, response) => response.writeHead(429, { "retry-after": "600" }).end() && null);
+    const options = { signal: stop.signal, onProgress: () => setTimeout(() => stop.abort()) };
+    await expect(installPack(pack, origin, options)).rejects.toMatchObject({ code: "cancelled" });
   });
 
   test("a page from a captive portal, or a bad address, is refused", async () => {
     await expect(installPack(pack, await serve(() => encodeText("Sign in")))).rejects.toThrow(/differs/);
+    await installPack(pack, await serve(whole));
+    expect(await installed("textures/a b.png")).toBe("pixels");
     expect(() => downloadOrigin(pack, "mirror.example")).toThrow("not an http(s):// address");
   });
 });

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { folderSource } from "../folder-source.node.ts";
 import { tooLarge } from "./install.ts";
 import { LARGEST_ZIP_BYTES, type Listing, MOST_ENTRIES, tooManyEntries, zipListing } from "./listing.ts";

@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
 import { join } from "pathe";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { LARGEST_FILE_BYTES, LICENSE, type PackOrigin, tooLarge } from "./install.ts";
 import { type Pack, type PackIndex, readPackIndex } from "./packs.ts";
 

@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../file-source.ts";
 import type { Pack } from "./packs.ts";
 
@@ -11,6 +11,13 @@ export interface PackStore {
   /** All of the files or none. It replaces an earlier copy. */
   write(pack: Pack, files: FileMap): Promise<void>;
   remove(pack: Pack): Promise<void>;
+  /** What an unfinished download has brought. It is no part of the pack, and goes with `write` or `remove`. */
+  arrived: {
+    read(pack: Pack, path: string): Promise<Uint8Array | undefined>;
+    /** The whole file or nothing. */
+    keep(pack: Pack, path: string, bytes: Uint8Array): Promise<void>;
+    clear(pack: Pack): Promise<void>;
+  };
 }
 
 /** Kept with an installed copy. */

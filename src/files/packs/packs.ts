@@ -1,5 +1,5 @@
-import { BenchwrightError } from "../../document/error.ts";
-import { unknownWord } from "../../document/suggest.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { unknownWord } from "../../core/suggest.ts";
 
 /** Third-party data that a user installs once. Its files are then read as `@NAME/…`. */
 export interface Pack {

@@ -1,7 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { decodeText, type FileMap } from "../file-source.ts";
 import { folderSource } from "../folder-source.node.ts";
 import { benchwrightHome } from "../home.node.ts";
@@ -48,7 +49,23 @@ function writeFolder(pack: Pack, files: FileMap): void {
   }
 }
 
+function locateArrived(pack: Pack): string {
+  return `${locate(pack)}.download`;
+}
+
+const arrived: PackStore["arrived"] = {
+  read: (pack, path) => folderSource(locateArrived(pack)).read(path),
+  async keep(pack, path, bytes) {
+    const [file, draft] = [join(locateArrived(pack), path), join(locateArrived(pack), randomUUID())];
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(draft, bytes);
+    await rename(draft, file);
+  },
+  clear: (pack) => rm(locateArrived(pack), { recursive: true, force: true }),
+};
+
 export const packStore: PackStore = {
+  arrived,
   locate,
   read,
   has: async (pack) => isInstalled(pack, await readRecord(pack)),
@@ -58,6 +75,10 @@ export const packStore: PackStore = {
     } catch (error) {
       throw new BenchwrightError("unwritable-file", `Cannot write ${locate(pack)}: ${messageOf(error)}.`);
     }
+    await arrived.clear(pack);
   },
-  remove: (pack) => rm(locate(pack), { recursive: true, force: true }),
+  async remove(pack) {
+    await rm(locate(pack), { recursive: true, force: true });
+    await arrived.clear(pack);
+  },
 };

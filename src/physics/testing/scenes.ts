@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
-import type { BenchwrightError } from "../../document/error.ts";
+import type { BenchwrightError } from "../../core/error.ts";
 import { encodeText, type FileSource, memorySource } from "../../files/file-source.ts";
 import { createPhysics, type LoadOptions } from "../load-physics.ts";
-import { readModel } from "../read-model.ts";
+import { readModel } from "../model/read-model.ts";
 
 export type Texts = Record<string, string | Uint8Array>;
 

@@ -1,11 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { encodeText, memorySource, textFiles } from "../../files/file-source.ts";
-import { createPolicy } from "../create-policy.ts";
-import { drivePolicy } from "../policy-driver.ts";
+import { encodeText } from "../../files/file-source.ts";
 import { faultOf } from "../policy-fault.ts";
-import { readPolicy } from "../read-policy.ts";
+import { load } from "../testing/load-model.ts";
 import { linearModel, onnxModel } from "../testing/onnx-model.ts";
-import { box, observation, spaces } from "../testing/spaces.ts";
+import { box, spaces } from "../testing/spaces.ts";
 
 const PICK_ROWS = [
   [1, 0],
@@ -26,22 +24,6 @@ const recurrent = onnxModel({
     ["Neg", ["h_next"], "actions"],
   ],
 });
-
-async function load(model, sidecar = undefined, { env = spaces, others = [], config = undefined } = {}) {
-  const texts = textFiles(sidecar === undefined ? {} : { [config ?? "a/m.onnx.yaml"]: sidecar });
-  const choice = await readPolicy(
-    "a/m.onnx",
-    memorySource(new Map([["a/m.onnx", model], ...texts, ...others])),
-    config,
-  );
-  const policy = await createPolicy(choice, { env });
-  return async (steps = 1) => {
-    const next = drivePolicy(policy, env, 0);
-    const actions = [];
-    while (actions.length < steps) actions.push([...(await next(observation))]);
-    return actions;
-  };
-}
 
 describe("an ONNX policy", () => {
   it.each([

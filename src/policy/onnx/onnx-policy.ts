@@ -1,46 +1,46 @@
 import { InferenceSession } from "onnxruntime-web/wasm";
-import type { PolicyFiles } from "../../benchmark/benchmark.ts";
-import type { Observation } from "../../benchmark/env.ts";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
-import { decodeText } from "../../files/file-source.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { PolicyFiles } from "../../env/benchmark.ts";
+import type { Observation } from "../../env/env.ts";
+import { memorySource } from "../../files/file-source.ts";
 import type { LoadedPolicy, PolicySpaces } from "../loaded-policy.ts";
 import { layOut } from "../observation-layout.ts";
 import { PolicyFault } from "../policy-fault.ts";
 import { parseSettings } from "../settings.ts";
-import { bindActions, bindObservation, type Feeds, initialState, type Model, misfit } from "./binding.ts";
-import { sidecarNames, weightsName } from "./files.ts";
-import { MEMORY_MIB, QUIET, startRuntime } from "./runtime.ts";
+import { embedNestedWeights } from "./embed-weights.ts";
+import { readWeights, sidecarNames } from "./files.ts";
+import { readGraph } from "./graph.ts";
+import { bindObservation, initialState } from "./inputs.ts";
+import { type Feeds, type Model, misfit } from "./model.ts";
+import { bindOutputs } from "./outputs.ts";
+import { QUIET, startRuntime } from "./runtime.ts";
+import { explainLoadError, explainRunError, isOutOfMemory } from "./runtime-errors.ts";
 import { sidecarSchema } from "./sidecar.ts";
 
 async function openModel({ entry, files }: PolicyFiles): Promise<Model> {
   const bytes = files.get(entry) ?? new Uint8Array();
-  if (decodeText(bytes.subarray(0, 100)).startsWith("version https://git-lfs"))
-    throw misfit(entry, 'It is a Git LFS pointer, not the model. Run "git lfs pull".');
+  const graph = readGraph(entry, bytes);
   const sidecarName = sidecarNames(entry).find((name) => files.has(name));
   const settings = sidecarName && files.get(sidecarName);
   const sidecar = settings ? parseSettings(sidecarSchema, sidecarName, settings) : sidecarSchema.parse({});
-  const weights = files.get(weightsName(entry));
+  const weights = await readWeights(entry, graph, memorySource(files));
+  const externalData = Array.from(weights, ([path, data]) => ({ path, data }));
 
   await startRuntime();
   try {
-    const externalData = weights && [{ path: weightsName(entry), data: weights }];
-    return {
-      name: entry,
-      sidecar,
-      session: await InferenceSession.create(bytes, { externalData, ...QUIET }),
-    };
+    const whole = graph.hasNestedWeights ? embedNestedWeights(bytes, weights) : bytes;
+    return { name: entry, graph, sidecar, session: await InferenceSession.create(whole, { externalData, ...QUIET }) };
   } catch (error) {
-    throw misfit(entry, `It cannot be read as an ONNX model: ${messageOf(error)}`);
+    throw misfit(entry, explainLoadError(error));
   }
 }
 
-async function infer({ name, session }: Model, feeds: Feeds): Promise<Readonly<Feeds>> {
+async function infer({ name, session }: Model, feeds: Feeds, outputs: string[]): Promise<Readonly<Feeds>> {
   try {
-    return await session.run(feeds, QUIET);
+    return await session.run(feeds, outputs, QUIET);
   } catch (error) {
-    if (/bad_alloc|failed to allocate/i.test(messageOf(error)))
-      throw new PolicyFault({ code: "policy-memory", message: `${name}: It needs over ${MEMORY_MIB} MiB of memory.` });
-    throw new PolicyFault({ code: "policy-error", message: `${name}: It does not run: ${messageOf(error)}` });
+    const code = isOutOfMemory(error) ? "policy-memory" : "policy-error";
+    throw new PolicyFault({ code, message: `${name}: ${explainRunError(error)}` });
   }
 }
 
@@ -53,7 +53,7 @@ interface BoundModel {
 function bindPolicy(model: Model, { observationSpaces, actionSpace }: PolicySpaces): BoundModel {
   const start = initialState(model);
   const feedsOf = bindObservation(model, observationSpaces);
-  const actionsOf = bindActions(model, actionSpace);
+  const { names, actionsOf } = bindOutputs(model, actionSpace);
   const loops = Object.entries(model.sidecar.state);
   let state = start;
   return {
@@ -61,7 +61,7 @@ function bindPolicy(model: Model, { observationSpaces, actionSpace }: PolicySpac
       state = start;
     },
     async act(observation) {
-      const outputs = await infer(model, { ...feedsOf(observation), ...state });
+      const outputs = await infer(model, { ...feedsOf(observation), ...state }, names);
       state = Object.fromEntries(loops.map(([input, output]) => [input, outputs[output]]));
       return actionsOf(outputs);
     },
@@ -78,6 +78,7 @@ export async function onnxPolicy(files: PolicyFiles, spaces: PolicySpaces): Prom
     const zeros = Object.fromEntries(terms.map(({ name, length }) => [name, new Float64Array(length)]));
     const first = String(await policy.act(zeros));
     policy.reset();
+    // The graph does not show every draw: a dropout's mode may be computed, and the runtime has operators of its own.
     if (first === String(await policy.act(zeros))) return policy;
     throw misfit(
       model.name,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isRecord } from "../../core/values.ts";
 import { termNames } from "../settings.ts";
 
 function oneOrEach(number: z.ZodNumber, kind: string): z.ZodType<number | number[]> {
@@ -7,18 +8,32 @@ function oneOrEach(number: z.ZodNumber, kind: string): z.ZodType<number | number
 
 const numbers = oneOrEach(z.number(), "number");
 
+const statistics = z.strictObject({
+  mean: numbers,
+  std: oneOrEach(z.number().positive(), "positive number"),
+  clip: z.number().positive().optional(),
+});
+
+export type Statistics = z.output<typeof statistics>;
+
+/** As against a map from inputs to their own. */
+export function isStatistics(value: unknown): value is Statistics {
+  return !isRecord(value) || (Object.keys(value).length > 0 && !Object.values(value).some(isRecord));
+}
+
+/** A union would report only that neither form fits, and not where. */
+const normalization = z.unknown().transform((value, context) => {
+  const { data, error } = (isStatistics(value) ? statistics : z.record(z.string(), statistics)).safeParse(value);
+  for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
+  return data ?? z.NEVER;
+});
+
 export const sidecarSchema = z.strictObject({
   /** The terms of the one input, in order, or of each input by its name. */
   observation: z
     .union([termNames, z.record(z.string(), termNames)], "Expected a list of terms, or one for each input")
     .optional(),
-  normalize: z
-    .strictObject({
-      mean: numbers,
-      std: oneOrEach(z.number().positive(), "positive number"),
-      clip: z.number().positive().optional(),
-    })
-    .optional(),
+  normalize: normalization.optional(),
   /** Each recurrent input, with the output that feeds it at the next query. */
   state: z.record(z.string(), z.string()).default({}),
   output: z.string().optional(),

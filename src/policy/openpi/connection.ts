@@ -1,5 +1,6 @@
 import { openSocket } from "#policy-socket";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
+import type { ErrorCode } from "../../core/error-codes.ts";
 
 const LONGEST_SERVER_TEXT = 4000;
 
@@ -56,7 +57,7 @@ export class Connection {
   }
 
   /** Closes the socket too, or a late reply would pass for the answer to the next observation. */
-  fail(code: string, problem: string): BenchwrightError {
+  fail(code: ErrorCode, problem: string): BenchwrightError {
     if (this.failure) return this.failure;
     this.failure = new BenchwrightError(code, `${this.server} ${problem}`);
     this.waiting?.reject(this.failure);

@@ -1,44 +1,12 @@
 // openpi's encoding: msgpack, in which a NumPy value is a map whose keys are binary, not text.
 import { decode, encode } from "@msgpack/msgpack";
 import { concatBytes } from "@noble/hashes/utils.js";
-import { isRecord, own } from "../../document/values.ts";
+import { DTYPE_NAMES, DTYPES, fromBytes, type NdArray, sizeOf, toBytes } from "../../core/array.ts";
+import { isRecord, own } from "../../core/values.ts";
 import { decodeText, encodeText } from "../../files/file-source.ts";
-import { elementCount } from "../observation-layout.ts";
 
-const ARRAY_TYPES = {
-  "<f8": Float64Array,
-  "<f4": Float32Array,
-  "<i8": BigInt64Array,
-  "<i4": Int32Array,
-  "<i2": Int16Array,
-  "|i1": Int8Array,
-  "|u1": Uint8Array,
-  "|b1": Uint8Array,
-};
-
-export class NdArray {
-  /** NumPy's type string. */
-  readonly dtype: string;
-  readonly shape: readonly number[];
-  readonly bytes: Uint8Array;
-
-  constructor(dtype: string, shape: readonly number[], bytes: Uint8Array) {
-    this.dtype = dtype;
-    this.shape = shape;
-    this.bytes = bytes;
-  }
-
-  /** In C order. */
-  numbers(): Float64Array {
-    const type = own(ARRAY_TYPES, this.dtype);
-    if (!type)
-      throw new Error(`an array has the type "${this.dtype}", which is none of ${Object.keys(ARRAY_TYPES).join(" ")}`);
-    if (this.bytes.length !== elementCount(this.shape) * type.BYTES_PER_ELEMENT)
-      throw new Error(`an array of shape [${this.shape.join(", ")}] has ${this.bytes.length} bytes`);
-    // A copy, since the bytes need not be aligned within their frame.
-    return Float64Array.from(new type(Uint8Array.from(this.bytes).buffer) as ArrayLike<number | bigint>, Number);
-  }
-}
+/** NumPy's types that are read as int32. */
+const NARROW_TYPES = { "<i2": Int16Array, "|i1": Int8Array };
 
 const FIXMAP = 0x80;
 const MAP_16 = 0xde;
@@ -52,12 +20,24 @@ function encodeMap(entries: readonly [key: string | Uint8Array, encoded: Uint8Ar
 
 function encodeValue(value: NdArray | string): Uint8Array {
   if (typeof value === "string") return encode(value);
-  const fields = { __ndarray__: true, data: value.bytes, dtype: value.dtype, shape: value.shape };
+  const { dtype, shape, data } = value;
+  const fields = { __ndarray__: true, data: toBytes(dtype, data), dtype: DTYPES[dtype].numpy, shape };
   return encodeMap(Object.entries(fields).map(([key, field]) => [encodeText(key), encode(field)]));
 }
 
 export function encodeFrame(values: Readonly<Record<string, NdArray | string>>): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(encodeMap(Object.entries(values).map(([key, value]) => [key, encodeValue(value)])));
+  return new Uint8Array(encodeMap(Object.entries(values).map(([key, value]) => [key, encodeValue(value)])));
+}
+
+/** An unknown type gives an error to throw on reading it: under a key that nobody reads, it is no fault. */
+function toArray(type: string, shape: number[], bytes: Uint8Array): NdArray | Error {
+  const narrow = own(NARROW_TYPES, type);
+  const dtype = narrow ? "int32" : DTYPE_NAMES.find((name) => DTYPES[name].numpy === type);
+  if (!dtype) return new Error(`an array has the type "${type}", which is not supported`);
+  if (bytes.length !== sizeOf(shape) * (narrow ?? DTYPES[dtype].array).BYTES_PER_ELEMENT)
+    throw new Error(`an array of shape [${shape.join(", ")}] has ${bytes.length} bytes`);
+  const data = narrow ? new Int32Array(new narrow(new Uint8Array(bytes).buffer)) : fromBytes(dtype, bytes);
+  return { dtype, shape, data };
 }
 
 function revive(value: unknown): unknown {
@@ -67,7 +47,7 @@ function revive(value: unknown): unknown {
   if (!value.__ndarray__) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, revive(part)]));
   const { dtype, shape, data } = value;
   if (typeof dtype === "string" && Array.isArray(shape) && data instanceof Uint8Array)
-    return new NdArray(dtype, shape, data);
+    return toArray(dtype, shape, data);
   throw new Error("an array lacks its dtype, shape or data");
 }
 

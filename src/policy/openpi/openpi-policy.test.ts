@@ -1,41 +1,18 @@
-import { once } from "node:events";
-import { encode } from "@msgpack/msgpack";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { WebSocketServer } from "ws";
 import { memorySource, textFiles } from "../../files/file-source.ts";
 import { createPolicy } from "../create-policy.ts";
 import { drivePolicy } from "../policy-driver.ts";
 import { faultOf } from "../policy-fault.ts";
 import { readPolicy } from "../read-policy.ts";
-import { observation, spaces } from "../testing/spaces.ts";
-import { decodeFrame, encodeFrame, NdArray } from "./frames.ts";
+import { reply, serve } from "../testing/openpi-server.ts";
+import { observation, spaces, withCamera } from "../testing/spaces.ts";
 
-function reply(shape, values, key = "actions") {
-  return encodeFrame({ [key]: new NdArray("<f4", shape, new Uint8Array(Float32Array.from(values).buffer)) });
-}
-
-async function serve(answer) {
-  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-  const seen = { requests: [], authorization: undefined };
-  server.on("connection", (socket, request) => {
-    seen.authorization = request.headers.authorization;
-    socket.send(encode({}));
-    socket.on("message", (frame) => {
-      seen.requests.push(decodeFrame(frame));
-      answer(socket);
-    });
-  });
-  onTestFinished(() => server.close());
-  await once(server, "listening");
-  return { server, seen, url: `ws://127.0.0.1:${server.address().port}` };
-}
-
-async function connect(url, config = "") {
+async function connect(url, config = "", world = { spaces, observation }) {
   const choice = await readPolicy(url, memorySource(textFiles({ "pi.yaml": config })), "pi.yaml");
-  const policy = await createPolicy(choice, { env: spaces });
+  const policy = await createPolicy(choice, { env: world.spaces });
   onTestFinished(() => policy.close());
   const next = drivePolicy(policy, spaces, 0);
-  return async () => [...(await next(observation))];
+  return async () => [...(await next(world.observation))];
 }
 
 describe("an openpi policy", () => {
@@ -49,7 +26,26 @@ describe("an openpi policy", () => {
     ]);
     expect(seen.requests).toHaveLength(2);
     expect(seen.requests[0].prompt).toBe("Go there.");
-    expect([...seen.requests[0]["observation/state"].numbers()]).toEqual([1, 2, 3, 4, 5]);
+    expect([...seen.requests[0]["observation/state"].data]).toEqual([1, 2, 3, 4, 5]);
+  });
+
+  it("sends an image with its dtype and shape, and reads it once a chunk, if a key names it", async () => {
+    const { url, seen } = await serve((socket) => socket.send(reply([3, 2], [1, 2, 3, 4, 5, 6])));
+    const sent = { dtype: "uint8", shape: [1, 3, 1], data: Uint8Array.of(0, 7, 255) };
+    const reads = [];
+    for (const config of ["", "{keys: {wrist: image}, dtype: float32}", "keys: {state: goal}"]) {
+      const camera = withCamera();
+      const act = await connect(url, config, camera);
+      for (let step = 0; step < 3; step++) await act();
+      reads.push(camera.reads);
+    }
+    expect(reads).toEqual([1, 1, 0]);
+    expect(seen.requests[0]).toStrictEqual({
+      "observation/state": { dtype: "float64", shape: [5], data: Float64Array.of(1, 2, 3, 4, 5) },
+      "observation/image": sent,
+      prompt: "Go there.",
+    });
+    expect(seen.requests[1].wrist).toStrictEqual(sent);
   });
 
   it("follows its settings", async () => {
@@ -63,8 +59,8 @@ describe("an openpi policy", () => {
       [1, 2],
     ]);
     expect(Object.keys(seen.requests[0])).toEqual(["state", "goal", "task"]);
-    expect(seen.requests[0].state.dtype).toBe("<f4");
-    expect([...seen.requests[0].state.numbers()]).toEqual([4, 5, 1, 2, 3]);
+    expect(seen.requests[0].state.dtype).toBe("float32");
+    expect([...seen.requests[0].state.data]).toEqual([4, 5, 1, 2, 3]);
     expect(seen.authorization).toBe("Api-Key k");
   });
 

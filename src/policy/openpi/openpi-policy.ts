@@ -1,12 +1,14 @@
-import type { Action } from "../../benchmark/env.ts";
-import { messageOf } from "../../document/error.ts";
-import { listSome } from "../../document/suggest.ts";
-import { isRecord } from "../../document/values.ts";
+import { isNdArray, sizeOf } from "../../core/array.ts";
+import { messageOf } from "../../core/error.ts";
+import { listSome } from "../../core/suggest.ts";
+import { isRecord } from "../../core/values.ts";
+import type { Action } from "../../env/env.ts";
 import { LONGEST_CHUNK } from "../actions.ts";
 import type { LoadedPolicy, PolicySpaces } from "../loaded-policy.ts";
-import { elementCount, flatten, layOutNamed, rowsOf } from "../observation-layout.ts";
+import { rowsOf } from "../observation-layout.ts";
+import { bindRequest, bindWait } from "../recipes/request.ts";
 import { Connection } from "./connection.ts";
-import { decodeFrame, encodeFrame, NdArray } from "./frames.ts";
+import { decodeFrame, encodeFrame } from "./frames.ts";
 import { openpiSchema } from "./settings.ts";
 
 /** The rows are checked later, as any policy's are. */
@@ -14,40 +16,30 @@ function chunkOf(reply: unknown, key: string): Action[] {
   if (!isRecord(reply)) throw new Error("it is not a map");
   const actions = reply[key];
   if (Array.isArray(actions)) return Array.isArray(actions[0]) ? actions : [actions];
-  if (!(actions instanceof NdArray))
-    throw new Error(`it has no array "${key}"; its keys are: ${listSome(Object.keys(reply))}`);
-  const rows = elementCount(actions.shape.slice(0, -1));
+  if (actions instanceof Error) throw actions;
+  if (!isNdArray(actions)) throw new Error(`it has no array "${key}"; its keys are: ${listSome(Object.keys(reply))}`);
+  const rows = sizeOf(actions.shape.slice(0, -1));
   if (rows > LONGEST_CHUNK) throw new Error(`its chunk has over ${LONGEST_CHUNK} rows`);
-  return rowsOf(actions.numbers(), rows);
+  return rowsOf(new Float64Array(actions.data), rows);
 }
 
 /** A client of openpi's WebSocket protocol. It has no reset and no seed, so the server alone decides what carries over. */
 export async function openpiPolicy(
   url: string,
   given: Record<string, unknown> | undefined,
-  { observationSpaces }: PolicySpaces,
+  spaces: PolicySpaces,
 ): Promise<LoadedPolicy> {
   const settings = openpiSchema.parse(given ?? {});
-  const keys = settings.keys ?? { "observation/state": observationSpaces.map((space) => space.name) };
-  const layouts = Object.entries(keys).map(([key, terms]) => ({
-    key,
-    layout: layOutNamed(observationSpaces, terms, `The key ${key}`),
-  }));
-  const toArray = (values: Float64Array): NdArray =>
-    settings.dtype === "float32"
-      ? new NdArray("<f4", [values.length], new Uint8Array(Float32Array.from(values).buffer))
-      : new NdArray("<f8", [values.length], new Uint8Array(values.buffer));
+  const requestOf = bindRequest(settings, spaces.observationSpaces);
+  const withWait = bindWait(settings, spaces);
 
   const connection = new Connection(url, settings.api_key, settings.timeout);
   // The metadata has no schema; it is the sign that the server is ready.
   await connection.exchange();
 
-  return {
+  return withWait({
     async act(observation, { instruction }) {
-      const arrays = layouts.map(({ key, layout }) => [key, toArray(flatten(observation, layout))]);
-      const reply = await connection.exchange(
-        encodeFrame({ ...Object.fromEntries(arrays), [settings.prompt_key]: instruction }),
-      );
+      const reply = await connection.exchange(encodeFrame(Object.fromEntries(requestOf(observation, instruction))));
       try {
         return chunkOf(decodeFrame(reply), settings.actions_key).slice(0, settings.action_horizon);
       } catch (error) {
@@ -55,5 +47,5 @@ export async function openpiPolicy(
       }
     },
     close: () => connection.close(),
-  };
+  });
 }

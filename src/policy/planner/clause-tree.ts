@@ -1,5 +1,5 @@
-import type { Clause } from "../../benchmark/clause.ts";
-import type { Path } from "../../document/diagnostic.ts";
+import { isWithin } from "../../core/diagnostic.ts";
+import type { Clause } from "../../env/clause.ts";
 
 export type ConditionClause = Extract<Clause, { kind: "condition" }>;
 
@@ -10,10 +10,6 @@ export interface ClauseNode {
   clause: ConditionClause;
   connective: (typeof CONNECTIVES)[number] | undefined;
   members: ClauseNode[];
-}
-
-export function isWithin(path: Path, outer: Path): boolean {
-  return outer.every((key, depth) => path[depth] === key);
 }
 
 /** The outermost conditions of one role. They nest as their paths do. */

@@ -1,4 +1,4 @@
-import type { Clause } from "../../benchmark/clause.ts";
+import type { Clause } from "../../env/clause.ts";
 import { sum } from "../../math/portable.ts";
 import { type ClauseNode, clauseTrees, needsEvery } from "./clause-tree.ts";
 

@@ -1,5 +1,5 @@
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import { breaksPhysics } from "../../physics/divergence.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import { breaksPhysics } from "../../physics/engine/divergence.ts";
 import type { Plan } from "./variations.ts";
 
 /** How an imagined episode stands, from worst to best. */
@@ -36,15 +36,13 @@ export function isBetter({ end: a }: Forecast, { end: b }: Forecast): boolean {
 export class Lookahead {
   /** Legs simulated so far. */
   spent = 0;
-  readonly #env: SimulatedEnv;
-  readonly #stepsPerLeg: number;
-  readonly #closeness: () => number;
   readonly #present: Waypoint;
 
-  constructor(env: SimulatedEnv, stepsPerLeg: number, closeness: () => number) {
-    this.#env = env;
-    this.#stepsPerLeg = stepsPerLeg;
-    this.#closeness = closeness;
+  constructor(
+    private readonly env: SimulatedEnv,
+    private readonly stepsPerLeg: number,
+    private readonly closeness: () => number,
+  ) {
     const standing = env.summary().success ? "succeeded" : "open";
     this.#present = { restore: env.checkpoint(), standing, isOver: false, earned: 0, gain: 0 };
   }
@@ -74,8 +72,8 @@ export class Lookahead {
     let { standing, isOver } = from;
     let gain = 0;
     try {
-      for (let step = 0; step < this.#stepsPerLeg && !isOver; step++) {
-        const { reward, terminated, truncated, info } = this.#env.step(action);
+      for (let step = 0; step < this.stepsPerLeg && !isOver; step++) {
+        const { reward, terminated, truncated, info } = this.env.step(action);
         gain += reward;
         isOver = terminated || truncated;
         if (standing === "open") standing = info.success ? "succeeded" : info.failure ? "failed" : standing;
@@ -85,7 +83,7 @@ export class Lookahead {
       return { ...from, standing: "broken", isOver: true };
     }
     // Margins can be slow, so they are read once a leg.
-    gain += this.#stepsPerLeg * this.#closeness();
-    return { restore: this.#env.checkpoint(), standing, isOver, earned: from.earned + gain, gain };
+    gain += this.stepsPerLeg * this.closeness();
+    return { restore: this.env.checkpoint(), standing, isOver, earned: from.earned + gain, gain };
   }
 }

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { resolveConfig } from "../../catalog/env-config.ts";
 import { openBenchmark } from "../../catalog/open.ts";
 import { HEALTHY, SCENE, sourceOf } from "../../doctor/testing/rig.ts";
-import { EpisodeRunner } from "../../rollout/episode-runner.ts";
+import { EpisodeRunner } from "../../runs/episode-runner.ts";
 import { createPolicy } from "../create-policy.ts";
 
 async function plan(name, files = {}, jobs = [{}]) {

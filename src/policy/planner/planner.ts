@@ -1,6 +1,6 @@
-import { jointPosition } from "../../benchmark/conditions/joint.ts";
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import { jointPosition } from "../../env/scene/placement.ts";
 import { clamp } from "../../math/portable.ts";
 import { zeroAction } from "../baselines.ts";
 import type { LoadedPolicy, PolicySpaces } from "../loaded-policy.ts";
@@ -21,9 +21,9 @@ function isSimulated(env: PolicySpaces): env is SimulatedEnv {
 }
 
 /** Actions that may keep the robot where it is: zeros where they are rates, its own pose where they are targets. */
-function restingActions({ actionSpace, physics, robot }: SimulatedEnv): number[][] {
+function restingActions({ actionSpace, physics, robots }: SimulatedEnv): number[][] {
   const zero = zeroAction(actionSpace);
-  const pose = robot?.armJoints.map((joint) => jointPosition(physics, joint)) ?? [];
+  const pose = robots[0]?.arms[0]?.joints.map((joint) => jointPosition(physics, joint)) ?? [];
   const guesses = [pose, [...physics.data.ctrl]].filter(({ length }) => length > 0 && length <= zero.length);
   const { low, high } = actionSpace;
   return [zero, ...guesses.map((guess) => zero.map((rest, at) => clamp(guess[at] ?? rest, low[at], high[at])))];

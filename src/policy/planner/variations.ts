@@ -1,5 +1,5 @@
+import type { Space } from "../../core/space.ts";
 import { clamp, exp, ln } from "../../math/portable.ts";
-import type { Space } from "../../robots/controller.ts";
 import { zeroAction } from "../baselines.ts";
 
 /** Actions in order. Each is held for one leg, which is a few control steps. */

@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { LoadedPolicy, PolicySpaces } from "../loaded-policy.ts";
 import type { PythonChoice } from "../policy-choice.ts";
 

@@ -1,83 +1,66 @@
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import type { NdArray } from "../../core/array.ts";
+import { BenchwrightError, messageOf, toErrorReport } from "../../core/error.ts";
+import type { Space } from "../../core/space.ts";
+import type { Observation } from "../../env/env.ts";
+import { connectPython } from "../../ipc/python-child.node.ts";
+import { Remote } from "../../ipc/remote.node.ts";
 import type { LoadedPolicy, PolicySpaces } from "../loaded-policy.ts";
+import { rowsOf } from "../observation-layout.ts";
 import type { PythonChoice } from "../policy-choice.ts";
 import { PolicyFault } from "../policy-fault.ts";
-import { type PythonProcess, startPython } from "./process.node.ts";
+import { bindRequest, bindWait } from "../recipes/request.ts";
+
+/** What src/python/ale_gym/_policy_host.py answers. */
+interface PolicyHost {
+  load(file: string, className: string, keywords: object, actionSpace: Space): void;
+  reset(episode: number, instruction: string): void;
+  /** A row for each action, or why what the policy returned is none. */
+  act(terms: [name: string, value: NdArray | string][], step: number): (NdArray & { data: Float64Array }) | string;
+  close(): void;
+}
 
 /** A first call may compile a model, and loading may read gigabytes. */
 const LIMIT_SECONDS = { load: 1800, reset: 300, act: 300, close: 10 };
 
-/** One policy object in one process. Each failure is a `PolicyFault`; after a hang or a death it is not `alive`. */
-class PolicyProcess {
-  alive = true;
-  private readonly python: PythonProcess;
-  private readonly name: string;
-  private waiting: { resolve(value: unknown): void; reject(fault: PolicyFault): void } | undefined;
-
-  constructor(name: string) {
-    this.name = name;
-    this.python = startPython({
-      role: "policy",
-      quiet: false,
-      onReply: (reply) =>
-        "error" in reply
-          ? this.waiting?.reject(new PolicyFault({ code: "policy-error", message: reply.error.message }))
-          : this.waiting?.resolve(reply.value),
-      onExit: (why) => this.stop("policy-error", why),
-    });
-  }
-
-  async call(method: keyof typeof LIMIT_SECONDS, ...args: unknown[]): Promise<unknown> {
-    if (!this.alive) throw new PolicyFault({ code: "policy-error", message: `${this.name} stopped between calls.` });
-    const seconds = LIMIT_SECONDS[method];
-    const timer = setTimeout(() => this.stop("policy-timeout", `${method} took over ${seconds} s`), seconds * 1000);
-    try {
-      return await new Promise((resolve, reject) => {
-        this.waiting = { resolve, reject };
-        this.python.send({ id: 0, method, args });
-      });
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
-  stop(code: PolicyFault["code"] = "policy-error", why = "it was closed"): void {
-    this.alive = false;
-    this.python.kill();
-    this.waiting?.reject(new PolicyFault({ code, message: `${this.name} stopped: ${why}.` }));
-  }
-}
-
-async function load({ file, className, settings = {} }: PythonChoice, spaces: PolicySpaces): Promise<PolicyProcess> {
-  const child = new PolicyProcess(className);
-  const terms = spaces.observationSpaces.map(({ name, shape, dtype }) => ({ name, shape, dtype }));
-  const { shape, dtype, low, high, discrete = false } = spaces.actionSpace;
+async function load({ file, className, settings = {} }: PythonChoice, actions: Space): Promise<Remote<PolicyHost>> {
+  const child = new Remote<PolicyHost>(connectPython("policy", false), LIMIT_SECONDS, className);
   try {
-    await child.call("load", file, className, settings, terms, { shape, dtype, low, high, discrete });
+    await child.call("load", file, className, settings, actions);
     return child;
   } catch (error) {
-    child.stop();
+    child.close();
     throw new BenchwrightError("bad-policy", `${file}: ${messageOf(error)}`);
   }
 }
 
+function blamePolicy(error: unknown): never {
+  const { code, message } = toErrorReport(error);
+  throw new PolicyFault({ code: code === "time-limit" ? "policy-timeout" : "policy-error", message });
+}
+
 /** A process that hangs or dies costs its episode, and the next one gets a new process. */
 export async function pythonPolicy(choice: PythonChoice, spaces: PolicySpaces): Promise<LoadedPolicy> {
-  let child = await load(choice, spaces);
-  return {
+  const { recipe } = choice;
+  const termsOf = recipe
+    ? bindRequest(recipe, spaces.observationSpaces)
+    : (observation: Observation): [string, NdArray][] =>
+        spaces.observationSpaces.map(({ name, dtype, shape }) => [name, { dtype, shape, data: observation[name] }]);
+  const withWait = bindWait(recipe ?? {}, spaces);
+  let child = await load(choice, spaces.actionSpace);
+  return withWait({
     async reset({ episode, instruction }) {
-      if (!child.alive) child = await load(choice, spaces);
-      await child.call("reset", episode, instruction);
+      if (!child.alive) child = await load(choice, spaces.actionSpace);
+      await child.call("reset", episode, instruction).catch(blamePolicy);
     },
-    async act(observation, { step }) {
-      const reply = (await child.call("act", observation, step)) as { actions: Float64Array[] } | { refusal: string };
-      if ("refusal" in reply) throw new PolicyFault({ code: "bad-action", message: reply.refusal });
-      return reply.actions;
+    async act(observation, { step, instruction }) {
+      const reply = await child.call("act", termsOf(observation, instruction), step).catch(blamePolicy);
+      if (typeof reply === "string") throw new PolicyFault({ code: "bad-action", message: reply });
+      return rowsOf(reply.data, reply.shape[0]).slice(0, recipe?.action_horizon);
     },
     async close() {
       // The episodes are over, so a failure to tidy up changes no result.
       await child.call("close").catch(() => undefined);
-      child.stop();
+      child.close();
     },
-  };
+  });
 }

@@ -2,12 +2,14 @@
 // across as buffers. The host trusts nothing that comes back, since a policy can change any built-in.
 
 /**
- * @param {string} setup JSON of the episode's context, the observation's layout and the longest chunk.
+ * @param {string} setup JSON of the episode's context, the observation's terms and the longest chunk.
  * @param {() => number} random
  * @param {(line: string) => void} log
+ * @param {(term: number, step: number) => ArrayBuffer} read
  */
-export function install(setup, random, log) {
-  const { episode, instruction, actionSpace, layout, longestChunk } = JSON.parse(setup);
+export function install(setup, random, log, read) {
+  const { episode, instruction, actionSpace, terms, longestChunk } = JSON.parse(setup);
+  const observationSpaces = terms.map((/** @type {{space: object}} */ term) => term.space);
   // JSON has no infinity.
   actionSpace.low = actionSpace.low.map((/** @type {number | null} */ bound) => bound ?? -Infinity);
   actionSpace.high = actionSpace.high.map((/** @type {number | null} */ bound) => bound ?? Infinity);
@@ -53,6 +55,13 @@ export function install(setup, random, log) {
     return numbers.buffer;
   }
 
+  /** @param {number} index @param {number} step @returns {PropertyDescriptor} A term that crosses by itself. */
+  function termAt(index, step) {
+    const load = () => new (Reflect.get(globalThis, terms[index].array))(read(index, step));
+    let values = terms[index].costly ? undefined : load();
+    return { enumerable: true, configurable: true, get: () => (values ??= load()), set: (given) => (values = given) };
+  }
+
   function StoppedClock() {
     throw new Error("A policy has no clock. Count time with context.step.");
   }
@@ -67,7 +76,7 @@ export function install(setup, random, log) {
   /** @type {Script} */
   let script;
   /** @param {number} step @returns {object} */
-  const contextAt = (step) => ({ episode, step, instruction, actionSpace, random });
+  const contextAt = (step) => ({ episode, step, instruction, observationSpaces, actionSpace, random });
 
   return {
     /** @param {Script & {default?: Script}} module @returns {string} The type of its `act`. */
@@ -79,11 +88,12 @@ export function install(setup, random, log) {
     reset: () => script.reset?.(contextAt(0)),
     /** @param {ArrayBuffer} buffer @param {number} step @returns {unknown} */
     act(buffer, step) {
-      /** @type {Record<string, Float64Array>} */
+      /** @type {Record<string, unknown>} */
       const observation = {};
-      for (let i = 0; i < layout.length; i++) {
-        const term = layout[i];
-        observation[term.name] = new Float64Array(buffer, term.offset * 8, term.length);
+      for (let i = 0; i < terms.length; i++) {
+        const { place, space } = terms[i];
+        if (place) observation[space.name] = new Float64Array(buffer, place.offset * 8, place.length);
+        else Object.defineProperty(observation, space.name, termAt(i, step));
       }
       const output = script.act(observation, contextAt(step));
       return output instanceof Promise ? output.then(pack) : pack(output);

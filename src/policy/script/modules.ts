@@ -1,5 +1,5 @@
 import { transform } from "sucrase";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { decodeText } from "../../files/file-source.ts";
 
 /** A policy's file as a JavaScript module, with every line where it was. */

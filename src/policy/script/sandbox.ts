@@ -8,8 +8,8 @@ import {
   type VmCallResult,
 } from "quickjs-emscripten-core";
 import { readQuickJsWasm } from "#policy-runtimes";
-import { messageOf } from "../../document/error.ts";
-import { isRecord } from "../../document/values.ts";
+import { messageOf } from "../../core/error.ts";
+import { isRecord } from "../../core/values.ts";
 import { PolicyFault } from "../policy-fault.ts";
 
 const MEMORY_MIB = 128;

@@ -1,6 +1,8 @@
 import { type QuickJSHandle, type QuickJSWASMModule, Scope } from "quickjs-emscripten-core";
-import type { Observation } from "../../benchmark/env.ts";
-import type { PolicyContext } from "../../benchmark/policy.ts";
+import { DTYPES } from "../../core/array.ts";
+import type { Space } from "../../core/space.ts";
+import type { Observation } from "../../env/env.ts";
+import type { PolicyContext } from "../../env/policy.ts";
 import { importCandidates } from "../../files/script-imports.ts";
 import { badAction, LONGEST_CHUNK } from "../actions.ts";
 import type { PolicyLog } from "../loaded-policy.ts";
@@ -12,19 +14,24 @@ export interface Script {
   entry: string;
   /** JavaScript, by path. */
   modules: ReadonlyMap<string, string>;
+  observationSpaces: readonly Space[];
+  /** The terms that cross in one buffer of doubles. The guest asks for each of the others. */
   layout: ObservationLayout;
   log?: PolicyLog;
 }
 
 const MOST_LINES = 1000;
 
-/** A script's life for one episode. Every method throws `PolicyFault`s only. */
+/** A script's life for one episode. Whatever the script does wrong is thrown as a `PolicyFault`. */
 export class ScriptEpisode {
   private readonly script: Script;
   private readonly sandbox: Sandbox;
   private readonly handles = new Scope();
   private readonly guest: Record<"adopt" | "reset" | "act", QuickJSHandle>;
   private lastStep = 0;
+  private observation: Observation = {};
+  /** Of the benchmark, in computing a costly term. The script is not to blame for it. */
+  private readFailure: unknown;
 
   constructor(engine: QuickJSWASMModule, script: Script, context: PolicyContext) {
     this.script = script;
@@ -59,6 +66,7 @@ export class ScriptEpisode {
     const { vm } = this.sandbox;
     this.sandbox.refill(step - this.lastStep);
     this.lastStep = step;
+    this.observation = observation;
     return this.guarded((scope) => {
       const buffer = scope.manage(vm.newArrayBuffer(flatten(observation, this.script.layout).buffer));
       const packed = scope.manage(this.call(this.guest.act, buffer, scope.manage(vm.newNumber(step))));
@@ -78,7 +86,11 @@ export class ScriptEpisode {
   private installGuest({ episode, instruction, actionSpace, random }: PolicyContext): ScriptEpisode["guest"] {
     const { vm } = this.sandbox;
     const keep = (handle: QuickJSHandle): QuickJSHandle => this.handles.manage(handle);
-    const setup = { episode, instruction, actionSpace, layout: this.script.layout.terms, longestChunk: LONGEST_CHUNK };
+    const terms = this.script.observationSpaces.map(({ name, dtype, shape, costly }) => {
+      const place = this.script.layout.terms.find((term) => term.name === name);
+      return { space: { name, dtype, shape }, array: DTYPES[dtype].array.name, costly, place };
+    });
+    const setup = { episode, instruction, actionSpace, terms, longestChunk: LONGEST_CHUNK };
     let lines = 0;
     const print = (line: QuickJSHandle): void => {
       if (lines < MOST_LINES) this.script.log?.(vm.getString(line).slice(0, 2000));
@@ -91,10 +103,23 @@ export class ScriptEpisode {
         keep(vm.newString(JSON.stringify(setup))),
         keep(vm.newFunction("random", () => vm.newNumber(random()))),
         keep(vm.newFunction("log", print)),
+        keep(vm.newFunction("read", (term, step) => this.read(vm.getNumber(term), vm.getNumber(step)))),
       ),
     );
     const method = (name: string): QuickJSHandle => keep(vm.getProp(guest, name));
     return { adopt: method("adopt"), reset: method("reset"), act: method("act") };
+  }
+
+  private read(term: number, step: number): QuickJSHandle {
+    const { name, dtype } = this.script.observationSpaces[term];
+    if (step !== this.lastStep) throw new Error(`The term "${name}" must be read in the call of act that got it.`);
+    let values: ArrayLike<number> = [];
+    try {
+      values = this.observation[name];
+    } catch (error) {
+      this.readFailure = error;
+    }
+    return this.sandbox.vm.newArrayBuffer(new DTYPES[dtype].array(values).buffer);
   }
 
   private call(callee: QuickJSHandle, ...values: QuickJSHandle[]): QuickJSHandle {
@@ -104,9 +129,11 @@ export class ScriptEpisode {
 
   private guarded<T>(work: (scope: Scope) => T): T {
     try {
-      return Scope.withScope(work);
+      const result = Scope.withScope(work);
+      if (!this.readFailure) return result;
     } catch (error) {
-      throw this.sandbox.crash(error);
+      if (!this.readFailure) throw this.sandbox.crash(error);
     }
+    throw this.readFailure;
   }
 }

@@ -1,7 +1,7 @@
 import type { QuickJSWASMModule } from "quickjs-emscripten-core";
-import type { PolicyFiles } from "../../benchmark/benchmark.ts";
-import type { PolicyContext } from "../../benchmark/policy.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { PolicyFiles } from "../../env/benchmark.ts";
+import type { PolicyContext } from "../../env/policy.ts";
 import { isModule } from "../../files/script-imports.ts";
 import { createRng } from "../../math/rng.ts";
 import type { LoadedPolicy, PolicyLog, PolicySpaces } from "../loaded-policy.ts";
@@ -23,7 +23,8 @@ export async function scriptPolicy(
       .filter(([path]) => path === entry || isModule(path))
       .map(([path, bytes]) => [path, toModule(path, bytes)]),
   );
-  const script: Script = { entry, modules, layout: layOut(observationSpaces) };
+  const layout = layOut(observationSpaces.filter(({ dtype, costly }) => dtype === "float64" && !costly));
+  const script: Script = { entry, modules, observationSpaces, layout };
   let engine: QuickJSWASMModule | undefined;
   let episode: ScriptEpisode | undefined;
 

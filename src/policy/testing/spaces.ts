@@ -1,4 +1,4 @@
-import type { Space } from "../../robots/controller.ts";
+import type { Space } from "../../core/space.ts";
 
 export function box(name: string, length: number, low = -Infinity, high = Infinity): Space {
   return { name, dtype: "float64", shape: [length], low: Array(length).fill(low), high: Array(length).fill(high) };
@@ -11,3 +11,21 @@ export const spaces = {
 };
 
 export const observation = { position: Float64Array.of(1, 2, 3), goal: Float64Array.of(4, 5) };
+
+export const image: Space = { name: "image", dtype: "uint8", shape: [1, 3, 1], low: [0], high: [255] };
+
+/** `observation` after a costly image, which counts how often it is read. */
+export function withCamera(compute = () => Uint8Array.of(0, 7, 255)) {
+  const camera = {
+    reads: 0,
+    spaces: { ...spaces, observationSpaces: [{ ...image, costly: true }, ...spaces.observationSpaces] },
+    observation: {
+      get image() {
+        camera.reads++;
+        return compute();
+      },
+      ...observation,
+    },
+  };
+  return camera;
+}

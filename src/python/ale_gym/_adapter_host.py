@@ -52,7 +52,12 @@ class AdapterHost:
         manifest.update({key: getattr(adapter, key) for key in _DESCRIPTIONS if type(getattr(adapter, key, 0)) is str})
         if adapter.metric_name == EnvAdapter.metric_name and adapter.metric_name not in (adapter.metric_menu or {}):
             manifest.setdefault("metric_direction", "higher")
-        return {"manifest": {"name": name, **manifest}, "modes": _modes_of(adapter), "seedBits": adapter.seed_bits}
+        return {
+            "manifest": {"name": name, **manifest},
+            "modes": _modes_of(adapter),
+            "seedBits": adapter.seed_bits,
+            "revision": adapter._benchwright_revision,
+        }
 
     def sources(self) -> dict[str, str]:
         listed = self._class.data_files
@@ -73,10 +78,13 @@ class AdapterHost:
             "actionSpace": self._action_space,
             "maxSteps": adapter.max_steps,
             "instruction": adapter.instruction,
+            "clipsActions": bool(adapter.clips_actions),
         }
 
     def reset(self, seed: int, options: dict[str, Any]) -> dict[str, Any]:
-        return self._encode(self._adapter.reset(seed, options))
+        adapter = self._adapter
+        observation = self._encode(adapter.reset(seed, options))
+        return {"observation": observation, "info": adapter.reset_info, "instruction": adapter.instruction}
 
     def step(self, action: Any) -> dict[str, Any]:
         values = shaped(action, self._action_space["shape"], self._action_space["dtype"])

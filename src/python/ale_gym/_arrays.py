@@ -2,31 +2,33 @@
 
 from __future__ import annotations
 
-import base64
+import array
 import importlib
 import importlib.util
 import math
 import numbers
-import struct
-from typing import Any, Sequence
+from typing import Any, NamedTuple, Sequence
 
 numpy: Any = importlib.import_module("numpy") if importlib.util.find_spec("numpy") else None
 
-_CODES = {"float64": "d", "float32": "f", "int32": "i", "int64": "q", "uint8": "B", "bool": "?"}
+_CODES = {"float64": "d", "float32": "f", "int32": "i", "int64": "q", "uint8": "B", "bool": "B"}
 
 
-def unpack(data: str, dtype: str) -> Any:
-    """The flat numbers in base64 of little-endian values."""
-    raw, code = base64.b64decode(data), _CODES[dtype]
-    if numpy:
-        return numpy.frombuffer(raw, f"<{code}")
-    return struct.unpack(f"<{len(raw) // struct.calcsize(code)}{code}", raw)
+class Packed(NamedTuple):
+    """An array as little-endian bytes."""
+
+    dtype: str
+    shape: Sequence[int]
+    data: bytes
 
 
-def pack(flat: Any, dtype: str) -> str:
-    code = _CODES[dtype]
-    raw = numpy.asarray(flat, f"<{code}").tobytes() if numpy else struct.pack(f"<{len(flat)}{code}", *flat)
-    return base64.b64encode(raw).decode()
+def pack(flat: Any, shape: Sequence[int], dtype: str) -> Packed:
+    values = numpy.asarray(flat, dtype) if numpy else array.array(_CODES[dtype], flat)
+    return Packed(dtype, shape, values.tobytes())
+
+
+def unpack(data: bytes, shape: Sequence[int], dtype: str) -> Any:
+    return shaped(numpy.frombuffer(data, dtype) if numpy else array.array(_CODES[dtype], data), shape, dtype)
 
 
 def shaped(flat: Any, shape: Sequence[int], dtype: str) -> Any:

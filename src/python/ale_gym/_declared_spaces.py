@@ -1,12 +1,11 @@
-"""The spaces that an adapter declares, and its observations checked against them."""
+"""The spaces that an adapter declares, and the terms of its observations."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from typing import Any, Iterator, Mapping
 
-from ._arrays import flattened, numpy, pack
+from ._arrays import Packed, flattened, numpy, pack
 
 _SOLE_TERM = "state"
 _WIDER = {
@@ -17,7 +16,6 @@ _WIDER = {
     "uint32": "int64",
     "uint64": "int64",
 }
-_RANGES = {"uint8": (0, 255), "bool": (0, 1), "int32": (-(2**31), 2**31 - 1), "int64": (-(2**53), 2**53)}
 
 
 def _bounds(given: Any) -> Any:
@@ -63,23 +61,16 @@ class Term:
     def name(self) -> str:
         return ".".join(map(str, self.path)) or _SOLE_TERM
 
-    def encode(self, observation: Any) -> dict[str, str]:
+    def encode(self, observation: Any) -> Packed:
         try:
             for key in self.path:
                 observation = observation[key]
         except (LookupError, TypeError):
             raise ValueError(f'the observation, a {type(observation).__name__}, has no term "{self.name}"') from None
         flat, shape = flattened(observation)
-        declared, dtype = tuple(self.space["shape"]), self.space["dtype"]
-        if shape != declared and (len(shape) > 1 or len(flat) != math.prod(declared)):
-            raise ValueError(f'the term "{self.name}" has shape {list(shape)}, but its space has {list(declared)}')
-        if dtype in _RANGES and getattr(flat, "dtype", None) != dtype:
-            least, most = _RANGES[dtype]
-            stray = next((number for number in flat if not least <= number <= most or number % 1), None)
-            if stray is not None:
-                raise ValueError(f'the term "{self.name}" holds {stray}, which is not a value of {dtype}')
-            flat = [int(number) for number in flat]
-        return {"__bytes__": pack(flat, "uint8")} if dtype == "uint8" else {"__doubles__": pack(flat, "float64")}
+        # The evaluator checks the shape, and whether doubles are values of the declared type.
+        dtype = self.space["dtype"]
+        return pack(flat, shape, dtype if getattr(flat, "dtype", "") == dtype else "float64")
 
 
 def terms_of(space: Any, path: tuple[Any, ...] = ()) -> Iterator[Term]:

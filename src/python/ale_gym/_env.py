@@ -60,11 +60,12 @@ class Env(_Base):
         request = self._remote.reset_request(self._seeds.next(seed), options)
         if _HAS_GYMNASIUM:
             super().reset(seed=None if seed is None else int(seed))
-        observation, _, _, _, info = self._remote.read(self._connection.call("Reset", request))
+        observation, info = self._remote.read_start(self._connection.call("Reset", request))
+        self.instruction = self._remote.instruction
         return observation, info
 
     def step(self, action: Any) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
-        request = self._remote.step_request(to_actions(action, self._remote.action_space, chunk=False))
+        request = self._remote.step_request(to_actions(action, self._remote.action_space))
         return self._remote.read(self._connection.call("Step", request))
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ _log = logging.getLogger("ale_gym")
 
 @dataclass(frozen=True)
 class OfficialResult:
-    """The figures of an attempt's receipt. Where a challenge withholds them, it has only `attempt_id`."""
+    """The figures of an attempt's receipt. Where a challenge withholds them, it has only its id and terms."""
 
     attempt_id: str
     withheld: bool = False
@@ -34,6 +34,13 @@ class OfficialResult:
     """How many episodes count at their worst, by cause."""
     receipt: str = field(default="", repr=False)
     """Signed JSON, for `benchwright verify`."""
+    benchmark: str = ""
+    origin: str = "unknown"
+    """`served` where the evaluator serves a benchmark of this name and digest, otherwise `submitted`."""
+    benchmark_digest: str = ""
+    env_config: dict[str, Any] = field(default_factory=dict)
+    target: float | None = None
+    challenge: str = ""
 
 
 def _play_episode(connection: Connection, env: RemoteEnv, driver: Driver) -> None:
@@ -41,20 +48,21 @@ def _play_episode(connection: Connection, env: RemoteEnv, driver: Driver) -> Non
     if reply.get("scenario", "") != env.scenario:
         env.describe()
     episode, steps = reply.get("episode", 0), 0
+    observation, _ = env.read_start(reply)
     while True:
-        observation, _, terminated, truncated, _ = env.read(reply)
-        if terminated or truncated:
-            return
         try:
             if steps == 0:
                 driver.reset(episode, env.instruction, env.action_space)
-            actions = to_actions(driver.act(observation, steps), env.action_space, chunk=True)
+            actions = to_actions(driver.act(observation, steps), env.action_space, chunk=env.max_steps - steps)
         except Exception:  # noqa: BLE001 (whatever a policy raises costs only its episode)
             # The next Reset abandons it.
             _log.warning("The policy failed, so episode %d counts at its worst.", episode, exc_info=True)
             return
-        reply = connection.call("Step", env.step_request(actions[: env.max_steps - steps]))
+        reply = connection.call("Step", env.step_request(actions))
         steps += reply.get("stepsTaken", 0)
+        observation, _, terminated, truncated, _ = env.read(reply)
+        if terminated or truncated:
+            return
 
 
 def _play_session(connection: Connection, env_id: str, driver: Driver) -> EvaluatorError | None:
@@ -80,12 +88,22 @@ def _play_session(connection: Connection, env_id: str, driver: Driver) -> Evalua
 def _to_result(attempt: Mapping[str, Any]) -> OfficialResult:
     if attempt["state"] != "EVAL_STATE_DONE":
         raise EvaluatorError("attempt-failed", f"{attempt['id']} has no result. {attempt.get('reason', '')}".strip())
+    task = attempt["task"]
+    terms = {
+        "benchmark": task["benchmark"],
+        "origin": attempt.get("origin", "unknown"),
+        "benchmark_digest": attempt["benchmarkDigest"],
+        "env_config": task.get("envConfig", {}),
+        "target": task.get("target"),
+        "challenge": attempt.get("challenge", ""),
+    }
     if attempt.get("resultWithheld"):
-        return OfficialResult(attempt["id"], withheld=True)
+        return OfficialResult(attempt["id"], withheld=True, **terms)
     text = attempt["result"]["receiptJson"]
     receipt = json.loads(text)
     names = ("score", "metric_name", "metrics", "intervals", "safety_factors", "n_episodes", "faults")
-    return OfficialResult(attempt["id"], receipt=text, **{name: receipt[name] for name in names if name in receipt})
+    figures = {name: receipt[name] for name in names if name in receipt}
+    return OfficialResult(attempt["id"], receipt=text, **terms, **figures)
 
 
 def evaluate(

@@ -6,7 +6,7 @@ import random
 import sys
 from typing import Any
 
-from ._arrays import numpy, pack, shaped
+from ._arrays import Packed, numpy
 from ._policy import Driver
 from ._spaces import Space, to_actions
 from ._user_code import load_class
@@ -23,12 +23,9 @@ def _seed_global_generators(seed: int) -> None:
 class PolicyHost:
     failure_code = "policy-error"
 
-    def load(self, file: str, name: str, keywords: dict[str, Any], terms: list[Any], action: dict[str, Any]) -> None:
-        self._terms = terms
-        bounds = (tuple(map(float, action[side])) for side in ("low", "high"))
-        self._action_space = Space(
-            tuple(action["shape"]), action["dtype"], next(bounds), next(bounds), action["discrete"]
-        )
+    def load(self, file: str, name: str, keywords: dict[str, Any], action: dict[str, Any]) -> None:
+        low, high = (tuple(map(float, action[side])) for side in ("low", "high"))
+        self._action_space = Space(tuple(action["shape"]), action["dtype"], low, high, action.get("discrete", False))
         policy_class = load_class(file, name)
         _seed_global_generators(0)
         self._policy = policy_class(**keywords)
@@ -38,14 +35,12 @@ class PolicyHost:
         _seed_global_generators(episode)
         self._driver.reset(episode, instruction, self._action_space)
 
-    def act(self, flat: dict[str, Any], step: int) -> dict[str, Any]:
-        observation = {term["name"]: shaped(flat[term["name"]], term["shape"], term["dtype"]) for term in self._terms}
-        output = self._driver.act(observation, step)
+    def act(self, terms: list[tuple[str, Any]], step: int) -> Packed | str:
+        output = self._driver.act(dict(terms), step)
         try:
-            actions = to_actions(output, self._action_space, chunk=True)
+            return to_actions(output, self._action_space, chunk=sys.maxsize)
         except ValueError as error:
-            return {"refusal": str(error)}
-        return {"actions": [{"__doubles__": pack(action, "float64")} for action in actions]}
+            return str(error)
 
     def close(self) -> None:
         getattr(self._policy, "close", lambda: None)()

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import base64
 import contextlib
 import itertools
 import operator
-from typing import Any, Mapping, Sequence
+from typing import Any, Mapping
 
+from ._arrays import Packed
 from ._connection import Connection, EvaluatorError
-from ._spaces import read_observation, read_space, to_tensor
+from ._spaces import read_observation, read_space
 
 
 class RemoteEnv:
@@ -44,14 +46,22 @@ class RemoteEnv:
             raise ValueError(f"A seed is a whole number from 0 to 2**64 - 1, not {seed}.")
         return self._numbered({"options": dict(options or {}), **({} if seed is None else {"seed": str(seed)})})
 
-    def step_request(self, actions: Sequence[Sequence[float]]) -> dict[str, Any]:
-        return self._numbered({"action": to_tensor(actions)})
+    def step_request(self, actions: Packed) -> dict[str, Any]:
+        data = base64.b64encode(actions.data).decode()
+        return self._numbered({"action": {"dtype": "D_TYPE_FLOAT64", "shape": actions.shape, "data": data}})
 
     def read(self, reply: Mapping[str, Any]) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
         """A reply to a step or a reset, in Gymnasium's order."""
         observation = read_observation(reply.get("observation", {}), self.observation_spaces)
         terminated, truncated = reply.get("terminated", False), reply.get("truncated", False)
         return observation, float(reply.get("reward", 0)), terminated, truncated, reply.get("info", {})
+
+    def read_start(self, reply: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The observation and info of a reply to a reset, which may bring the episode's own instruction."""
+        observation, _, _, _, info = self.read(reply)
+        if isinstance(info.get("instruction"), str):
+            self.instruction = info["instruction"]
+        return observation, info
 
     def close(self) -> None:
         # An evaluator that is gone has closed it already, and one that cannot be reached will.

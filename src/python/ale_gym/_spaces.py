@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import base64
 import math
 from dataclasses import dataclass
-from typing import Any, Mapping, Sequence
+from typing import Any, Mapping
 
-from ._arrays import flattened, pack, shaped, unpack
+from ._arrays import Packed, flattened, pack, unpack
 
 
 @dataclass(frozen=True)
@@ -26,23 +27,23 @@ def _dtype_of(message: Mapping[str, Any]) -> str:
 
 
 def read_space(message: Mapping[str, Any]) -> Space:
-    shape = tuple(message.get("shape", ()))
+    shape, dtype = tuple(message.get("shape", ())), _dtype_of(message)
     low, high = (
         tuple(map(float, message.get(side, ()))) or (absent,) * math.prod(shape)
-        for side, absent in (("low", -math.inf), ("high", math.inf))
+        for side, absent in zip(("low", "high"), (0.0, 255.0) if dtype == "uint8" else (-math.inf, math.inf))
     )
-    return Space(shape, _dtype_of(message), low, high, message.get("discrete", False))
+    return Space(shape, dtype, low, high, message.get("discrete", False))
 
 
 def read_observation(tensors: Mapping[str, Any], spaces: Mapping[str, Space]) -> dict[str, Any]:
     return {
-        name: shaped(unpack(tensors[name].get("data", ""), space.dtype), space.shape, space.dtype)
+        name: unpack(base64.b64decode(tensors[name].get("data", "")), space.shape, space.dtype)
         for name, space in spaces.items()
     }
 
 
-def to_actions(value: Any, space: Space, *, chunk: bool) -> list[list[float]]:
-    """One action as a flat row; with `chunk`, perhaps several. Raises ValueError for what the evaluator would refuse."""
+def to_actions(value: Any, space: Space, *, chunk: int = 0) -> Packed:
+    """One action as a row, or the first `chunk` of several. Raises ValueError for what the evaluator would refuse."""
     try:
         flat, shape = flattened(value)
     except TypeError as error:
@@ -61,9 +62,5 @@ def to_actions(value: Any, space: Space, *, chunk: bool) -> list[list[float]]:
             raise ValueError(
                 f"The action has {number:g} at index {index}, not a whole number from {low:g} to {high:g}."
             )
-    return [values[row * width : (row + 1) * width] for row in range(1 if shape in forms else shape[0])]
-
-
-def to_tensor(actions: Sequence[Sequence[float]]) -> dict[str, Any]:
-    flat = [number for action in actions for number in action]
-    return {"dtype": "D_TYPE_FLOAT64", "shape": [len(actions), len(actions[0])], "data": pack(flat, "float64")}
+    rows = 1 if shape in forms else min(chunk, shape[0])
+    return pack(values[: rows * width], (rows, width), "float64")

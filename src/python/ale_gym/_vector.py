@@ -64,7 +64,7 @@ class RemoteVectorEnv(VectorEnv[Dict[str, Any], Any, Any]):
             if terminated or truncated:
                 calls[index] = {"reset": remote.reset_request(self._seeds[index].next())}
             else:
-                calls[index] = {"step": remote.step_request(to_actions(action, remote.action_space, chunk=False))}
+                calls[index] = {"step": remote.step_request(to_actions(action, remote.action_space))}
         observations, infos = self._play(calls)
         _, rewards, terminations, truncations, _ = zip(*(self._latest[index] for index in calls))
         return observations, numpy.array(rewards), numpy.array(terminations), numpy.array(truncations), infos

@@ -37,6 +37,13 @@ class EnvAdapter:
     action_space: Any = {"shape": [0]}
     max_steps: int = 1000
     instruction: str = ""
+    """`reset` may set it for each episode."""
+    reset_info: Mapping[str, Any] = {}
+    """What `reset` may set as its `info`."""
+    clips_actions: bool = True
+    """Where false, `step` gets real numbers as the policy gave them, so that it can penalise those out of bounds."""
+    # The digest leaves this package out, so the adapters in it count the changes of their rules.
+    _benchwright_revision = 1
 
     def __init__(self, env_config: dict[str, Any]) -> None:
         """`env_config` is resolved. For a batch, its `_eval_seeds` lists the hidden seeds."""
@@ -47,7 +54,7 @@ class EnvAdapter:
         raise NotImplementedError
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        """Returns observation, reward, terminated, truncated and info. `action` is finite and inside its space."""
+        """Returns observation, reward, terminated, truncated and info. `action` is finite, and by default in bounds."""
         raise NotImplementedError
 
     def episode_success(self, info: dict[str, Any]) -> bool:

@@ -29,16 +29,20 @@ def _spec_of(env_id: str) -> Any:
 class GymnasiumAdapter(EnvAdapter):
     """Subclass it with an `env_id`. Each field of `env_config_schema` becomes a keyword of `gymnasium.make`.
 
-    An episode succeeds as its last info's `is_success` or `success` says, or else by reaching `reward_threshold`.
+    An episode succeeds as its last info's `is_success` or `success` says, or else by reaching `success_return`.
     """
 
     env_id = ""
     reward_threshold: float | None = None
-    """The registry's by default."""
+    """The mean return at which the env counts as solved, by default the registry's. It judges no single episode."""
+    success_return: float | None = None
+    """The return from which one episode is a success, where the env itself does not say."""
     worst_reward: float | None = None
     """What an abandoned episode counts as. Without it, a session that has one reports no episode_reward."""
     metric_name = "episode_reward"
     simulator = f"Gymnasium {gymnasium.__version__}"
+    clips_actions = False
+    _benchwright_revision = 2
     _written: dict[str, Any]
 
     def __init_subclass__(cls) -> None:
@@ -57,10 +61,12 @@ class GymnasiumAdapter(EnvAdapter):
         limit = {"type": "int", "range": [1, max(steps, _MOST_STEPS)], "default": steps, "desc": "Steps in an episode"}
         cls.env_config_schema = {_STEP_LIMIT: limit, **declared["env_config_schema"]}
         reward: dict[str, Any] = {"direction": "higher", "desc": "The mean return of an episode"}
+        if cls.reward_threshold is not None:
+            reward["desc"] += f". The env counts as solved from {cls.reward_threshold:g}"
         if cls.worst_reward is not None:
             reward["worst"] = cls.worst_reward
         menu = {"episode_reward": reward}
-        if cls.reward_threshold is not None:
+        if cls.success_return is not None:
             menu["success_rate"] = {"direction": "higher", "desc": "The share of episodes that succeed"}
         cls.metric_menu = {**menu, **(declared["metric_menu"] or {})}
 
@@ -75,14 +81,15 @@ class GymnasiumAdapter(EnvAdapter):
 
     def reset(self, seed: int, options: dict[str, Any]) -> Any:
         self._return = 0.0
-        return self.env.reset(seed=seed, options=options or None)[0]
+        observation, self.reset_info = self.env.reset(seed=seed, options=options or None)
+        return observation
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.env.step(action)
         self._return += float(reward)
         verdicts = [bool(info[key]) for key in _SUCCESS_KEYS if key in info]
-        if self.reward_threshold is not None and (terminated or truncated):
-            verdicts.append(self._return >= self.reward_threshold)
+        if self.success_return is not None and (terminated or truncated):
+            verdicts.append(self._return >= self.success_return)
         return observation, float(reward), terminated, truncated, {**info, "success": verdicts[0]} if verdicts else info
 
     def episode_success(self, info: dict[str, Any]) -> bool:
@@ -91,7 +98,7 @@ class GymnasiumAdapter(EnvAdapter):
     def metrics(self, episodes: list[dict[str, Any]]) -> EvalResult:
         metrics = {"episode_reward": fmean(episode["reward"] for episode in episodes)}
         # An env that defines no success has no rate of it, which is not a rate of 0.
-        if self.reward_threshold is not None or any("success" in episode["info"] for episode in episodes):
+        if self.success_return is not None or any("success" in episode["info"] for episode in episodes):
             metrics["success_rate"] = fmean(episode["success"] for episode in episodes)
         return EvalResult(metrics)
 

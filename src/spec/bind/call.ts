@@ -1,19 +1,14 @@
-import type { Clause } from "../../benchmark/clause.ts";
-import type { Call, Declaration } from "../../benchmark/declaration.ts";
-import { isRequired } from "../../benchmark/value-type.ts";
-import type { Path } from "../../document/diagnostic.ts";
-import { unknownWord } from "../../document/suggest.ts";
-import { isRecord } from "../../document/values.ts";
+import type { Path } from "../../core/diagnostic.ts";
+import { unknownWord } from "../../core/suggest.ts";
+import { isRecord } from "../../core/values.ts";
+import type { Clause } from "../../env/clause.ts";
+import type { Call, Declaration } from "../vocabulary/declaration.ts";
+import { isRequired } from "../vocabulary/value-type.ts";
 import { type BindContext, INVALID, refuse, wrongType } from "./context.ts";
 import { bindFields } from "./fields.ts";
 import { interpolate } from "./parameter.ts";
 
 export type Bindable<T> = T | typeof INVALID;
-
-/** Words that are set aside for a later version, with what to say of them. */
-const RESERVED: Record<string, string> = {
-  camera: "Camera observations are reserved: they are not supported yet. Use positions, joints and sensors.",
-};
 
 function labelOf(name: string, written: Record<string, unknown>, { parameters }: BindContext): string {
   const isPlain = (value: unknown): boolean => !isRecord(value) && !(Array.isArray(value) && value.some(isRecord));
@@ -50,6 +45,7 @@ export function bindNamed<Built>(
     path,
     label: labelOf(name, written, context),
     args: bound,
+    signs: declaration.signs?.(bound),
     build: (stage) => declaration.build(bound, stage),
   };
 }
@@ -95,13 +91,6 @@ export function bindVariant(
   if (!isRecord(value) && typeof value !== "string") return wrongType(context, path, 'a map with a "type"', value);
   const { type, ...args } = isRecord(value) ? value : { type: value };
   const typePath = isRecord(value) ? [...path, "type"] : path;
-  const reserved = [type, ...Object.keys(args)].find(
-    (word) => typeof word === "string" && Object.hasOwn(RESERVED, word),
-  );
-  if (typeof reserved === "string" && names.includes("sensor")) {
-    const place = reserved === type ? { path: typePath } : { path: [...path, reserved], at: "key" as const };
-    return refuse(context, place.path, { code: "reserved", message: RESERVED[reserved], at: place.at });
-  }
   if (type === undefined) {
     return refuse(context, path, {
       code: "missing-key",

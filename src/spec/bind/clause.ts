@@ -1,14 +1,16 @@
 // The ways to write a condition or a term:
 //   joint_above: [slide, 0.15]          joint_above: {joint: slide, value: 0.15}          contact_any
 //   {predicate: joint_above, joint: slide, value: 0.15}          term: {type: constant, value: 1}
-import type { Clause } from "../../benchmark/clause.ts";
-import { all, hold } from "../../benchmark/conditions/logic.ts";
-import type { Call, Declaration, LiveCondition, LiveTerm, Stage } from "../../benchmark/declaration.ts";
-import { CONDITIONS, CONNECTIVES, TERMS } from "../../benchmark/library.ts";
-import { indicator } from "../../benchmark/terms/shaping.ts";
-import type { Path } from "../../document/diagnostic.ts";
-import { unknownWord } from "../../document/suggest.ts";
-import { isRecord } from "../../document/values.ts";
+
+import type { Path } from "../../core/diagnostic.ts";
+import { unknownWord } from "../../core/suggest.ts";
+import { isRecord } from "../../core/values.ts";
+import type { Clause } from "../../env/clause.ts";
+import type { Stage } from "../../env/stage.ts";
+import { all, hold } from "../vocabulary/conditions/logic.ts";
+import type { Call, Declaration, LiveCondition, LiveTerm } from "../vocabulary/declaration.ts";
+import { CONDITIONS, CONNECTIVES, TERMS } from "../vocabulary/library.ts";
+import { indicator } from "../vocabulary/terms/shaping.ts";
 import { type Bindable, bindArguments, bindNamed, roleAt } from "./call.ts";
 import { type BindContext, INVALID, refuse, wrongType } from "./context.ts";
 
@@ -133,7 +135,8 @@ function callOf<Built>(
   path: Path,
   label: string,
 ): Call<Built> {
-  return { name: declaration.name, path, label, args, build: (stage) => declaration.build(args, stage) };
+  const { name, signs } = declaration;
+  return { name, path, label, args, signs: signs?.(args), build: (stage) => declaration.build(args, stage) };
 }
 
 /** `all` and `any` side by side must both hold. An empty one is ignored, and with no member the group is false. */

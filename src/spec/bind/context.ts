@@ -1,8 +1,8 @@
-import type { SceneFacts } from "../../benchmark/declaration.ts";
-import type { Frame } from "../../benchmark/frame.ts";
-import type { ValueType } from "../../benchmark/value-type.ts";
-import type { Finding, Path, Report } from "../../document/diagnostic.ts";
+import type { Finding, Path, Report } from "../../core/diagnostic.ts";
+import type { Frame } from "../../env/scene/frame.ts";
+import type { SceneFacts } from "../../env/scene/names.ts";
 import type { EnvConfig, FieldSpec } from "../../manifest/manifest.ts";
+import type { ValueType } from "../vocabulary/declaration.ts";
 
 /** Stands for a value that could not be bound. Its fault has been reported, or there is no scene to bind it to. */
 export const INVALID = Symbol("invalid");

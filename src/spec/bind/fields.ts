@@ -1,7 +1,8 @@
-import { type Fields, isRequired } from "../../benchmark/value-type.ts";
-import type { Path } from "../../document/diagnostic.ts";
-import { unknownWord } from "../../document/suggest.ts";
-import { own } from "../../document/values.ts";
+import type { Path } from "../../core/diagnostic.ts";
+import { unknownWord } from "../../core/suggest.ts";
+import { own } from "../../core/values.ts";
+import type { Fields } from "../vocabulary/declaration.ts";
+import { isRequired } from "../vocabulary/value-type.ts";
 import { type BindContext, INVALID, refuse } from "./context.ts";
 
 export interface FieldOptions {

@@ -1,8 +1,8 @@
-import type { ValueType } from "../../benchmark/value-type.ts";
-import type { Finding, Path } from "../../document/diagnostic.ts";
-import { unknownWord } from "../../document/suggest.ts";
-import { own } from "../../document/values.ts";
+import type { Finding, Path } from "../../core/diagnostic.ts";
+import { unknownWord } from "../../core/suggest.ts";
+import { own } from "../../core/values.ts";
 import type { FieldSpec, Scalar } from "../../manifest/manifest.ts";
+import type { ValueType } from "../vocabulary/declaration.ts";
 import { type BindContext, INVALID, maySearch, type Parameters, refuse } from "./context.ts";
 
 export function isReference(value: unknown): value is string {

@@ -1,8 +1,8 @@
-import { lookUp } from "../../benchmark/names.ts";
-import type { NumberDomain, ValueType } from "../../benchmark/value-type.ts";
-import type { Path } from "../../document/diagnostic.ts";
-import { unknownWord } from "../../document/suggest.ts";
-import { isRecord } from "../../document/values.ts";
+import type { Path } from "../../core/diagnostic.ts";
+import { unknownWord } from "../../core/suggest.ts";
+import { isRecord } from "../../core/values.ts";
+import { lookUp } from "../../env/scene/names.ts";
+import type { NumberDomain, ValueType } from "../vocabulary/declaration.ts";
 import { bindVariant } from "./call.ts";
 import { bindCondition, bindTerm } from "./clause.ts";
 import { type BindContext, INVALID, maySearch, refuse, wrongType } from "./context.ts";

@@ -1,6 +1,6 @@
-import type { Path, TextRange } from "../../document/diagnostic.ts";
+import type { Path, TextRange } from "../../core/diagnostic.ts";
+import { isRecord } from "../../core/values.ts";
 import type { Position } from "../../document/text.ts";
-import { isRecord } from "../../document/values.ts";
 import type { Scalar } from "../../manifest/manifest.ts";
 import { type EditedFile, schemaOfFile } from "./context.ts";
 import { type Cursor, cursorAt } from "./cursor.ts";

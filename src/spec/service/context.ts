@@ -1,5 +1,5 @@
-import type { SceneFacts } from "../../benchmark/declaration.ts";
-import { isRecord } from "../../document/values.ts";
+import { isRecord } from "../../core/values.ts";
+import type { SceneFacts } from "../../env/scene/names.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { FILE_SCHEMAS } from "./file-schemas.ts";
 import { taskSchema } from "./manifest-schema.ts";

@@ -1,4 +1,4 @@
-import type { Path, TextRange } from "../../document/diagnostic.ts";
+import type { Path, TextRange } from "../../core/diagnostic.ts";
 import { isJsonDocument, parseDocument } from "../../document/parse.ts";
 import type { Place } from "../../document/parsed-document.ts";
 import { asEdited, Lines, type Position } from "../../document/text.ts";

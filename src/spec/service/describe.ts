@@ -1,7 +1,8 @@
 // Declarations in words, as Markdown, for hovers, schemas and the reference page.
-import type { Declaration } from "../../benchmark/declaration.ts";
-import { isRequired, type ValueType } from "../../benchmark/value-type.ts";
+
 import { describeDomain } from "../bind/value.ts";
+import type { Declaration, ValueType } from "../vocabulary/declaration.ts";
+import { isRequired } from "../vocabulary/value-type.ts";
 
 /** The numbers that a type is or holds. */
 function numbersOf(type: ValueType): Extract<ValueType, { kind: "number" }> | undefined {

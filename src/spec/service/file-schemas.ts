@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { robotFileSchema } from "../../robots/robot-file.ts";
+import { robotFileSchema } from "../../robots/description/robot-file.ts";
 import { MANIFEST_SCHEMA, SCHEMA_KEY, taskSchema } from "./manifest-schema.ts";
 import type { Schema } from "./schema.ts";
 import { SPEC_SCHEMA, SUITE_SCHEMA } from "./spec-schema.ts";

@@ -1,4 +1,4 @@
-import type { TextRange } from "../../document/diagnostic.ts";
+import type { TextRange } from "../../core/diagnostic.ts";
 import { parseDocument } from "../../document/parse.ts";
 import type { Position } from "../../document/text.ts";
 import { type EditedFile, schemaOfFile } from "./context.ts";

@@ -1,8 +1,8 @@
-import type { Diagnostic, TextRange } from "../../document/diagnostic.ts";
+import type { Diagnostic, TextRange } from "../../core/diagnostic.ts";
+import { isRecord, own } from "../../core/values.ts";
 import { isJsonDocument, parseDocument } from "../../document/parse.ts";
 import type { ParsedDocument } from "../../document/parsed-document.ts";
 import { asEdited, Lines } from "../../document/text.ts";
-import { isRecord, own } from "../../document/values.ts";
 import { valueAt } from "./schema.ts";
 import { spell } from "./spelling.ts";
 

@@ -1,5 +1,5 @@
-import type { Path } from "../../document/diagnostic.ts";
-import { isRecord, own } from "../../document/values.ts";
+import type { Path } from "../../core/diagnostic.ts";
+import { isRecord, own } from "../../core/values.ts";
 
 /** The part of JSON Schema (draft 7) that describes our files. Completion and hover read the same schemas that are published. */
 export interface Schema {

@@ -1,10 +1,11 @@
 // JSON Schemas of spec and suite files, derived from the grammar. The forms of a clause mirror ../bind/clause.ts.
-import { hold } from "../../benchmark/conditions/logic.ts";
-import type { Declaration } from "../../benchmark/declaration.ts";
-import { CONDITIONS, CONNECTIVES, TERMS } from "../../benchmark/library.ts";
-import { type Fields, isRequired, type ValueType } from "../../benchmark/value-type.ts";
-import { own } from "../../document/values.ts";
+
+import { own } from "../../core/values.ts";
 import { SPEC, SUITE } from "../grammar.ts";
+import { hold } from "../vocabulary/conditions/logic.ts";
+import type { Declaration, Fields, ValueType } from "../vocabulary/declaration.ts";
+import { CONDITIONS, CONNECTIVES, TERMS } from "../vocabulary/library.ts";
+import { isRequired } from "../vocabulary/value-type.ts";
 import { describeDeclaration, describeType } from "./describe.ts";
 import { MANIFEST_SECTIONS, metricMenu, SCHEMA_KEY } from "./manifest-schema.ts";
 import { conditional, reference, type Schema } from "./schema.ts";

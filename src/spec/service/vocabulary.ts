@@ -1,13 +1,12 @@
-import type { SceneFacts } from "../../benchmark/declaration.ts";
-import { knownNames, lookUp } from "../../benchmark/names.ts";
-import type { NameKind } from "../../benchmark/value-type.ts";
-import type { Path } from "../../document/diagnostic.ts";
-import { isRecord } from "../../document/values.ts";
+import type { Path } from "../../core/diagnostic.ts";
+import { isRecord } from "../../core/values.ts";
+import type { NameKind, SceneFacts } from "../../env/scene/names.ts";
+import { knownNames, lookUp } from "../../env/scene/names.ts";
 import { isScalar } from "../../manifest/field-values.ts";
 import type { Scalar } from "../../manifest/manifest.ts";
 import { selectableMetrics } from "../../manifest/metrics.ts";
 import { findId, type NamedKind, namesOf } from "../../physics/scene-index.ts";
-import { robotNames } from "../../robots/registry.ts";
+import { robotNames } from "../../robots/description/registry.ts";
 import type { EditedFile } from "./context.ts";
 import { childOf, valueAt } from "./schema.ts";
 
@@ -26,6 +25,9 @@ const NOUNS: Record<NamedKind, string> = {
   keyframes: "keyframe",
   actuators: "actuator",
   cameras: "camera",
+  lights: "light",
+  materials: "material",
+  textures: "texture",
 };
 
 /** Where each kind of name is looked for, to say what a name is. */
@@ -38,6 +40,10 @@ const PLACES: Record<NameKind, NamedKind[]> = {
   joint: ["joints"],
   geom: ["geoms"],
   sensor: ["sensors"],
+  camera: ["cameras"],
+  light: ["lights"],
+  material: ["materials"],
+  texture: ["textures"],
   keyframe: ["keyframes"],
   pose: ["keyframes"],
 };

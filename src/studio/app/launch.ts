@@ -1,4 +1,4 @@
-import { isRecord } from "../../document/values.ts";
+import { isRecord } from "../../core/values.ts";
 import { readPreference, writePreference } from "../ui/preferences.ts";
 
 /** What `benchwright studio` put in the address that it printed. Both are absent on a static host. */

@@ -1,4 +1,4 @@
-import { isRecord } from "../../document/values.ts";
+import { isRecord } from "../../core/values.ts";
 import { keepChecked } from "../language/keep-checked.ts";
 import { readPreference, writePreference } from "../ui/preferences.ts";
 import { attempt } from "../ui/toasts.ts";

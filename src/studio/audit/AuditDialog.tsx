@@ -1,13 +1,15 @@
 import { proxy } from "comlink";
 import { CircleAlert, CircleCheck, Play } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { messageOf } from "../../document/error.ts";
-import { own } from "../../document/values.ts";
-import type { Check } from "../../rollout/verify.ts";
+import { messageOf } from "../../core/error.ts";
+import { own } from "../../core/values.ts";
+import { nameWithOrigin } from "../../records/terms.ts";
+import type { Check } from "../../records/verify.ts";
 import { LanguageWorker } from "../language/language-client.ts";
 import { playReplay, type Replay } from "../preview/player-store.ts";
 import { evaluatorKey } from "../submit/evaluator-store.ts";
 import { formatNumber, formatTime } from "../submit/format.ts";
+import { TermsList } from "../submit/TermsList.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice, Progress } from "../ui/feedback.tsx";
@@ -68,30 +70,31 @@ function useInspection(file: AuditedFile, key: string | undefined): Outcome {
   return outcome;
 }
 
-function Verdict({ inspection: { status, receipt, checks, notes } }: { inspection: Inspection }): ReactNode {
-  const isVouchedFor = checks.some(({ name }) => name === "key");
-  const shown =
-    status === "verified" ? "Every episode was simulated again, and agrees." : "No episode was simulated again.";
+function Verdict({
+  inspection: { status, resimulated, receipt, checks, notes },
+}: {
+  inspection: Inspection;
+}): ReactNode {
+  const isVouchedFor = status !== "consistent";
+  const [verdict, shown] = resimulated
+    ? ["Verified.", "Every episode was simulated again, and agrees."]
+    : ["The signature holds.", "Simulation could not confirm the result."];
   return (
     <>
       {status === "failed" ? (
         <Notice tone="bad">Not verified. Do not rely on what this file states.</Notice>
       ) : (
         <Notice tone={isVouchedFor ? "good" : "warn"}>
-          {isVouchedFor
-            ? status === "verified"
-              ? "Verified."
-              : "The signature holds."
-            : "Consistent, but the signer is unconfirmed."}{" "}
-          {shown}
+          {isVouchedFor ? verdict : "Consistent, but the signer is unconfirmed."} {shown}
         </Notice>
       )}
       <p>
         It states that {receipt.submitter} got {receipt.metric_name}{" "}
         {formatNumber(own(receipt.metrics, receipt.metric_name))}
         {receipt.score !== undefined && ` and the score ${formatNumber(receipt.score)}`} over {receipt.n_episodes}{" "}
-        episodes of {receipt.task.benchmark}, on {formatTime(receipt.time)}.
+        episodes of {nameWithOrigin(receipt)}, on {formatTime(receipt.time)}.
       </p>
+      <TermsList terms={receipt} />
       <ul aria-label="Checks">
         {checks.map(({ name, problems }) => (
           <li key={name} className="row">

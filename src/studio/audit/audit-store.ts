@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { attempt } from "../ui/toasts.ts";
 import { pickFiles } from "../workspace/dropped-files.ts";
 import { MIB, MOST_IMPORTED_BYTES } from "../workspace/import-limits.ts";

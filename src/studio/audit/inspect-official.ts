@@ -1,13 +1,13 @@
-import { type Verification, verifyOfficialFile } from "../../rollout/verify.ts";
-import { nameEpisode } from "../../rollout/verify-episodes.ts";
-import { bundleOf, readOfficialFile } from "../../rollout/verify-file.ts";
+import { type Verification, verifyOfficialFile } from "../../records/verify.ts";
+import { nameEpisode } from "../../records/verify-episodes.ts";
+import { bundleOf, readOfficialFile } from "../../records/verify-file.ts";
 import type { EpisodeFault } from "../../scoring/episode.ts";
 import { hiddenSeed } from "../../scoring/seeds.ts";
 import type { Replay } from "../preview/player-store.ts";
 import type { AuditedFile } from "./audit-store.ts";
 
 export interface Inspection extends Verification {
-  /** Only of an audit bundle that is verified. */
+  /** Only of an audit bundle that simulates to its result. */
   replays: Replay[];
 }
 
@@ -20,18 +20,18 @@ export async function inspectOfficial(
   const file = readOfficialFile(text, name);
   const verification = await verifyOfficialFile(file, { key, onProgress });
   const { audit, receipt } = file;
-  const bundle = audit && verification.status === "verified" && bundleOf(audit);
+  const bundle = audit && verification.resimulated && bundleOf(audit);
   if (!bundle) return { ...verification, replays: [] };
   const replays = audit.episodes.map((logged): Replay => {
-    const { scenario, episode, steps, state_hash, fault } = logged;
+    const { scenario, episode, steps, fault } = logged;
     return {
       title: nameEpisode(audit, logged),
       official: key !== undefined,
       subject: { bundle, digest: receipt.benchmark_digest, envConfig: receipt.task.env_config, scenario },
       episode: {
         seed: hiddenSeed(audit.seed_key, scenario, episode, receipt.seed_bits),
-        actions: Float64Array.from(logged.actions.flat()),
-        outcome: { steps, state_hash, fault: fault && ({ code: fault.code, message: fault.code } as EpisodeFault) },
+        trace: { actions: Float64Array.from(logged.actions.flat()) },
+        outcome: { steps, fault: fault && ({ code: fault.code, message: fault.code } as EpisodeFault) },
       },
     };
   });

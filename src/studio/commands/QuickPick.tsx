@@ -43,7 +43,7 @@ export function QuickPick({ title, choices, onClose }: QuickPickProps): ReactNod
 
   return (
     <Dialog title={title} width={560} bare onClose={onClose}>
-      <div className="quick-pick">
+      <div className="stack quick-pick">
         <Input
           role="combobox"
           aria-label={title}
@@ -64,7 +64,7 @@ export function QuickPick({ title, choices, onClose }: QuickPickProps): ReactNod
             <div
               key={choice.title}
               id={`${id}-${row}`}
-              className="row"
+              className="row choice"
               role="option"
               tabIndex={-1}
               aria-selected={row === place}

@@ -1,4 +1,4 @@
-import { CircleAlert, Square, Stethoscope, TriangleAlert } from "lucide-react";
+import { Square, Stethoscope } from "lucide-react";
 import { basename } from "pathe";
 import { type ReactNode, useState } from "react";
 import type { CheckResult } from "../../doctor/check.ts";
@@ -7,7 +7,7 @@ import type { Depth } from "../../doctor/examine.ts";
 import type { Problem } from "../language/problems.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
-import { Notice, Progress } from "../ui/feedback.tsx";
+import { Notice, Progress, SeverityIcon } from "../ui/feedback.tsx";
 import { Checkbox } from "../ui/inputs.tsx";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
 import { obstacleTo, runCheck, useDoctor } from "./doctor-store.ts";
@@ -60,11 +60,7 @@ function FindingRow({ problem }: { problem: Problem }): ReactNode {
   const hasFile = useWorkspace((state) => state.files.has(file));
   return (
     <li>
-      {severity === "error" ? (
-        <CircleAlert className="bad" aria-label="Error" />
-      ) : (
-        <TriangleAlert className="warn" aria-label="Warning" />
-      )}
+      <SeverityIcon severity={severity} />
       <div className="grow">
         <div className="row">
           <strong className="mono grow">{code}</strong>

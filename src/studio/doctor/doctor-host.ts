@@ -1,8 +1,8 @@
-import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
 import { openBundle } from "../../catalog/open.ts";
 import { type CheckResult, checkOpened } from "../../doctor/check.ts";
 import type { Depth } from "../../doctor/examine.ts";
 import type { Progress } from "../../doctor/pace.ts";
+import type { BenchmarkBundle } from "../../env/benchmark.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 
 export interface CheckRequest {

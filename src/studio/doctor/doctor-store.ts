@@ -1,9 +1,9 @@
 import { proxy } from "comlink";
 import { create } from "zustand";
+import { messageOf } from "../../core/error.ts";
 import type { CheckResult } from "../../doctor/check.ts";
 import type { Depth } from "../../doctor/examine.ts";
 import type { Progress } from "../../doctor/pace.ts";
-import { messageOf } from "../../document/error.ts";
 import { settled } from "../language/analysis-store.ts";
 import { languageOf } from "../language/languages.ts";
 import { type Problem, reportProblems } from "../language/problems.ts";

@@ -1,11 +1,12 @@
 import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { basename } from "pathe";
 import type { ReactNode } from "react";
-import { countBySeverity } from "../../document/counted.ts";
-import { hasErrors } from "../../document/diagnostic.ts";
+import { countBySeverity } from "../../core/counted.ts";
+import { hasErrors } from "../../core/diagnostic.ts";
 import { isCurrent, useAnalysis } from "../language/analysis-store.ts";
 import { languageOf } from "../language/languages.ts";
 import { atOrigin, type Problem, useProblems } from "../language/problems.ts";
+import { SeverityIcon } from "../ui/feedback.tsx";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
 
 const MOST_LISTED = 200;
@@ -64,12 +65,8 @@ function ProblemRow({ problem }: { problem: Problem }): ReactNode {
   const message = basename(opening) === where ? rest.join(": ") : problem.message;
   return (
     <li>
-      <button type="button" title={problem.code} onClick={() => openFile(place.file, place)}>
-        {problem.severity === "error" ? (
-          <CircleAlert className="bad" aria-label="Error" />
-        ) : (
-          <TriangleAlert className="warn" aria-label="Warning" />
-        )}
+      <button type="button" className="choice" title={problem.code} onClick={() => openFile(place.file, place)}>
+        <SeverityIcon severity={problem.severity} />
         <span className="grow">
           {message} <span className="muted place">{where}</span>
         </span>

@@ -1,5 +1,6 @@
-import type { TextRange } from "../../document/diagnostic.ts";
+import type { TextRange } from "../../core/diagnostic.ts";
 import { decodeText, encodeText } from "../../files/file-source.ts";
+import { decodeXml, encodeXml } from "../../files/xml-text.ts";
 import { languageOf } from "../language/languages.ts";
 import { atOrigin, type Problem, useProblems } from "../language/problems.ts";
 import { changeFiles, useWorkspace } from "../workspace/workspace-store.ts";
@@ -42,18 +43,26 @@ function showMarkers(): void {
   }
 }
 
+function textOf(path: string, bytes: Uint8Array): string {
+  return languageOf(path).role === "model" ? decodeXml(bytes) : decodeText(bytes);
+}
+
+function bytesOf(path: string, text: string): Uint8Array {
+  return languageOf(path).role === "model" ? encodeXml(text) : encodeText(text);
+}
+
 export function modelOf(path: string, bytes: Uint8Array): monaco.editor.ITextModel {
   const known = opened.get(path);
   if (known) return known.model;
   // TypeScript may have made one for a script that another imports.
   monaco.editor.getModel(uriOf(path))?.dispose();
-  const model = monaco.editor.createModel(decodeText(bytes), languageOf(path).id, uriOf(path));
+  const model = monaco.editor.createModel(textOf(path, bytes), languageOf(path).id, uriOf(path));
   model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
   const entry = { model, bytes };
   opened.set(path, entry);
   model.onDidChangeContent(() => {
     if (isAdopting) return;
-    entry.bytes = encodeText(model.getValue());
+    entry.bytes = bytesOf(path, model.getValue());
     changeFiles([[path, entry.bytes]]);
   });
   showMarkers();
@@ -62,7 +71,7 @@ export function modelOf(path: string, bytes: Uint8Array): monaco.editor.ITextMod
 
 /** Takes in an outside edit as one step that can be undone. Only the lines that differ move, so the cursor stays. */
 function adopt(model: monaco.editor.ITextModel, bytes: Uint8Array): void {
-  const [before, after] = [model.getValue(), decodeText(bytes).replace(/\r\n?|\n/g, model.getEOL())];
+  const [before, after] = [model.getValue(), textOf(pathOf(model.uri), bytes).replace(/\r\n?|\n/g, model.getEOL())];
   const [old, fresh] = [before, after].map((text) => text.split(/(?<=\n)/));
   const most = Math.min(old.length, fresh.length);
   let [head, tail] = [0, 0];

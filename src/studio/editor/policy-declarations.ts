@@ -1,4 +1,5 @@
-import type { Space } from "../../robots/controller.ts";
+import { DTYPES, sizeOf } from "../../core/array.ts";
+import type { Space } from "../../core/space.ts";
 
 export interface Spaces {
   observation: readonly Space[];
@@ -7,15 +8,17 @@ export interface Spaces {
 
 const MOST_LABELS = 40;
 
-function describe({ low, labels }: Space): string {
-  const size = low.length === 1 ? "1 number" : `${low.length} numbers`;
+function describe({ shape, labels }: Space): string {
+  const size = sizeOf(shape) === 1 ? "1 number" : `${shape.join(" × ")} numbers`;
   const text = labels ? `${size}: ${labels.slice(0, MOST_LABELS).join(", ")}` : size;
   return `/** ${text.replaceAll("*/", "* /")}. */`;
 }
 
 /** What `import type { … } from "benchwright"` means in a script. Without `spaces`, any term may exist. */
 export function policyDeclarations(spaces?: Spaces): string {
-  const terms = spaces?.observation.map((space) => `${describe(space)}\n${JSON.stringify(space.name)}: Float64Array;`);
+  const terms = spaces?.observation.map(
+    (space) => `${describe(space)}\n${JSON.stringify(space.name)}: ${DTYPES[space.dtype].array.name};`,
+  );
   return `
 declare module "benchwright" {
   export interface Observation {
@@ -29,6 +32,7 @@ declare module "benchwright" {
     /** Control steps taken so far. */
     readonly step: number;
     readonly instruction: string;
+    readonly observationSpaces: { name: string; dtype: string; shape: number[] }[];
     readonly actionSpace: { name: string; shape: number[]; low: number[]; high: number[]; labels?: string[] };
     /** Uniform in [0, 1). It depends on the episode's index, never on its seed. */
     random(): number;

@@ -1,18 +1,10 @@
 import { liberoEntries, ROBOSUITE_ENTRIES } from "../packs/libero-entries.ts";
 import { METAWORLD_ENTRIES } from "../packs/metaworld-entries.ts";
 import { copyBundled, hasCopyOf, listBundled, openBundled } from "./bundled-benchmarks.ts";
+import type { GalleryEntry } from "./gallery-entry.ts";
 
 /** Drawn by the studio's own viewport: `npm run pictures`. */
 const PICTURES = import.meta.glob<string>("./pictures/*.webp", { query: "?no-inline", import: "default", eager: true });
-
-export interface GalleryEntry {
-  name: string;
-  description: string;
-  picture?: string;
-  open(): unknown;
-  /** Given where `open` leads to the user's own copy. */
-  copyAgain?(): unknown;
-}
 
 export function gallerySections(): { title: string; entries: GalleryEntry[] }[] {
   const bundled = listBundled().map(({ name, instruction }) => ({

@@ -1,6 +1,6 @@
 import { Bot, Boxes, FileCode, ListChecks, type LucideIcon, SlidersHorizontal, Target } from "lucide-react";
 import { basename, dirname, join } from "pathe";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { encodeText, textFiles } from "../../files/file-source.ts";
 import { modelSpecText } from "../language/model-spec.ts";
 import { usePreview } from "../preview/preview-store.ts";

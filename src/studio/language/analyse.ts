@@ -1,9 +1,9 @@
 import { normalize } from "pathe";
-import type { Benchmark } from "../../benchmark/benchmark.ts";
 import { type AuthoredFile, readAuthoredFile } from "../../catalog/authored-file.ts";
 import { inspectFile } from "../../catalog/lint.ts";
 import { openBenchmark } from "../../catalog/open.ts";
-import { type Diagnostic, hasErrors } from "../../document/diagnostic.ts";
+import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
+import type { Benchmark } from "../../env/benchmark.ts";
 import { type FileSource, layeredSource, memorySource, resolveFrom, textFiles } from "../../files/file-source.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import { checkTask, type Task } from "../../manifest/task.ts";
@@ -28,8 +28,9 @@ export interface Analysis {
 
 type Findings = Omit<Analysis, "reads">;
 
-function toPreviewed({ bundle, digest, summary, manifest }: Benchmark, file?: string): PreviewedBenchmark | undefined {
-  return bundle && { file, bundle, digest, summary, manifest };
+function toPreviewed(benchmark: Benchmark, file?: string): PreviewedBenchmark | undefined {
+  const { bundle, digest, revision, summary, manifest } = benchmark;
+  return bundle && { file, bundle, digest, revision, summary, manifest };
 }
 
 function ignore(): void {}

@@ -1,6 +1,6 @@
 import { dirname } from "pathe";
-import { hasErrors } from "../../document/diagnostic.ts";
-import { messageOf } from "../../document/error.ts";
+import { hasErrors } from "../../core/diagnostic.ts";
+import { messageOf } from "../../core/error.ts";
 import { taskForm } from "../../manifest/form.ts";
 import { usePacks } from "../packs/packs-store.ts";
 import { usePreview } from "../preview/preview-store.ts";

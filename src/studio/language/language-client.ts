@@ -1,5 +1,5 @@
 import { wrap } from "comlink";
-import { BenchwrightError, fromErrorReport } from "../../document/error.ts";
+import { BenchwrightError, fromErrorReport } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { useWorkspace } from "../workspace/workspace-store.ts";
 import type { LanguageApi, LanguageHost } from "./language-host.ts";

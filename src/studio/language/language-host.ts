@@ -1,13 +1,15 @@
-import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
 import { resolveConfig } from "../../catalog/env-config.ts";
 import { createLanguageService, type LanguageService } from "../../catalog/language-service.ts";
 import { openBundle } from "../../catalog/open.ts";
-import type { Path } from "../../document/diagnostic.ts";
-import { type ErrorReport, toErrorReport } from "../../document/error.ts";
+import type { Path } from "../../core/diagnostic.ts";
+import { type ErrorReport, toErrorReport } from "../../core/error.ts";
+import { isRecord } from "../../core/values.ts";
 import { parseDocument } from "../../document/parse.ts";
-import { isRecord } from "../../document/values.ts";
+import type { BenchmarkBundle } from "../../env/benchmark.ts";
 import { decodeText, type FileMap, memorySource } from "../../files/file-source.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
+import type { PolicyChoice } from "../../policy/policy-choice.ts";
+import { type RunSetup, selectRun, setUpRun } from "../../runs/run-setup.ts";
 import { BddlDocument } from "../../suites/libero/bddl/document.ts";
 import { isBddl } from "../../suites/libero/names.ts";
 import { inspectOfficial } from "../audit/inspect-official.ts";
@@ -22,6 +24,7 @@ export interface LanguageApi extends LanguageService {
   linesOf(path: string, clauses: Path[]): (number | undefined)[];
   /** Of the first scenario that `envConfig` selects. */
   spacesOf(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<Spaces>;
+  setUpRun(bundle: BenchmarkBundle, envConfig: EnvConfig, policy: PolicyChoice): Promise<RunSetup>;
   /** The bundle as a recording holds it. */
   wholeBundle(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<BenchmarkBundle>;
   inspectOfficial: typeof inspectOfficial;
@@ -56,6 +59,11 @@ export class LanguageHost {
     analyse: (path) => analyse(memorySource(this.#files), path),
     linesOf: (path, clauses) => linesOf(this.#files, path, clauses),
     spacesOf,
+    async setUpRun(bundle, chosen, policy) {
+      const benchmark = await openBundle(bundle);
+      const envConfig = resolveConfig(benchmark, { envConfig: chosen });
+      return setUpRun(benchmark, await selectRun(benchmark, envConfig), { bundle, envConfig, policy });
+    },
     wholeBundle: async (bundle, envConfig) => (await (await openBundle(bundle)).wholeBundle?.(envConfig)) ?? bundle,
     inspectOfficial,
   };

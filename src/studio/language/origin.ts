@@ -1,4 +1,4 @@
-import type { TextRange } from "../../document/diagnostic.ts";
+import type { TextRange } from "../../core/diagnostic.ts";
 import type { Position } from "../../document/text.ts";
 
 /** The editor cuts a range at the end of its line. */

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { useShallow } from "zustand/react/shallow";
-import type { Diagnostic } from "../../document/diagnostic.ts";
+import type { Diagnostic } from "../../core/diagnostic.ts";
 import { useAnalysis } from "./analysis-store.ts";
 import { restOfLine } from "./origin.ts";
 

@@ -1,4 +1,4 @@
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { downloadOrigin } from "../../files/packs/download.ts";
 import { installPack, LARGEST_FILE_BYTES, type PackOrigin, tooLarge } from "../../files/packs/install.ts";
 import { holdsPack, LARGEST_ZIP_BYTES, type Listing, requirePack, zipListing } from "../../files/packs/listing.ts";

@@ -4,7 +4,7 @@ import { installedPacks } from "../../files/packs/installed.ts";
 import { STARTER_PROBLEM } from "../../suites/libero/bddl/starter.ts";
 import { OFFICIAL_TASKS, type OfficialTask, WHOLE } from "../../suites/libero/names.ts";
 import { summaryOf, TASK_NAMES } from "../../suites/robosuite/names.ts";
-import type { GalleryEntry } from "../gallery/gallery-entries.ts";
+import type { GalleryEntry } from "../gallery/gallery-entry.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { createFile } from "../workspace/file-actions.ts";
 import { freePath } from "../workspace/paths.ts";

@@ -1,7 +1,7 @@
 // The packs of the `benchwright studio` that serves this page, whose evaluator needs a copy of its own.
 import { zipSync } from "fflate";
 import { packStore } from "#pack-store";
-import { fromErrorReport } from "../../document/error.ts";
+import { fromErrorReport } from "../../core/error.ts";
 import { LICENSE, type PackOrigin } from "../../files/packs/install.ts";
 import { type Pack, readPackIndex } from "../../files/packs/packs.ts";
 import { launch } from "../app/launch.ts";

@@ -1,6 +1,6 @@
 import { benchmarkName, INSTRUCTIONS, MT10, SUITE } from "../../suites/metaworld/names.ts";
 import { bundledFolder } from "../gallery/bundled-benchmarks.ts";
-import type { GalleryEntry } from "../gallery/gallery-entries.ts";
+import type { GalleryEntry } from "../gallery/gallery-entry.ts";
 import { addFolder } from "../workspace/file-actions.ts";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
 import { taskEntry } from "./task-entry.ts";

@@ -1,5 +1,5 @@
 import { encodeText } from "../../files/file-source.ts";
-import type { GalleryEntry } from "../gallery/gallery-entries.ts";
+import type { GalleryEntry } from "../gallery/gallery-entry.ts";
 import { taskText } from "../gallery/template-texts.ts";
 import { createFile } from "../workspace/file-actions.ts";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";

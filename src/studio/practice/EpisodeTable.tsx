@@ -1,6 +1,6 @@
 import { CirclePlay } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { PracticeEpisode } from "../../rollout/practice-result.ts";
+import type { PracticeEpisode } from "../../runs/practice-result.ts";
 import { succeeded } from "../../scoring/aggregate.ts";
 import { usePlayer } from "../preview/player-store.ts";
 import { formatQuantity } from "../preview/verdict.ts";
@@ -10,7 +10,7 @@ import { type Run, replayEpisode } from "./practice-store.ts";
 
 const PAGE = 50;
 
-function EpisodeOutcome({ episode }: { episode: PracticeEpisode | undefined }): ReactNode {
+function OutcomeLabel({ episode }: { episode: PracticeEpisode | undefined }): ReactNode {
   if (!episode) return null;
   const { fault, success, failure } = episode;
   if (fault)
@@ -55,10 +55,11 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
         </thead>
         <tbody>
           {rows.slice(0, shown).map(([index, episode]) => (
-            <tr key={index} aria-current={episode === replayed}>
+            <tr key={index} className="choice" aria-current={episode === replayed}>
               <td>
                 <button
                   type="button"
+                  className="row"
                   aria-label={`Replay ${episode.benchmark ?? "episode"} ${episode.episode}`}
                   onClick={() => replayEpisode(run, index)}
                 >
@@ -69,11 +70,11 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
               <td className="number practice-wide">{episode.seed}</td>
               {baseline && (
                 <td>
-                  <EpisodeOutcome episode={partners.get(startOf(episode))} />
+                  <OutcomeLabel episode={partners.get(startOf(episode))} />
                 </td>
               )}
               <td>
-                <EpisodeOutcome episode={episode} />
+                <OutcomeLabel episode={episode} />
               </td>
               <td className="number">{episode.steps}</td>
               <td className="number">{formatQuantity(episode.cumulative_reward)}</td>

@@ -32,7 +32,7 @@ function PolicyOutput(): ReactNode {
   return (
     <details>
       <summary className="muted">What the policy printed</summary>
-      <pre className="practice-log">{logs.join("\n")}</pre>
+      <pre>{logs.join("\n")}</pre>
     </details>
   );
 }

@@ -1,9 +1,10 @@
 import { type ReactNode, useMemo } from "react";
-import { messageOf } from "../../document/error.ts";
+import { messageOf } from "../../core/error.ts";
 import { type Comparison, compareResults } from "../../scoring/compare.ts";
+import { span } from "../../scoring/intervals.ts";
 import { formatQuantity } from "../preview/verdict.ts";
 import { Notice } from "../ui/feedback.tsx";
-import { interval, percent } from "./format.ts";
+import { percent } from "./format.ts";
 import { type Run, titleOf } from "./practice-store.ts";
 
 function signed(value: number): string {
@@ -46,7 +47,7 @@ export function RunComparison({ a, b }: { a: Run; b: Run }): ReactNode {
               <td className="number">{percent(rates.a)}</td>
               <td className="number">{percent(rates.b)}</td>
               <td className="number">{points(rates.difference)} points</td>
-              <td className="number">{interval(rates.ci, points)}</td>
+              <td className="number">{span(rates.ci, points)}</td>
             </tr>
           ))}
           {reward && (
@@ -55,7 +56,7 @@ export function RunComparison({ a, b }: { a: Run; b: Run }): ReactNode {
               <td className="number">{formatQuantity(reward.a)}</td>
               <td className="number">{formatQuantity(reward.b)}</td>
               <td className="number">{signed(reward.difference)}</td>
-              <td className="number">{reward.ci && interval(reward.ci, signed)}</td>
+              <td className="number">{reward.ci && span(reward.ci, signed)}</td>
             </tr>
           )}
         </tbody>

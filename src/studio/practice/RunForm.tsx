@@ -1,9 +1,10 @@
 import { FolderOpen, Play, Square } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Field, Input, Select } from "../ui/inputs.tsx";
 import { attempt } from "../ui/toasts.ts";
+import { pickFiles } from "../workspace/dropped-files.ts";
 import { PolicyPicker } from "./PolicyPicker.tsx";
 import { CORES, MOST_EPISODES, type RunOptions, startRun, usePractice } from "./practice-store.ts";
 import { openRecording, RECORDING_EXTENSION } from "./run-files.ts";
@@ -12,23 +13,8 @@ function setOption(option: keyof RunOptions, value: number): void {
   usePractice.setState(({ options }) => ({ options: { ...options, [option]: value } }));
 }
 
-function OpenRecording(): ReactNode {
-  const chooser = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <IconButton icon={FolderOpen} label="Open a recording" onClick={() => chooser.current?.click()} />
-      <input
-        ref={chooser}
-        type="file"
-        accept={RECORDING_EXTENSION}
-        hidden
-        onChange={({ target }) => {
-          for (const file of target.files ?? []) attempt(() => openRecording(file));
-          target.value = "";
-        }}
-      />
-    </>
-  );
+async function pickRecordings(): Promise<void> {
+  for (const [, file] of await pickFiles({ accept: RECORDING_EXTENSION })) await attempt(() => openRecording(file));
 }
 
 export function RunForm(): ReactNode {
@@ -37,7 +23,7 @@ export function RunForm(): ReactNode {
   const hasBenchmark = usePreview((state) => state.benchmark !== undefined);
   return (
     <form
-      className="practice-form"
+      className="row practice-form"
       onSubmit={(event) => {
         event.preventDefault();
         startRun();
@@ -80,7 +66,7 @@ export function RunForm(): ReactNode {
         </Button>
       )}
       <span className="grow" />
-      <OpenRecording />
+      <IconButton icon={FolderOpen} label="Open a recording" onClick={pickRecordings} />
     </form>
   );
 }

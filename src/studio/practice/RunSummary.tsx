@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import type { PracticeResult } from "../../rollout/practice-result.ts";
+import type { PracticeResult } from "../../runs/practice-result.ts";
+import { span } from "../../scoring/intervals.ts";
 import { formatQuantity } from "../preview/verdict.ts";
 import { Badge, Notice } from "../ui/feedback.tsx";
-import { interval, percent } from "./format.ts";
+import { percent } from "./format.ts";
 
 /** These have places of their own. */
 const STANDARD_METRICS = ["success_rate", "episode_reward", "episode_length"];
@@ -26,7 +27,7 @@ function Members({ members }: { members: NonNullable<PracticeResult["benchmarks"
               {member.n_success}/{member.n_episodes}
             </td>
             <td className="number">{percent(member.success_rate)}</td>
-            <td className="number">{interval(member.success_rate_ci, percent)}</td>
+            <td className="number">{span(member.success_rate_ci, percent)}</td>
           </tr>
         ))}
       </tbody>
@@ -54,7 +55,7 @@ export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
             <Badge>Practice</Badge>
             {result.policy.privileged && <Badge tone="warn">Privileged</Badge>}
           </span>
-          <span className="muted">95% interval {interval(success_rate_ci, percent)}</span>
+          <span className="muted">95% interval {span(success_rate_ci, percent)}</span>
         </div>
         {figures.map(([name, value]) => (
           <div key={name}>
@@ -63,6 +64,11 @@ export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
           </div>
         ))}
       </section>
+      {result.warnings.map(({ message }) => (
+        <Notice key={message} tone="warn">
+          {message}
+        </Notice>
+      ))}
       {n_faults > 0 && (
         <Notice tone="warn">
           {n_faults} of {n_episodes} episodes faulted, and count at their worst.

@@ -1,5 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { runDigest } from "../../env/renderer-facts.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Select } from "../ui/inputs.tsx";
@@ -26,9 +27,10 @@ function optionsOf(runs: readonly Run[]): ReactNode {
 
 /** Says so where a run is not of what the editor now holds. */
 function Provenance({ run: { result } }: { run: Run }): ReactNode {
-  const name = usePreview((state) => state.benchmark?.summary.name);
-  const isCurrent = usePreview((state) => state.benchmark?.digest === result.digest);
-  if (isCurrent) return null;
+  const edited = usePreview((state) => state.benchmark);
+  if (edited && runDigest(edited.digest, result.renderer) === result.digest && edited.revision === result.revision)
+    return null;
+  const name = edited?.summary.name;
   const subject = name === result.benchmark ? `another version of ${name}` : result.benchmark;
   return <p className="warn">This run is of {subject}, not of what the editor now holds.</p>;
 }

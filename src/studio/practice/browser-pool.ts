@@ -1,11 +1,11 @@
 import { transfer } from "comlink";
-import { BenchwrightError } from "../../document/error.ts";
-import type { WorkerReply, WorkerTask } from "../../rollout/episode-host.ts";
-import type { WorkerPool } from "../../rollout/episode-job.ts";
-import { createWatchedPool } from "../../rollout/watched-pool.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { playTask, WorkerReply, WorkerTask } from "../../runs/pools/episode-host.ts";
+import type { EpisodePool } from "../../runs/pools/pool.ts";
+import { runWatched } from "../../runs/pools/port-worker.ts";
 import { WorkerLink } from "../preview/worker-link.ts";
 
-type EpisodeLink = WorkerLink<(task: WorkerTask) => Promise<WorkerReply>>;
+type EpisodeLink = WorkerLink<typeof playTask>;
 
 function startWorker(): EpisodeLink {
   return new WorkerLink(
@@ -13,41 +13,31 @@ function startWorker(): EpisodeLink {
   );
 }
 
-/** A page's workers, for a caller that has at most `size` tasks out. They stay, since the engine's first steps are slow. */
-export function createBrowserPool(size: number): WorkerPool {
+/**
+ * A page's workers, for a caller that has at most `size` tasks out, and none at the close.
+ * They stay, since the engine's first steps are slow.
+ */
+export function createBrowserPool(size: number): EpisodePool {
   const idle: EpisodeLink[] = [];
-  const closing = new AbortController();
-  const pool = createWatchedPool({
-    size,
-    async send(task, signal) {
-      const link = idle.pop() ?? startWorker();
-      const reply = await link.call<WorkerReply>(
-        (run) => run(transfer(task, [task.port])),
-        AbortSignal.any([signal, closing.signal]),
-      );
-      idle.push(link);
-      return reply;
-    },
-    async close() {
-      closing.abort();
-      for (const link of idle.splice(0)) link.end();
-    },
-  });
 
-  /** An episode depends on nothing but its job, so one whose worker was lost is simply run again. */
-  async function withSpare<Result>(task: () => Promise<Result>): Promise<Result> {
-    try {
-      return await task();
-    } catch (error) {
-      if (!(error instanceof BenchwrightError && error.code === "worker-lost")) throw error;
-      idle.push(startWorker());
-      return task();
-    }
+  async function send(task: WorkerTask, signal: AbortSignal): Promise<WorkerReply> {
+    const link = idle.pop() ?? startWorker();
+    const reply = await link.call<WorkerReply>((run) => run(transfer(task, [task.port])), signal);
+    idle.push(link);
+    return reply;
   }
 
   return {
-    ...pool,
-    plan: (setup, signal) => withSpare(() => pool.plan(setup, signal)),
-    run: (setup, job, signal) => withSpare(() => pool.run(setup, job, signal)),
+    size,
+    run: (setup, job, signal) =>
+      runWatched(send, setup, job, { signal }).catch((error) => {
+        if (!(error instanceof BenchwrightError && error.code === "worker-lost")) throw error;
+        // An episode depends on nothing but its job, so one whose worker was lost is simply run again.
+        idle.push(startWorker());
+        return runWatched(send, setup, job, { signal });
+      }),
+    async close() {
+      for (const link of idle.splice(0)) link.end();
+    },
   };
 }

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { messageOf } from "../../document/error.ts";
+import { messageOf } from "../../core/error.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
 import { readPolicy } from "../../policy/read-policy.ts";
 import { usePreview } from "../preview/preview-store.ts";

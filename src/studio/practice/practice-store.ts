@@ -1,12 +1,13 @@
 import { create } from "zustand";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
-import { resolveEnvConfig } from "../../manifest/resolve.ts";
-import type { RunSetup, WorkerPool } from "../../rollout/episode-job.ts";
-import { type PracticeProgress, runPractice } from "../../rollout/practice.ts";
-import { requireScore } from "../../rollout/practice-result.ts";
-import type { Recording } from "../../rollout/recording.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
+import type { Recording } from "../../records/recording.ts";
+import type { EpisodePool } from "../../runs/pools/pool.ts";
+import { type PracticeProgress, runPractice } from "../../runs/practice.ts";
+import { requireScore } from "../../runs/practice-result.ts";
+import type { RunSetup } from "../../runs/run-setup.ts";
 import { succeeded } from "../../scoring/aggregate.ts";
 import { settled } from "../language/analysis-store.ts";
+import { ask } from "../language/language-client.ts";
 import { playReplay, usePlayer } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { createBrowserPool } from "./browser-pool.ts";
@@ -51,12 +52,14 @@ export const usePractice = create<PracticeState>(() => ({
   logs: [],
 }));
 
-let pool: WorkerPool | undefined;
+let pool: EpisodePool | undefined;
 
-function poolOf(size: number): WorkerPool {
-  if (pool?.size === size) return pool;
+/** A policy server keeps the state of one episode at a time, and each run opens a connection of its own. */
+function poolFor({ policy }: RunSetup, workers: number): EpisodePool {
+  const isServer = policy.kind === "openpi";
+  if (!isServer && pool?.size === workers) return pool;
   pool?.close();
-  pool = createBrowserPool(size);
+  pool = createBrowserPool(isServer ? 1 : workers);
   return pool;
 }
 
@@ -77,12 +80,9 @@ async function currentSetup(): Promise<RunSetup> {
   const { benchmark, envConfig, stale } = usePreview.getState();
   if (!benchmark) throw new BenchwrightError("no-benchmark", "Open a benchmark first.");
   if (stale) throw new BenchwrightError("invalid-benchmark", "The benchmark has errors. Mend them, then run again.");
-  const resolved = resolveEnvConfig(benchmark.manifest, envConfig);
-  if (resolved.diagnostics)
-    throw new BenchwrightError("bad-env-config", resolved.diagnostics.map(({ message }) => message).join("\n"));
   const policy = await readChosenPolicy();
   const isZero = policy.kind === "reference" && usePlayer.getState().lacksReference;
-  return { bundle: benchmark.bundle, envConfig: resolved.env_config, policy: isZero ? { kind: "zero" } : policy };
+  return ask("setUpRun", benchmark.bundle, envConfig, isZero ? { kind: "zero" } : policy);
 }
 
 function noteProgress({ finished, total, episode, logs }: PracticeProgress): void {
@@ -116,9 +116,7 @@ export async function startRun(): Promise<void> {
     if (!Number.isInteger(episodes) || episodes < 1 || episodes > MOST_EPISODES)
       throw new BenchwrightError("usage", `Give 1 to ${MOST_EPISODES} episodes. For more, use "benchwright run".`);
     const setup = await currentSetup();
-    // A policy server keeps the state of one episode at a time.
-    const workerPool = poolOf(setup.policy.kind === "openpi" ? 1 : workers);
-    const { result, traces } = await runPractice(workerPool, setup, {
+    const { result, traces } = await runPractice(poolFor(setup, workers), setup, {
       episodes,
       seed,
       keep: "states",
@@ -142,6 +140,6 @@ export function replayEpisode(run: Run, index: number): void {
   playReplay({
     title: [titleOf(run), outcome.benchmark, `episode ${outcome.episode}`].filter(Boolean).join(", "),
     subject: { bundle, digest: result.digest, envConfig: result.env_config, scenario },
-    episode: { seed: outcome.seed, actions: traces[index].actions, outcome },
+    episode: { seed: outcome.seed, trace: traces[index], outcome },
   });
 }

@@ -1,12 +1,8 @@
-import type { Clause } from "../../benchmark/clause.ts";
-import type { Path } from "../../document/diagnostic.ts";
+import { isWithin, type Path } from "../../core/diagnostic.ts";
+import type { Clause } from "../../env/clause.ts";
 import type { ClauseInfo } from "./simulation.ts";
 
 type ClauseTone = "met" | "unmet" | "violated" | "clear" | "reward" | "start";
-
-function isWithin(path: Path, ancestor: Path): boolean {
-  return ancestor.length <= path.length && ancestor.every((key, depth) => key === path[depth]);
-}
 
 export function describeClauses(clauses: readonly Clause[]): ClauseInfo[] {
   const negations = clauses.filter((clause) => (clause.call?.name ?? clause.label) === "not");

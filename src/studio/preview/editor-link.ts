@@ -1,6 +1,6 @@
 import { leaveReplay, type Showing, usePlayer } from "./player-store.ts";
+import { isSameBenchmark } from "./preview-connection.ts";
 import { type ClauseReading, usePreview } from "./preview-store.ts";
-import { isSameBenchmark } from "./session.ts";
 
 /** The editor redraws its margins for each change. */
 const PUBLISH_EVERY_MS = 120;
@@ -12,10 +12,10 @@ export function showsEditedText(showing: Showing): boolean {
 
 function readingsOf(showing: Showing | undefined): ClauseReading[] {
   if (!showing || !showsEditedText(showing)) return [];
-  return showing.staging.clauses.flatMap(({ path, unit, kind }, place) => {
-    const { value, holds } = showing.moment.clauses[place];
-    return kind === "range" ? [] : [{ path, unit, value, holds }];
-  });
+  const { values, holds } = showing.rows[showing.current.step];
+  return showing.info.clauses.flatMap(({ path, unit, kind }, place) =>
+    kind === "range" ? [] : [{ path, unit, value: values[place], holds: kind === "term" ? undefined : holds[place] }],
+  );
 }
 
 /** Publishes the readings of the frame on screen, and follows the editor to another benchmark. Returns its end. */

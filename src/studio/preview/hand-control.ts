@@ -1,4 +1,4 @@
-import type { SimulatedEnv } from "../../benchmark/env.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
 import { clamp } from "../../math/portable.ts";
 import { add, cross, scale, subtract, type Vec3, vec3At } from "../../math/vector.ts";
 import { findId } from "../../physics/scene-index.ts";

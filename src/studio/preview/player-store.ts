@@ -1,6 +1,7 @@
 import { create } from "zustand";
-import type { SceneVisuals } from "../../physics/visuals.ts";
-import type { Moment, Pull, RecordedEpisode, Row, Staging, Subject } from "./simulation.ts";
+import type { SceneVisuals } from "../../physics/visuals/visuals.ts";
+import type { Painting } from "./paint.ts";
+import type { Pull, RecordedEpisode, Row, ShownStep, Subject, SubjectInfo } from "./simulation.ts";
 
 /** A finished episode to watch in place of the live one. */
 export interface Replay {
@@ -15,9 +16,9 @@ export interface Replay {
 /** What is on screen. Its parts always belong together. */
 export interface Showing {
   subject: Subject;
-  staging: Omit<Staging, "scene">;
+  info: Omit<SubjectInfo, "scene">;
   scene: SceneVisuals;
-  moment: Moment;
+  current: ShownStep;
   /** From the start to the furthest step simulated. */
   rows: readonly Row[];
   /** The live episode's seed; a replay has its own. */
@@ -42,10 +43,13 @@ interface PlayerState {
   pull?: Pull;
   sticks?: number[];
   wantsGhosts: boolean;
+  wantsPictures: boolean;
 
   showing?: Showing;
   /** The poses of the solids of `showing` in sampled starts. */
   ghosts?: Float32Array[];
+  /** One for each of the views of `showing`. While it moves, they may be of an earlier step. */
+  pictures?: { of: ShownStep; paintings: Painting[] };
   /** Whether the benchmark being edited has no reference policy, so that zero stands in for it. */
   lacksReference: boolean;
   loading: boolean;
@@ -63,18 +67,23 @@ export const usePlayer = create<PlayerState>(() => ({
   speed: 1,
   restarts: 0,
   wantsGhosts: false,
+  wantsPictures: false,
   lacksReference: false,
   loading: false,
 }));
 
-export function isAtEnd({ step, ending }: Moment): boolean {
-  return ending?.steps === step;
+export function isAtEnd({ step, outcome }: ShownStep): boolean {
+  return outcome?.steps === step;
+}
+
+export function observesPictures({ showing }: PlayerState): boolean {
+  return showing !== undefined && showing.info.views.length > 0;
 }
 
 export function togglePlaying(): void {
   usePlayer.setState(({ playing, showing }) => ({
     playing: !playing,
-    ...(!playing && showing && isAtEnd(showing.moment) && { seek: 0 }),
+    ...(!playing && showing && isAtEnd(showing.current) && { seek: 0 }),
   }));
 }
 
@@ -84,7 +93,7 @@ export function seekTo(step: number): void {
 
 export function stepBy(steps: number): void {
   const { seek, showing } = usePlayer.getState();
-  seekTo((seek ?? showing?.moment.step ?? 0) + steps);
+  seekTo((seek ?? showing?.current.step ?? 0) + steps);
 }
 
 export function restart(): void {
@@ -99,7 +108,7 @@ export function changeSpeed(notches: number): void {
   usePlayer.setState(({ speed }) => ({ speed: SPEEDS[SPEEDS.indexOf(speed) + notches] ?? speed }));
 }
 
-/** Plays a finished episode in the viewport, by simulating its actions again. */
+/** Plays a finished episode in the viewport. */
 export function playReplay(replay: Replay): void {
   usePlayer.setState({ replay, seek: undefined, playing: !matchMedia("(prefers-reduced-motion: reduce)").matches });
 }

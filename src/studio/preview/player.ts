@@ -1,10 +1,11 @@
-import { messageOf } from "../../document/error.ts";
+import { messageOf } from "../../core/error.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
 import { toast } from "../ui/toasts.ts";
+import { Pacer } from "./pacer.ts";
 import { isAtEnd, nextSeed, type Showing, usePlayer } from "./player-store.ts";
+import { isSameBenchmark, isSameEpisode, isSameSubject, PreviewConnection, type Wish } from "./preview-connection.ts";
 import { usePreview } from "./preview-store.ts";
-import { isSameBenchmark, isSameEpisode, isSameSubject, Session, type Wish } from "./session.ts";
-import type { Hands, Moment } from "./simulation.ts";
+import type { Hands, ShownStep } from "./simulation.ts";
 import { WorkerLost } from "./worker-link.ts";
 
 const GHOST_SEEDS = Array.from({ length: 12 }, (_, seed) => seed);
@@ -34,8 +35,13 @@ function isSameWish(a: Wish | undefined, b: Wish): boolean {
   return a !== undefined && isSameEpisode(a, b) && isSameSubject(a.subject, b.subject);
 }
 
-function hasArrived({ step, ending }: Moment, target: number): boolean {
-  return step === Math.min(target, ending?.steps ?? target);
+function hasArrived({ step, outcome }: ShownStep, target: number): boolean {
+  return step === Math.min(target, outcome?.steps ?? target);
+}
+
+function lacksPictures({ current }: Showing): boolean {
+  const { wantsPictures, pictures } = usePlayer.getState();
+  return wantsPictures && pictures?.of !== current;
 }
 
 /**
@@ -43,8 +49,8 @@ function hasArrived({ step, ending }: Moment, target: number): boolean {
  * drawn, and for the step that the clock has reached by then, so a slow display drops frames and not speed.
  */
 export class Player {
-  private session?: Session;
-  /** What `session` is playing. */
+  private connection?: PreviewConnection;
+  /** What `connection` is playing. */
   private granted?: Wish;
   /** The last wish that was tried, which a failure does not clear. */
   private tried?: Wish;
@@ -53,6 +59,7 @@ export class Player {
   private clock?: number;
   /** How long the last frame kept the player waiting. */
   private drawingMs = 0;
+  private painting = new Pacer();
   private wake = (): void => {};
   private isStopped = false;
   private readonly unsubscribe = [usePlayer, usePreview].map((store) => store.subscribe(() => this.wake()));
@@ -65,7 +72,7 @@ export class Player {
   stop(): void {
     this.isStopped = true;
     for (const unsubscribe of this.unsubscribe) unsubscribe();
-    this.session?.link.end();
+    this.connection?.link.end();
     this.wake();
   }
 
@@ -89,12 +96,16 @@ export class Player {
     const { showing, problem, seek, playing, pull, sticks, ghosts, wantsGhosts } = usePlayer.getState();
     if (!isSameWish(this.tried, wish)) this.losses = 0;
     else if (problem !== undefined) return this.idle();
-    this.session?.link.ended.throwIfAborted();
-    if (!this.session || !showing || !isSameWish(this.granted, wish)) return this.begin(wish, showing);
-    if (wantsGhosts && !ghosts) return usePlayer.setState({ ghosts: await this.session.sampleStarts(GHOST_SEEDS) });
-    if (seek !== undefined) return this.seek(this.session, wish, seek);
-    if (isAtEnd(showing.moment)) return playing ? this.finish(showing) : this.idle();
-    if (playing || pull || sticks?.some((stick) => stick !== 0)) return this.play(this.session, wish, showing);
+    this.connection?.link.ended.throwIfAborted();
+    if (!this.connection || !showing || !isSameWish(this.granted, wish)) return this.begin(wish, showing);
+    if (wantsGhosts && !ghosts) return usePlayer.setState({ ghosts: await this.connection.sampleStarts(GHOST_SEEDS) });
+    const isDriven = playing || pull !== undefined || sticks?.some((stick) => stick !== 0);
+    const isMoving = seek !== undefined || (isDriven && !isAtEnd(showing.current));
+    // The worker cannot simulate while it draws, so a moving episode skips pictures.
+    if (lacksPictures(showing) && (!isMoving || this.painting.isDue)) return this.paint(this.connection, showing);
+    if (seek !== undefined) return this.seek(this.connection, wish, seek);
+    if (isAtEnd(showing.current)) return playing ? this.finish(showing) : this.idle();
+    if (isDriven) return this.play(this.connection, wish, showing);
     return this.idle();
   }
 
@@ -103,57 +114,61 @@ export class Player {
     const isEdit = !!tried && isSameEpisode(tried, wish) && isSameBenchmark(tried.subject, wish.subject);
     this.tried = wish;
     this.granted = this.clock = undefined;
+    this.painting = new Pacer();
     usePlayer.setState({ loading: true, problem: undefined });
-    if (!this.session) {
-      this.session = new Session();
-      this.session.link.ended.addEventListener("abort", () => this.wake());
+    if (!this.connection) {
+      this.connection = new PreviewConnection();
+      this.connection.link.ended.addEventListener("abort", () => this.wake());
     }
-    const { session } = this;
-    const isWanted = (): boolean => isSameWish(currentWish(), wish);
-    let moment = await session.begin(wish, before, isEdit);
-    // A replay is simulated to its end first, so that its plots and its verdict are there from the start.
-    while (wish.replay && !moment.ending && isWanted()) moment = await session.goTo(Infinity);
-    // An edit keeps the place in the episode, so that its effect on that moment can be seen.
-    const place = isEdit && before ? before.moment.step : 0;
-    if (moment.step !== place) moment = await session.goTo(place);
+    const { connection } = this;
+    let current = await connection.begin(wish, before, isEdit);
+    // An edit keeps the place in the episode, so that its effect on that step can be seen.
+    const place = isEdit && before ? before.current.step : 0;
+    if (current.step !== place) current = await connection.goTo(place);
     this.granted = wish;
-    const showing = session.showing(moment, wish);
+    const showing = connection.showing(current, wish);
     usePlayer.setState(({ ghosts, seek }) => ({
       showing,
+      pictures: undefined,
       loading: false,
-      ...(!wish.replay && { lacksReference: !showing.staging.hasReference }),
+      ...(!wish.replay && { lacksReference: !showing.info.hasReference }),
       ghosts: before && isSameSubject(before.subject, wish.subject) ? ghosts : undefined,
-      seek: seek ?? (hasArrived(moment, place) ? undefined : place),
+      seek: seek ?? (hasArrived(current, place) ? undefined : place),
     }));
     await this.present(false);
   }
 
-  private async seek(session: Session, wish: Wish, target: number): Promise<void> {
-    this.clock = undefined;
-    const moment = await session.goTo(target);
-    usePlayer.setState(({ seek }) => ({
-      showing: session.showing(moment, wish),
-      seek: seek === target && hasArrived(moment, target) ? undefined : seek,
-    }));
-    // Steps on the way are not drawn: on slow graphics that would be most of the wait.
-    if (hasArrived(moment, target)) await this.present(true);
+  private async paint(connection: PreviewConnection, { current }: Showing): Promise<void> {
+    const paintings = await this.painting.run(() => connection.paint());
+    usePlayer.setState({ pictures: { of: current, paintings } });
   }
 
-  private async play(session: Session, wish: Wish, { moment: { step }, staging }: Showing): Promise<void> {
+  private async seek(connection: PreviewConnection, wish: Wish, target: number): Promise<void> {
+    this.clock = undefined;
+    const current = await connection.goTo(target);
+    usePlayer.setState(({ seek }) => ({
+      showing: connection.showing(current, wish),
+      seek: seek === target && hasArrived(current, target) ? undefined : seek,
+    }));
+    // Steps on the way are not drawn: on slow graphics that would be most of the wait.
+    if (hasArrived(current, target)) await this.present(true);
+  }
+
+  private async play(connection: PreviewConnection, wish: Wish, { current: { step }, info }: Showing): Promise<void> {
     const { speed, pull, sticks } = usePlayer.getState();
-    const stepMs = (1000 * staging.controlPeriod) / speed;
+    const stepMs = (1000 * info.controlPeriod) / speed;
     const now = performance.now();
     this.clock = Math.max(this.clock ?? now - stepMs, now - stepMs - LONGEST_GAP_MS);
     const steps = Math.floor((now - this.clock) / stepMs + 1e-6);
     if (steps === 0) return void (await new Promise(requestAnimationFrame));
     const hands: Hands = { pull, sticks };
-    let moment: Moment;
+    let current: ShownStep;
     // The slower the drawing, the more there is to simulate between frames, and the longer it may take.
-    do moment = await session.goTo(step + steps, hands);
-    while (!hasArrived(moment, step + steps) && performance.now() < now + this.drawingMs);
+    do current = await connection.goTo(step + steps, hands);
+    while (!hasArrived(current, step + steps) && performance.now() < now + this.drawingMs);
     // A simulation that cannot keep up runs slow; it builds up no debt.
-    this.clock = moment.step === step + steps ? this.clock + steps * stepMs : now;
-    usePlayer.setState({ showing: session.showing(moment, wish) });
+    this.clock = current.step === step + steps ? this.clock + steps * stepMs : now;
+    usePlayer.setState({ showing: connection.showing(current, wish) });
     const drawingFrom = performance.now();
     await this.present(true);
     this.drawingMs = performance.now() - drawingFrom;
@@ -161,8 +176,8 @@ export class Player {
 
   /** A policy goes on to the next seed. Anything that the user may want to look into stays on screen. */
   private async finish(showing: Showing): Promise<void> {
-    const { replay, moment } = showing;
-    if (replay || moment.touched || moment.ending?.fault) return usePlayer.setState({ playing: false });
+    const { replay, current } = showing;
+    if (replay || current.touched || current.outcome?.fault) return usePlayer.setState({ playing: false });
     this.clock = undefined;
     await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
     const { playing, seek } = usePlayer.getState();
@@ -177,13 +192,14 @@ export class Player {
   }
 
   private fail(error: unknown): void {
+    const wasUnderWay = this.granted !== undefined;
     this.granted = undefined;
-    this.session?.forget();
+    this.connection?.forget();
     if (!(error instanceof WorkerLost)) {
-      usePlayer.setState({ problem: messageOf(error), loading: false });
+      usePlayer.setState({ problem: messageOf(error), loading: false, ...(wasUnderWay && { playing: false }) });
       return;
     }
-    this.session = undefined;
+    this.connection = undefined;
     const problem = `The simulation worker stopped again: ${error.message}. Look for a policy call that never ends, or try a smaller scene.`;
     if (this.losses++ === 0) toast("info", `The simulation worker was restarted, because ${error.message}.`);
     else usePlayer.setState({ problem, loading: false });

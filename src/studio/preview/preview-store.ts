@@ -1,17 +1,14 @@
 import { create } from "zustand";
-import type { BenchmarkBundle, BenchmarkSummary } from "../../benchmark/benchmark.ts";
-import type { Path } from "../../document/diagnostic.ts";
-import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
+import type { Path } from "../../core/diagnostic.ts";
+import type { Benchmark, BenchmarkBundle } from "../../env/benchmark.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
 
 /** A valid benchmark, as plain data. */
-export interface PreviewedBenchmark {
+export interface PreviewedBenchmark extends Pick<Benchmark, "digest" | "revision" | "summary" | "manifest"> {
   /** Its file in the workspace; absent for an adapter's task, which has none. */
   file?: string;
   bundle: BenchmarkBundle;
-  digest: string;
-  summary: BenchmarkSummary;
-  manifest: Manifest;
 }
 
 export interface ClauseReading {

@@ -1,12 +1,13 @@
-import type { BenchmarkBundle } from "../../benchmark/benchmark.ts";
-import type { Clause, Shape } from "../../benchmark/clause.ts";
-import type { EpisodeSummary } from "../../benchmark/env.ts";
+import type { BenchmarkBundle } from "../../env/benchmark.ts";
+import type { Clause, Shape } from "../../env/clause.ts";
+import type { CameraView } from "../../env/env.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import type { Seed } from "../../math/rng.ts";
 import type { Vec3 } from "../../math/vector.ts";
-import type { FrameVisuals, SceneVisuals } from "../../physics/visuals.ts";
+import type { FrameVisuals, SceneVisuals } from "../../physics/visuals/visuals.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
-import type { EpisodeFault } from "../../scoring/episode.ts";
+import type { EpisodeTrace } from "../../runs/episode-job.ts";
+import type { EpisodeOutcome } from "../../scoring/episode.ts";
 
 /** What the viewport shows. */
 export interface Subject {
@@ -37,7 +38,7 @@ export interface DriveAxis {
 }
 
 /** A subject that is loaded. */
-export interface Staging {
+export interface SubjectInfo {
   /** Equal for two that look the same. */
   sceneKey: string;
   /** Left out where the caller already has the scene of this key. */
@@ -52,6 +53,8 @@ export interface Staging {
   controlPeriod: number;
   clauses: ClauseInfo[];
   axes: DriveAxis[];
+  /** The pictures of the observation. */
+  views: readonly CameraView[];
   /** The base of a robot that can travel. */
   traveller?: number;
   /** The size of the engine's memory. */
@@ -60,9 +63,9 @@ export interface Staging {
 
 export interface RecordedEpisode {
   seed: Seed;
-  /** A row for each step. */
-  actions: Float64Array;
-  outcome: Pick<Ending, "steps" | "state_hash" | "fault">;
+  /** Without states, as from an audit bundle, its actions are simulated once to find them. */
+  trace: EpisodeTrace;
+  outcome: Partial<EpisodeOutcome> & Pick<EpisodeOutcome, "steps">;
 }
 
 /** Where an episode's actions come from. */
@@ -87,45 +90,25 @@ export interface Hands {
   sticks?: number[];
 }
 
-export interface ClauseState {
-  /** A condition's margin, a term's value, or NaN. */
-  value: number;
-  holds?: boolean;
-  shapes: Shape[];
-}
-
-export interface Ending extends EpisodeSummary {
-  fault?: EpisodeFault;
-}
-
-/** Of one step: the reward, then each clause's value, and whether each holds. */
+/** The reward of one step, and a reading of each clause. */
 export interface Row {
   reward: number;
+  /** A condition's margin, a term's value, or NaN. */
   values: number[];
   holds: boolean[];
 }
 
 /** One step of the episode on screen. */
-export interface Moment {
+export interface ShownStep {
   step: number;
   visuals: FrameVisuals;
-  clauses: ClauseState[];
+  /** For each clause. */
+  shapes: Shape[][];
   /** The rows from `firstRow` on, which replace any that were sent before. Row 0 is the start. */
   firstRow: number;
   rows: Row[];
   /** Whether a hand has driven or pulled in it. */
   touched: boolean;
-  /** Known once the episode has been simulated to its end, whichever step is shown. */
-  ending?: Ending;
-}
-
-/** What the simulation worker does. The page asks for each frame, so frames never queue up. */
-export interface Simulation {
-  open(subject: Subject, knownSceneKey?: string): Promise<Staging>;
-  /** With `keepsHandwork`, it repeats what was done by hand in the episode before. */
-  begin(driver: Driver, keepsHandwork?: boolean): Promise<Moment>;
-  /** Goes towards `step` for a short while; the moment tells how far it got. */
-  goTo(step: number, hands?: Hands): Promise<Moment>;
-  /** The poses of the solids at the start of each seed. The episode on screen stays as it is. */
-  sampleStarts(seeds: number[]): Promise<Float32Array[]>;
+  /** Known once the episode has reached its end, whichever step is shown. */
+  outcome?: EpisodeOutcome;
 }

@@ -1,4 +1,5 @@
-import type { ClauseInfo, Ending, Row } from "./simulation.ts";
+import type { EpisodeOutcome } from "../../scoring/episode.ts";
+import type { ClauseInfo, Row } from "./simulation.ts";
 
 /** A clause's part in how an episode ended. */
 interface Reason {
@@ -80,8 +81,8 @@ function shortfalls(clauses: readonly ClauseInfo[], rows: readonly Row[]): Reaso
 }
 
 /** Says how an episode ended, which clauses decided it, and how near it came. */
-export function explain(ending: Ending, clauses: readonly ClauseInfo[], rows: readonly Row[]): Verdict {
-  const { steps, fault, success, failure } = ending;
+export function explain(outcome: EpisodeOutcome, clauses: readonly ClauseInfo[], rows: readonly Row[]): Verdict {
+  const { steps, fault, success, failure } = outcome;
   if (fault) return { outcome: "fault", headline: `Stopped at step ${steps}. ${fault.message}`, reasons: [] };
   if (success) return { outcome: "success", headline: `Succeeded in ${steps} steps.`, reasons: [] };
   if (failure) return { outcome: "failure", headline: `Failed at step ${steps}.`, reasons: triggers(clauses, rows) };

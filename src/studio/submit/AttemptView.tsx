@@ -1,8 +1,11 @@
 import { Download, ShieldCheck } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { runDigest } from "../../env/renderer-facts.ts";
+import { nameWithOrigin } from "../../records/terms.ts";
 import { EvalState } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { Attempt } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { fetchAuditBundle, isFinal } from "../../wire/submission.ts";
+import { termsOfAttempt } from "../../wire/terms.ts";
 import { verifyText } from "../audit/audit-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
@@ -13,6 +16,7 @@ import { toast } from "../ui/toasts.ts";
 import { advise, type Connection, useEvaluator } from "./evaluator-store.ts";
 import { formatTime } from "./format.ts";
 import { ResultFigures } from "./ResultFigures.tsx";
+import { TermsList } from "./TermsList.tsx";
 
 const FIRST_ROW_PIXELS = 80;
 
@@ -24,9 +28,10 @@ function History({ shown }: { shown: Attempt }): ReactNode {
       value={shown.id}
       onChange={(event) => useEvaluator.setState({ shownId: event.target.value })}
     >
-      {attempts.map(({ id, challenge, task, createdAt, submitter }) => (
-        <option key={id} value={id}>
-          {challenge || task?.benchmark} · {formatTime(createdAt)} · {submitter}
+      {attempts.map((attempt) => (
+        <option key={attempt.id} value={attempt.id}>
+          {attempt.challenge && `${attempt.challenge} · `}
+          {nameWithOrigin(termsOfAttempt(attempt))} · {formatTime(attempt.createdAt)} · {attempt.submitter}
         </option>
       ))}
     </Select>
@@ -44,7 +49,11 @@ export function AttemptView({
   const edited = usePreview((state) => state.benchmark);
   const policy = useEvaluator(({ policies }) => policies[attempt.id]);
   const { id, state, result, reason, episodesDone, episodesTotal } = attempt;
-  const isOutdated = edited?.summary.name === attempt.task?.benchmark && edited?.digest !== attempt.benchmarkDigest;
+  const isOutdated =
+    result &&
+    edited &&
+    edited.summary.name === attempt.task?.benchmark &&
+    runDigest(edited.digest, JSON.parse(result.receiptJson).renderer) !== attempt.benchmarkDigest;
 
   // In a narrow panel the card is under the form, and may be out of sight.
   const card = useRef<HTMLElement>(null);
@@ -80,16 +89,17 @@ export function AttemptView({
       )}
       {state === EvalState.FAILED && <Notice tone="bad">It failed, so there is no score: {reason}</Notice>}
       {state === EvalState.CANCELLED && <Notice tone="info">It was cancelled, so there is no score.</Notice>}
-      {attempt.resultWithheld && <Notice tone="info">Done. This challenge shows results once it closes.</Notice>}
+      {attempt.resultWithheld && <Notice tone="info">Entered. This challenge shows results once it closes.</Notice>}
+      {attempt.unranked && <Notice tone="info">This is the reference policy: a baseline, with no rank.</Notice>}
+      {result?.origin === "submitted" && (
+        <Notice tone="warn">
+          Scored on files sent with the task, not on a {attempt.task?.benchmark} that the evaluator serves.
+        </Notice>
+      )}
+      {result && <ResultFigures result={result} task={attempt.task} />}
+      <TermsList terms={termsOfAttempt(attempt)} policyName={policy} />
       {result && (
         <>
-          <ResultFigures result={result} task={attempt.task} />
-          <p className="muted terms">
-            {Object.entries({ policy, ...attempt.task?.envConfig })
-              .filter(([, value]) => value !== undefined)
-              .map(([key, value]) => `${key}: ${value}`)
-              .join(" · ")}
-          </p>
           {reason && <Notice tone="warn">{reason}</Notice>}
           {isOutdated && (
             <p className="warn">This is for another version of the benchmark than the one in the editor.</p>

@@ -1,12 +1,19 @@
 import { Download, Trophy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { type Challenge, type GetLeaderboardResponse, Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { termsOfLeaderboard } from "../../wire/terms.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { download } from "../ui/download.ts";
 import { Badge } from "../ui/feedback.tsx";
 import { Select } from "../ui/inputs.tsx";
 import { advise, type Connection } from "./evaluator-store.ts";
 import { formatInterval, formatNumber } from "./format.ts";
+import { TermsList } from "./TermsList.tsx";
+
+/** A built-in policy's name, or enough of a digest to tell it from others. */
+function shortenPolicy(digest: string): string {
+  return digest.split(":")[1] ?? digest.slice(0, 8);
+}
 
 /** It is read again whenever `challenge` is, which is after each attempt. */
 export function Leaderboard({
@@ -20,6 +27,7 @@ export function Leaderboard({
   const [reply, setReply] = useState<{ of: string; board?: GetLeaderboardResponse; failure?: string }>();
   const of = `${mode} ${challenge.name}`;
   const { board, failure } = reply?.of === of ? reply : {};
+  const rows = [...(board?.entries ?? []), ...(board?.baselines ?? [])];
 
   useEffect(() => {
     const stop = new AbortController();
@@ -48,7 +56,7 @@ export function Leaderboard({
           onClick={() => download(`${challenge.name}.csv`, board?.csv ?? "")}
         />
       </div>
-      {board?.entries.length ? (
+      {board && rows.length > 0 ? (
         <table className="table">
           <thead>
             <tr>
@@ -60,10 +68,15 @@ export function Leaderboard({
             </tr>
           </thead>
           <tbody>
-            {board.entries.map((entry) => (
-              <tr key={entry.attemptId} aria-current={entry.submitter === info.name}>
-                <td>{entry.rank}</td>
-                <td>{entry.submitter}</td>
+            {rows.map((entry) => (
+              <tr key={entry.attemptId} aria-current={entry.rank > 0 && entry.submitter === info.name}>
+                <td>{entry.rank || "–"}</td>
+                <td>
+                  {entry.rank > 0 ? entry.submitter : "Baseline"}
+                  <div className="muted" title={entry.policyDigest}>
+                    {shortenPolicy(entry.policyDigest)}
+                  </div>
+                </td>
                 <td className="number">{formatNumber(entry.score)}</td>
                 <td className="number">
                   {formatNumber(entry.value)}
@@ -77,6 +90,7 @@ export function Leaderboard({
       ) : (
         <p className="muted">{failure ?? (board ? "No results yet." : "Loading…")}</p>
       )}
+      {board && <TermsList terms={termsOfLeaderboard(challenge.name, board)} />}
     </section>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { counted } from "../../document/counted.ts";
-import { own } from "../../document/values.ts";
+import { counted } from "../../core/counted.ts";
+import { own } from "../../core/values.ts";
 import type { EvalResult } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { Task } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { Notice } from "../ui/feedback.tsx";
@@ -39,6 +39,9 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
         </div>
       </dl>
       {task?.target === undefined && <p className="muted">No target was set, so there is no score.</p>}
+      {own(metrics, metricName) === undefined && (
+        <Notice tone="warn">{metricName} is unknown, as after a fault or a failure where it has no worst.</Notice>
+      )}
       {faults.length > 0 && (
         <Notice tone="warn">
           Episodes that count at their worst: {faults.map(([code, count]) => `${count} (${code})`).join(", ")}.

@@ -2,8 +2,8 @@ import type { JsonObject } from "@bufbuild/protobuf";
 import { Send } from "lucide-react";
 import { type FormEvent, type ReactNode, useEffect, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { counted } from "../../document/counted.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { counted } from "../../core/counted.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { taskForm } from "../../manifest/form.ts";
 import { MOST_EPISODES } from "../../manifest/keys.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
@@ -62,7 +62,7 @@ async function toMessage(subject: Subject, terms: Terms, choices: EnvConfig): Pr
 function ChallengeTerms({ challenge }: { challenge: Challenge }): ReactNode {
   const { task, quota, attemptsUsed, opensAt, closesAt } = challenge;
   const terms = [
-    `${counted(task?.nEpisodes ?? 0, "episode")} of ${task?.benchmark}`,
+    `${counted(task?.nEpisodes ?? 0, "episode")} of ${task?.benchmark} (${challenge.origin})`,
     task?.target !== undefined && `target ${task.target}`,
     quota > 0 && `${attemptsUsed} of ${quota} attempts used`,
     opensAt && `opens ${formatTime(opensAt)}`,
@@ -91,6 +91,9 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<string>();
   const subjects = listSubjects(connection, edited);
+  // A challenge takes the reference only from its organiser, as a baseline.
+  const takesReference = subject?.kind !== "challenge" || connection.info.role === "harness";
+  const policies = [...BUILT_IN.filter((name) => takesReference || name !== "reference"), ...policyFiles];
   const terms = { target: usualTarget(subject, subject?.kind === "edited" ? editedConfig : choices), ...typedTerms };
 
   useEffect(() => setPolicy(practised), [practised]);
@@ -148,13 +151,13 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
         <Field label="Policy">
           <Select
             required
-            value={BUILT_IN.includes(policy) || policyFiles.includes(policy) ? policy : ""}
+            value={policies.includes(policy) ? policy : ""}
             onChange={(event) => setPolicy(event.target.value)}
           >
             <option value="" hidden>
               Choose…
             </option>
-            {[...BUILT_IN, ...policyFiles].map((name) => (
+            {policies.map((name) => (
               <option key={name}>{name}</option>
             ))}
           </Select>

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { createEvaluatorClient, type EvaluatorClient, explainCallFailure } from "../../wire/client.ts";
 import type { Attempt, BenchmarkInfo, Challenge, GetInfoResponse } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { isFinal, watchAttempt } from "../../wire/submission.ts";

@@ -1,4 +1,4 @@
-import { isRecord, own } from "../../document/values.ts";
+import { isRecord, own } from "../../core/values.ts";
 
 /** A value that is only `before` was removed; one that is only `after` was added. */
 interface ManifestChange {

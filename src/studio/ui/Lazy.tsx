@@ -1,5 +1,5 @@
 import { Component, type ReactNode, Suspense } from "react";
-import { messageOf } from "../../document/error.ts";
+import { messageOf } from "../../core/error.ts";
 import { Button } from "./Button.tsx";
 import { Notice } from "./feedback.tsx";
 

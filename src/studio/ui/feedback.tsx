@@ -33,6 +33,11 @@ export function Notice({ tone, actions, children }: NoticeProps): ReactNode {
   );
 }
 
+export function SeverityIcon({ severity }: { severity: "error" | "warning" }): ReactNode {
+  if (severity === "error") return <CircleAlert className="bad" aria-label="Error" />;
+  return <TriangleAlert className="warn" aria-label="Warning" />;
+}
+
 export function Progress({ label, done, total }: { label: string; done: number; total: number }): ReactNode {
   return <progress className="progress" aria-label={label} value={done} max={total} />;
 }

@@ -4,7 +4,7 @@ import type { ComponentProps, ReactNode } from "react";
 export function Field({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
-    <label className="field">
+    <label className="stack field">
       <span>{label}</span>
       {children}
     </label>

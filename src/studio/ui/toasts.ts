@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { messageOf } from "../../document/error.ts";
+import { messageOf } from "../../core/error.ts";
 import type { Tone } from "./feedback.tsx";
 
 const SHOWN_MS = 6000;

@@ -9,15 +9,15 @@ import { pickBody } from "./pointer.ts";
 import { useView } from "./view-store.ts";
 
 function MemberPicker(): ReactNode {
-  const staging = usePlayer((state) => (state.replay ? undefined : state.showing?.staging));
-  if (!staging || staging.members.length < 2) return null;
+  const info = usePlayer((state) => (state.replay ? undefined : state.showing?.info));
+  if (!info || info.members.length < 2) return null;
   return (
     <Select
       aria-label="Member of the suite"
-      value={staging.scenario}
+      value={info.scenario}
       onChange={(event) => usePlayer.setState({ scenario: Number(event.target.value), seek: undefined })}
     >
-      {staging.members.map((name, place) => (
+      {info.members.map((name, place) => (
         <option key={name} value={place}>
           {name}
         </option>
@@ -30,13 +30,13 @@ function MemberPicker(): ReactNode {
 export function Captions(): ReactNode {
   const replay = usePlayer((state) => state.replay);
   const loading = usePlayer((state) => state.loading && state.showing !== undefined);
-  const touched = usePlayer((state) => state.showing?.moment.touched);
+  const touched = usePlayer((state) => state.showing?.current.touched);
   const bodies = usePlayer((state) => state.showing?.scene.bodies);
   const isOutdated = usePreview((state) => state.stale && state.benchmark !== undefined);
-  const instruction = usePlayer((state) => state.showing?.staging.instruction);
+  const instruction = usePlayer((state) => state.showing?.info.instruction);
   const picked = useView((state) => state.picked);
   return (
-    <div className="viewport-captions">
+    <div className="stack viewport-captions">
       {isOutdated && !replay && (
         <div className="viewport-chip viewport-outdated" role="status">
           <TriangleAlert className="warn" /> Showing the last valid version.

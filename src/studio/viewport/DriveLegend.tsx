@@ -5,7 +5,7 @@ import { useView } from "./view-store.ts";
 
 /** Listens to the keys and the gamepad for as long as it is shown. */
 export function DriveLegend(): ReactNode {
-  const axes = usePlayer((state) => state.showing?.staging.axes) ?? [];
+  const axes = usePlayer((state) => state.showing?.info.axes) ?? [];
   const sticks = usePlayer((state) => state.sticks);
   const firstAxis = useView((state) => state.firstAxis);
   useEffect(startDriving, []);

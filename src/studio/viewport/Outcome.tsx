@@ -9,24 +9,16 @@ const TONES: Record<Verdict["outcome"], Tone> = { success: "good", timeout: "war
 
 /** How the episode ended: throughout a replay, and at the last step of a live one. */
 function VerdictNotice(): ReactNode {
-  const ending = usePlayer(({ showing }) => showing?.moment.ending);
-  const isDue = usePlayer(({ showing }) => showing && (showing.replay !== undefined || isAtEnd(showing.moment)));
-  const clauses = usePlayer(({ showing }) => showing?.staging.clauses);
+  const outcome = usePlayer(({ showing }) => showing?.current.outcome);
+  const isDue = usePlayer(({ showing }) => showing && (showing.replay !== undefined || isAtEnd(showing.current)));
+  const clauses = usePlayer(({ showing }) => showing?.info.clauses);
   const rows = usePlayer(({ showing }) => showing?.rows);
-  const recorded = usePlayer(({ showing }) => showing?.replay?.episode.outcome);
   const [isFolded, setFolded] = useState(false);
   const verdict = useMemo(
-    () => isDue && ending && clauses && rows && explain(ending, clauses, rows),
-    [isDue, ending, clauses, rows],
+    () => isDue && outcome && clauses && rows && explain(outcome, clauses, rows),
+    [isDue, outcome, clauses, rows],
   );
   if (!verdict) return null;
-  if (recorded && recorded.state_hash !== ending?.state_hash)
-    return (
-      <Notice tone="bad">
-        This is not the recorded episode: its actions lead to other states here. The recording was altered, or was made
-        with another version of the engine or the benchmark.
-      </Notice>
-    );
   const fold = (
     <IconButton
       icon={isFolded ? ChevronUp : ChevronDown}

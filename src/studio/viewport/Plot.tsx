@@ -15,7 +15,7 @@ export interface Series {
 }
 
 function lastStep(showing = usePlayer.getState().showing): number {
-  return Math.max(1, showing?.moment.ending?.steps ?? showing?.staging.maxSteps ?? 1);
+  return Math.max(1, showing?.current.outcome?.steps ?? showing?.info.maxSteps ?? 1);
 }
 
 function dataOf(rows: readonly Row[], series: readonly Series[]): uPlot.AlignedData {
@@ -73,7 +73,7 @@ function mount(element: HTMLElement, series: readonly Series[]): () => void {
   const show = (showing: Showing | undefined, before?: Showing): void => {
     if (showing?.rows !== before?.rows || lastStep(showing) !== lastStep(before))
       plot.setData(dataOf(showing?.rows ?? [], series));
-    playhead.style.left = `${(100 * (showing?.moment.step ?? 0)) / lastStep()}%`;
+    playhead.style.left = `${(100 * (showing?.current.step ?? 0)) / lastStep()}%`;
   };
   const scrub = (event: PointerEvent): void => {
     if (event.buttons !== 1) return;

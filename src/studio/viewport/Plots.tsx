@@ -38,8 +38,8 @@ export function Plots(): ReactNode {
   const [tab, setTab] = useState(TABS[0].id);
   const [hidden, setHidden] = useState<string[]>([]);
   const theme = useTheme((state) => state.theme);
-  const clauses = usePlayer((state) => state.showing?.staging.clauses);
-  const row = usePlayer(({ showing }) => showing?.rows[showing.moment.step]);
+  const clauses = usePlayer((state) => state.showing?.info.clauses);
+  const row = usePlayer(({ showing }) => showing?.rows[showing.current.step]);
   const series = useMemo(() => seriesOf(clauses ?? [], tab), [clauses, tab]);
   const drawn = useMemo(() => series.filter(({ label }) => !hidden.includes(label)), [series, hidden]);
   const toggle = (label: string): void =>
@@ -52,7 +52,13 @@ export function Plots(): ReactNode {
         <ul aria-label="Plotted values">
           {series.map(({ id, label, unit, color, read }) => (
             <li key={id}>
-              <button type="button" aria-pressed={!hidden.includes(label)} title={label} onClick={() => toggle(label)}>
+              <button
+                type="button"
+                className="row choice"
+                aria-pressed={!hidden.includes(label)}
+                title={label}
+                onClick={() => toggle(label)}
+              >
                 <i style={{ background: color }} />
                 <span className="grow truncate">{label}</span>
                 <span className="mono">{row && formatQuantity(read(row), unit)}</span>

@@ -1,19 +1,28 @@
-import { ChartLine, Dices, Gamepad2, Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
+import { ChartLine, Dices, Eye, Gamepad2, Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import { nextSeed, restart, SPEEDS, seekTo, stepBy, togglePlaying, usePlayer } from "../preview/player-store.ts";
+import {
+  nextSeed,
+  observesPictures,
+  restart,
+  SPEEDS,
+  seekTo,
+  stepBy,
+  togglePlaying,
+  usePlayer,
+} from "../preview/player-store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Select } from "../ui/inputs.tsx";
-import { toggleDriving, togglePlots } from "./commands.ts";
+import { toggleDriving, togglePictures, togglePlots } from "./commands.ts";
 import { useView } from "./view-store.ts";
 
 /** Dragging past the furthest step simulates up to there. */
 function Timeline(): ReactNode {
   const showing = usePlayer((state) => state.showing);
   const seek = usePlayer((state) => state.seek);
-  const step = showing?.moment.step ?? 0;
-  const last = Math.max(1, showing?.moment.ending?.steps ?? showing?.staging.maxSteps ?? 1);
+  const step = showing?.current.step ?? 0;
+  const last = Math.max(1, showing?.current.outcome?.steps ?? showing?.info.maxSteps ?? 1);
   const shown = Math.min(seek ?? step, last);
-  const seconds = (step * (showing?.staging.controlPeriod ?? 0)).toFixed(2);
+  const seconds = (step * (showing?.info.controlPeriod ?? 0)).toFixed(2);
   const simulated = (showing?.rows.length ?? 1) - 1;
   return (
     <>
@@ -44,7 +53,8 @@ export function Transport(): ReactNode {
   const speed = usePlayer((state) => state.speed);
   const driving = usePlayer((state) => state.driving && !state.replay);
   const isEmpty = usePlayer((state) => state.showing === undefined);
-  const { showsPlots, filming } = useView();
+  const hasPictures = usePlayer(observesPictures);
+  const { showsPlots, showsPictures, filming } = useView();
   return (
     <fieldset className="toolbar viewport-transport" aria-label="Playback" disabled={filming !== undefined}>
       <IconButton icon={playing ? Pause : Play} label={playing ? "Pause" : "Play"} onClick={togglePlaying} />
@@ -66,6 +76,9 @@ export function Transport(): ReactNode {
       </Select>
       <IconButton icon={Gamepad2} label="Drive by hand" pressed={driving} disabled={isEmpty} onClick={toggleDriving} />
       <IconButton icon={ChartLine} label="Plots" pressed={showsPlots} onClick={togglePlots} />
+      {hasPictures && (
+        <IconButton icon={Eye} label="Show what the policy sees" pressed={showsPictures} onClick={togglePictures} />
+      )}
     </fieldset>
   );
 }

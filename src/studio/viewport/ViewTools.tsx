@@ -1,19 +1,20 @@
-import { Camera, CircleStop, Focus, Hand, Layers, Video } from "lucide-react";
+import { Camera, CircleStop, Focus, Hand, Layers, ScanEye, Video } from "lucide-react";
 import { type ReactNode, useId, useMemo } from "react";
 import { useCommands } from "../commands/commands.ts";
 import { usePlayer } from "../preview/player-store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Checkbox, Select } from "../ui/inputs.tsx";
 import { attempt } from "../ui/toasts.ts";
+import { addCameraFromView } from "./camera-from-view.ts";
 import { savePicture, toggleVideo } from "./capture.ts";
-import { LAYERS, stageCommands } from "./commands.ts";
-import { resetView } from "./connect-stage.ts";
-import type { Stage } from "./scene/stage.ts";
+import { LAYERS, viewerCommands } from "./commands.ts";
+import { resetView } from "./connect-view.ts";
+import type { SceneView } from "./scene/scene-view.ts";
 import { toggleLayer, useView, type Viewpoint } from "./view-store.ts";
 
 function ViewpointPicker(): ReactNode {
   const scene = usePlayer((state) => state.showing?.scene);
-  const traveller = usePlayer((state) => state.showing?.staging.traveller);
+  const traveller = usePlayer((state) => state.showing?.info.traveller);
   const { viewpoint, picked } = useView();
   const followable = new Set([traveller, picked, viewpoint.kind === "follow" ? viewpoint.body : undefined]);
   const choices: [Viewpoint, string][] = [[{ kind: "orbit" }, "Orbit"]];
@@ -50,7 +51,7 @@ function LayerMenu(): ReactNode {
             <kbd>{shortcut}</kbd>
           </div>
         ))}
-        <div className="viewport-groups">
+        <div className="row viewport-groups">
           <span className="muted">Groups</span>
           {[...groups.keys()].map((group) => (
             <button
@@ -70,13 +71,13 @@ function LayerMenu(): ReactNode {
   );
 }
 
-export function ViewTools({ stage }: { stage: Stage }): ReactNode {
+export function ViewTools({ viewer }: { viewer: SceneView }): ReactNode {
   const { pullTool, filming } = useView();
-  useCommands(useMemo(() => stageCommands(stage), [stage]));
+  useCommands(useMemo(() => viewerCommands(viewer), [viewer]));
   return (
     <div className="viewport-chip viewport-tools">
       <ViewpointPicker />
-      <IconButton icon={Focus} label="Reset the view" onClick={() => resetView(stage)} />
+      <IconButton icon={Focus} label="Reset the view" onClick={() => resetView(viewer)} />
       <IconButton
         icon={Hand}
         label="Pull bodies by dragging"
@@ -84,11 +85,17 @@ export function ViewTools({ stage }: { stage: Stage }): ReactNode {
         onClick={() => useView.setState({ pullTool: !pullTool })}
       />
       <LayerMenu />
-      <IconButton icon={Camera} label="Save a picture" onClick={() => attempt(() => savePicture(stage))} />
+      <IconButton
+        icon={ScanEye}
+        label="Add a camera from this view"
+        // A view that follows a body has moved by the second click of a double click.
+        onClick={({ detail }) => detail < 2 && attempt(() => addCameraFromView(viewer))}
+      />
+      <IconButton icon={Camera} label="Save a picture" onClick={() => attempt(() => savePicture(viewer))} />
       <IconButton
         icon={filming ? CircleStop : Video}
         label={filming ? "End the video here" : "Save a video"}
-        onClick={() => attempt(() => toggleVideo(stage))}
+        onClick={() => attempt(() => toggleVideo(viewer))}
       />
     </div>
   );

@@ -1,19 +1,20 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { messageOf } from "../../document/error.ts";
+import { messageOf } from "../../core/error.ts";
 import { useCommands } from "../commands/commands.ts";
 import { useAnalysis } from "../language/analysis-store.ts";
 import { linkToEditor } from "../preview/editor-link.ts";
 import { Player } from "../preview/player.ts";
-import { usePlayer } from "../preview/player-store.ts";
+import { observesPictures, usePlayer } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Captions } from "./Captions.tsx";
 import { PLAYER_COMMANDS } from "./commands.ts";
-import { connectStage } from "./connect-stage.ts";
+import { connectViewer } from "./connect-view.ts";
 import { DriveLegend } from "./DriveLegend.tsx";
 import { Outcome } from "./Outcome.tsx";
 import { Plots } from "./Plots.tsx";
+import { PolicyPictures } from "./PolicyPictures.tsx";
 import { listenToPointer } from "./pointer.ts";
-import type { Stage } from "./scene/stage.ts";
+import type { SceneView } from "./scene/scene-view.ts";
 import { Transport } from "./Transport.tsx";
 import { ViewTools } from "./ViewTools.tsx";
 import { useView } from "./view-store.ts";
@@ -23,31 +24,31 @@ import "./viewport.css";
 function describeDrawn(root: HTMLElement): void {
   const { showing } = usePlayer.getState();
   if (!showing) return;
-  const { staging, moment, subject } = showing;
+  const { info, current, subject } = showing;
   Object.assign(root.dataset, {
     ready: true,
-    benchmark: staging.members[staging.scenario],
+    benchmark: info.members[info.scenario],
     digest: subject.digest,
-    step: moment.step,
-    stateHash: moment.ending?.state_hash ?? "",
-    heap: staging.heapBytes,
+    step: current.step,
+    stateHash: current.outcome?.state_hash ?? "",
+    heap: info.heapBytes,
   });
 }
 
-function start(root: HTMLElement, stage: Stage | undefined): () => void {
+function start(root: HTMLElement, viewer: SceneView | undefined): () => void {
   const listening = new AbortController();
-  if (stage) listenToPointer(stage, listening.signal);
+  if (viewer) listenToPointer(viewer, listening.signal);
   const unlink = linkToEditor();
   const player = new Player(async (isMoving) => {
     // A video draws each of its frames itself.
-    if (!useView.getState().filming) await (stage?.draw(isMoving) ?? new Promise(requestAnimationFrame));
+    if (!useView.getState().filming) await (viewer?.draw(isMoving) ?? new Promise(requestAnimationFrame));
     describeDrawn(root);
   });
   return () => {
     listening.abort();
     unlink();
     player.stop();
-    usePlayer.setState({ showing: undefined, ghosts: undefined });
+    usePlayer.setState({ showing: undefined, ghosts: undefined, pictures: undefined });
   };
 }
 
@@ -65,22 +66,23 @@ function Placeholder(): ReactNode {
 export default function Viewport(): ReactNode {
   const root = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [stage, setStage] = useState<Stage>();
+  const [viewer, setViewer] = useState<SceneView>();
   const [blindness, setBlindness] = useState<string>();
   const isShowing = usePlayer((state) => state.showing !== undefined);
   const driving = usePlayer((state) => state.driving && !state.replay);
-  const { showsPlots, pullTool } = useView();
+  const hasPictures = usePlayer(observesPictures);
+  const { showsPlots, showsPictures, pullTool } = useView();
   useCommands(PLAYER_COMMANDS);
 
   useEffect(() => {
-    let connection: ReturnType<typeof connectStage> | undefined;
+    let connection: ReturnType<typeof connectViewer> | undefined;
     try {
-      connection = connectStage(canvas.current as HTMLCanvasElement);
+      connection = connectViewer(canvas.current as HTMLCanvasElement);
     } catch (error) {
       setBlindness(messageOf(error));
     }
-    setStage(connection?.stage);
-    const stop = start(root.current as HTMLElement, connection?.stage);
+    setViewer(connection?.viewer);
+    const stop = start(root.current as HTMLElement, connection?.viewer);
     return () => {
       stop();
       connection?.disconnect();
@@ -93,25 +95,28 @@ export default function Viewport(): ReactNode {
 
   return (
     <div ref={root} className="viewport">
-      <div className="viewport-scene">
-        <canvas
-          ref={canvas}
-          tabIndex={0}
-          aria-label="3D view of the scene"
-          data-pulls={pullTool}
-          data-blank={!isShowing}
-        />
-        {!isShowing && <Placeholder />}
-        <div className="viewport-overlay">
-          <div className="viewport-top">
-            <Captions />
-            {stage && isShowing && <ViewTools stage={stage} />}
-          </div>
-          <div className="viewport-bottom">
-            <Outcome blindness={blindness} />
-            {driving && <DriveLegend />}
+      <div className="viewport-stage">
+        <div className="viewport-scene">
+          <canvas
+            ref={canvas}
+            tabIndex={0}
+            aria-label="3D view of the scene"
+            data-pulls={pullTool}
+            data-blank={!isShowing}
+          />
+          {!isShowing && <Placeholder />}
+          <div className="stack viewport-overlay">
+            <div className="row viewport-top">
+              <Captions />
+              {viewer && isShowing && <ViewTools viewer={viewer} />}
+            </div>
+            <div className="stack viewport-bottom">
+              <Outcome blindness={blindness} />
+              {driving && <DriveLegend />}
+            </div>
           </div>
         </div>
+        {hasPictures && showsPictures && <PolicyPictures />}
       </div>
       {showsPlots && <Plots />}
       <Transport />

@@ -1,8 +1,9 @@
 import type { Command } from "../commands/commands.ts";
 import { changeSpeed, nextSeed, restart, stepBy, togglePlaying, usePlayer } from "../preview/player-store.ts";
+import { addCameraFromView } from "./camera-from-view.ts";
 import { savePicture, toggleVideo } from "./capture.ts";
-import { resetView } from "./connect-stage.ts";
-import type { Stage } from "./scene/stage.ts";
+import { resetView } from "./connect-view.ts";
+import type { SceneView } from "./scene/scene-view.ts";
 import { type Layers, toggleLayer, useView } from "./view-store.ts";
 
 export const LAYERS: { layer: keyof Layers; title: string; shortcut?: string }[] = [
@@ -23,9 +24,13 @@ export function togglePlots(): void {
   useView.setState(({ showsPlots }) => ({ showsPlots: !showsPlots }));
 }
 
+export function togglePictures(): void {
+  useView.setState(({ showsPictures }) => ({ showsPictures: !showsPictures }));
+}
+
 function toggleFollowing(): void {
   const { viewpoint, picked } = useView.getState();
-  const body = picked ?? usePlayer.getState().showing?.staging.traveller;
+  const body = picked ?? usePlayer.getState().showing?.info.traveller;
   const stops = body === undefined || (viewpoint.kind === "follow" && viewpoint.body === body);
   useView.setState({ viewpoint: stops ? { kind: "orbit" } : { kind: "follow", body } });
 }
@@ -40,18 +45,20 @@ export const PLAYER_COMMANDS: Command[] = [
   { title: "Play slower", shortcut: "[", run: () => changeSpeed(-1) },
   { title: "Drive by hand", shortcut: "M", run: toggleDriving },
   { title: "Show or hide the plots", shortcut: "P", run: togglePlots },
+  { title: "Show or hide what the policy sees", run: togglePictures },
 ];
 
-export function stageCommands(stage: Stage): Command[] {
+export function viewerCommands(viewer: SceneView): Command[] {
   return [
-    { title: "Reset the view", shortcut: "H", run: () => resetView(stage) },
+    { title: "Reset the view", shortcut: "H", run: () => resetView(viewer) },
     { title: "Follow the picked body", shortcut: "F", run: toggleFollowing },
     ...LAYERS.map(({ layer, title, shortcut }) => ({
       title: `Show or hide ${title.toLowerCase()}`,
       shortcut,
       run: () => toggleLayer(layer),
     })),
-    { title: "Save a picture", run: () => savePicture(stage) },
-    { title: "Save a video", run: () => toggleVideo(stage) },
+    { title: "Add a camera from this view", run: () => addCameraFromView(viewer) },
+    { title: "Save a picture", run: () => savePicture(viewer) },
+    { title: "Save a video", run: () => toggleVideo(viewer) },
   ];
 }

@@ -35,7 +35,7 @@ export function hasMoreAxes(axes: readonly DriveAxis[]): boolean {
 }
 
 function currentAxes(): DriveAxis[] {
-  return usePlayer.getState().showing?.staging.axes ?? [];
+  return usePlayer.getState().showing?.info.axes ?? [];
 }
 
 function nextAxes(): void {

@@ -2,7 +2,7 @@ import { Plane, Vector3 } from "three";
 import { usePlayer } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { positionAt } from "./scene/poses.ts";
-import type { Stage } from "./scene/stage.ts";
+import type { SceneView } from "./scene/scene-view.ts";
 import { useView } from "./view-store.ts";
 
 /** A press that travels further than this, in pixels, is a drag. */
@@ -16,29 +16,29 @@ export function pickBody(body: number | undefined): void {
 }
 
 /** Takes hold of the body under the pointer. Returns what moves the hand, in the plane that faces the viewer. */
-function grab(stage: Stage, event: PointerEvent): ((event: PointerEvent) => void) | undefined {
+function grab(viewer: SceneView, event: PointerEvent): ((event: PointerEvent) => void) | undefined {
   const { showing } = usePlayer.getState();
-  const caster = stage.rayAt(event);
-  const hit = stage.world?.pick(caster);
+  const caster = viewer.rayAt(event);
+  const hit = viewer.world?.pick(caster);
   if (!showing || showing.replay || !hit || !showing.scene.bodies[hit.body]?.movable) return undefined;
-  const grip = hit.point.clone().sub(positionAt(showing.moment.visuals.bodies, hit.body));
+  const grip = hit.point.clone().sub(positionAt(showing.current.visuals.bodies, hit.body));
   const plane = new Plane().setFromNormalAndCoplanarPoint(caster.ray.direction, hit.point);
   return (move) => {
-    const hand = stage.rayAt(move).ray.intersectPlane(plane, new Vector3());
+    const hand = viewer.rayAt(move).ray.intersectPlane(plane, new Vector3());
     if (hand) usePlayer.setState({ pull: { body: hit.body, target: hand.sub(grip).toArray(), grip: grip.toArray() } });
   };
 }
 
 /** A click picks a body. A drag orbits or, with Ctrl, ⌘ or the pull tool, pulls the body that it starts on. */
-export function listenToPointer(stage: Stage, signal: AbortSignal): void {
-  const { canvas } = stage;
+export function listenToPointer(viewer: SceneView, signal: AbortSignal): void {
+  const { canvas } = viewer;
   let pressed: PointerEvent | undefined;
   let moveHand: ReturnType<typeof grab>;
 
   function press(event: PointerEvent): void {
     if (event.button !== 0) return;
     pressed = event;
-    moveHand = event.ctrlKey || event.metaKey || useView.getState().pullTool ? grab(stage, event) : undefined;
+    moveHand = event.ctrlKey || event.metaKey || useView.getState().pullTool ? grab(viewer, event) : undefined;
     if (!moveHand) return;
     // The orbit controls must not hear of it.
     event.stopImmediatePropagation();
@@ -47,7 +47,7 @@ export function listenToPointer(stage: Stage, signal: AbortSignal): void {
 
   function release(event: PointerEvent): void {
     const travel = pressed ? Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) : Infinity;
-    if (event.type === "pointerup" && travel <= CLICK_SLACK) pickBody(stage.world?.pick(stage.rayAt(event))?.body);
+    if (event.type === "pointerup" && travel <= CLICK_SLACK) pickBody(viewer.world?.pick(viewer.rayAt(event))?.body);
     if (moveHand) usePlayer.setState({ pull: undefined });
     pressed = moveHand = undefined;
   }

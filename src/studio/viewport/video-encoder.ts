@@ -6,7 +6,7 @@ import {
   Output,
   QUALITY_HIGH,
 } from "mediabunny";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 
 interface FrameEncoder {
   /** Copies the picture before it returns. */

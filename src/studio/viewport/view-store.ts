@@ -23,6 +23,8 @@ export interface ViewState {
   /** Whether a plain drag on a body pulls it. */
   pullTool: boolean;
   showsPlots: boolean;
+  /** Whether the pictures of the observation are shown, where it has any. */
+  showsPictures: boolean;
   /** The first of the action's numbers that the keys drive. */
   firstAxis: number;
   /** Ends the video that is being made. */
@@ -37,6 +39,7 @@ export const useView = create<ViewState>(() => ({
   viewpoint: { kind: "orbit" },
   pullTool: false,
   showsPlots: false,
+  showsPictures: true,
   firstAxis: 0,
 }));
 

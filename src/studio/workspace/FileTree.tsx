@@ -68,7 +68,7 @@ export function FileTree({ selected, onSelect, onRename, onDelete }: FileTreePro
       {rows.map((row, index) => (
         <div
           key={row.path}
-          className={`row ${troubled.includes(row.path) ? "bad" : ""}`}
+          className={`row choice ${troubled.includes(row.path) ? "bad" : ""}`}
           style={{ paddingLeft: row.depth * 14 - 6 }}
           role="treeitem"
           title={row.path}

@@ -1,7 +1,7 @@
 import { Copy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { messageOf } from "../../document/error.ts";
-import { listSome } from "../../document/suggest.ts";
+import { messageOf } from "../../core/error.ts";
+import { listSome } from "../../core/suggest.ts";
 import { launch } from "../app/launch.ts";
 import { settled, useAnalysis } from "../language/analysis-store.ts";
 import { Button } from "../ui/Button.tsx";

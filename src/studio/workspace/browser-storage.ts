@@ -1,5 +1,5 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import type { WorkspaceStorage } from "./storage.ts";
 
 const NAME = "benchwright-workspace";

@@ -1,16 +1,12 @@
 import { extname } from "pathe";
 import type { FileMap } from "../../files/file-source.ts";
 
-const BINARY = [".stl", ".msh", ".skn", ".png", ".jpg", ".jpeg", ".ktx", ".onnx", ".bin", ".zip", ".gz", ".npy"];
+const BINARY = ".stl .msh .skn .png .jpg .jpeg .ktx .onnx .data .onnx_data .bin .zip .gz .npy".split(" ");
 const LARGEST_EDITABLE = 4 * 1024 * 1024;
 
 /** Whether the editor opens it as text. */
 export function isEditable(path: string, bytes: Uint8Array): boolean {
   return bytes.length <= LARGEST_EDITABLE && !BINARY.includes(extname(path).toLowerCase());
-}
-
-export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a === b || (!!a && !!b && a.length === b.length && a.every((byte, place) => byte === b[place]));
 }
 
 export function describeSize(bytes: number): string {

@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { checkImportSize, isClutter } from "./import-limits.ts";
 import { pathFault } from "./paths.ts";

@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { freePath, isTaken, pathFault, pathsUnder } from "./paths.ts";
 import { changeFiles, focusFile, useWorkspace } from "./workspace-store.ts";

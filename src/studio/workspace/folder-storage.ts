@@ -1,4 +1,4 @@
-import { BenchwrightError, type ErrorReport, fromErrorReport } from "../../document/error.ts";
+import { BenchwrightError, type ErrorReport, fromErrorReport } from "../../core/error.ts";
 import type { WorkspaceStorage } from "./storage.ts";
 
 const POLL_MS = 1000;

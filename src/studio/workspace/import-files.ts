@@ -1,14 +1,14 @@
 import { basename, parse } from "pathe";
-import { counted } from "../../document/counted.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { listSome } from "../../document/suggest.ts";
+import { counted } from "../../core/counted.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { listSome } from "../../core/suggest.ts";
 import type { FileMap } from "../../files/file-source.ts";
+import { sameBytes } from "../../files/file-source.ts";
 import { launch } from "../app/launch.ts";
 import { isOfficialFile, verifyFile } from "../audit/audit-store.ts";
 import { useAnalysis } from "../language/analysis-store.ts";
 import { installIfPack } from "../packs/installer.ts";
 import { toast } from "../ui/toasts.ts";
-import { sameBytes } from "./contents.ts";
 import { type ChosenFile, readChosenFiles } from "./dropped-files.ts";
 import { addFolder } from "./file-actions.ts";
 import { mainFile } from "./main-file.ts";

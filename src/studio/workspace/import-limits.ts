@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 
 export const MIB = 1024 * 1024;
 export const MOST_IMPORTED_BYTES = 256 * MIB;

@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
-import { sameBytes } from "./contents.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
+import { sameBytes } from "../../files/file-source.ts";
 import { freePath } from "./paths.ts";
 import type { StoredFile, WorkspaceStorage } from "./storage.ts";
 import { changeFiles, useWorkspace } from "./workspace-store.ts";

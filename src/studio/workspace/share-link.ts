@@ -1,5 +1,5 @@
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { MIB } from "./import-limits.ts";
 import { packZip, unpackZip } from "./zip.ts";

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { Position } from "../../document/text.ts";
 import { type FileMap, type FileSource, memorySource } from "../../files/file-source.ts";
 import { type FileChanges, withChanges } from "./contents.ts";

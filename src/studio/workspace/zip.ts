@@ -1,5 +1,5 @@
 import { Unzip, UnzipInflate, unzipSync, zipSync } from "fflate";
-import { BenchwrightError, messageOf } from "../../document/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { checkImportSize, isClutter } from "./import-limits.ts";
 import { ancestorsOf, pathFault } from "./paths.ts";

@@ -1,4 +1,4 @@
-import type { SuiteAdapter } from "../../benchmark/suite-adapter.ts";
+import type { SuiteAdapter } from "../../env/suite-adapter.ts";
 import { OFFICIAL_TASKS, SUITE, summaryOf, WHOLE } from "./names.ts";
 
 export const adapter: SuiteAdapter = {

@@ -1,9 +1,9 @@
 import type { FileSource } from "../../files/file-source.ts";
 import type { Quat } from "../../math/quaternion.ts";
 import type { Vec3 } from "../../math/vector.ts";
-import type { XmlNode } from "../../physics/xml.ts";
-import type { Stand } from "../../robots/robosuite/assemble.ts";
-import { named, readPiece, set } from "../../robots/robosuite/piece.ts";
+import type { XmlNode } from "../../physics/model/xml.ts";
+import type { Stand } from "../../robots/description/robosuite/assemble.ts";
+import { named, readPiece, set } from "../../robots/description/robosuite/piece.ts";
 import { shapeTable } from "../robosuite/table.ts";
 
 export interface Arena {

@@ -1,14 +1,14 @@
 import { fromAxisAngle, multiply, type Quat, rotate } from "../../math/quaternion.ts";
 import type { Rng } from "../../math/rng.ts";
 import { add, subtract, type Vec3, vec3At } from "../../math/vector.ts";
-import { named, set } from "../../robots/robosuite/piece.ts";
+import { named, set } from "../../robots/description/robosuite/piece.ts";
 import type { Rig } from "../robosuite/rig.ts";
 import { xyzw } from "../robosuite/sensors.ts";
 import { clearPosition, type Spot, withRestarts } from "../robosuite/spots.ts";
 import type { Thing } from "../robosuite/things.ts";
 import type { Arena } from "./arenas.ts";
 import type { ObjectType } from "./object-types.ts";
-import { type Area, inPlacingOrder, jointsOf, ownerOf, type Placement, type Task } from "./task.ts";
+import { type Area, inPlacingOrder, jointsOf, type LiberoTask, ownerOf, type Placement } from "./task.ts";
 
 /** Metres between a movable object's bottom and what it is put on. */
 const DROP = 0.01;
@@ -64,7 +64,7 @@ function drawPosition(rig: Rig, arena: Arena, fact: Placement, thing: Thing, pla
 }
 
 /** Carries out `:init` on a scene that is as it was compiled. Throws `no-start` where there is no room. */
-export function arrange(rig: Rig, { arena, init }: Task, rng: Rng): void {
+export function arrange(rig: Rig, { arena, init }: LiberoTask, rng: Rng): void {
   const { physics } = rig;
   for (const fact of init) {
     if ("place" in fact) continue;

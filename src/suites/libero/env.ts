@@ -1,18 +1,19 @@
 import { z } from "zod";
-import type { Condition } from "../../benchmark/clause.ts";
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../benchmark/protocol.ts";
-import { ProtocolEnv } from "../../benchmark/protocol-env.ts";
-import type { Finding } from "../../document/diagnostic.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import type { Finding } from "../../core/diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { Condition } from "../../env/clause.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../env/protocol.ts";
+import { ProtocolEnv } from "../../env/protocol-env.ts";
 import type { FileSource } from "../../files/file-source.ts";
 import type { Rng } from "../../math/rng.ts";
 import { add } from "../../math/vector.ts";
-import { showSite } from "../../robots/robosuite/compose.ts";
-import { named, readAsset } from "../../robots/robosuite/piece.ts";
+import { showSite } from "../../robots/description/robosuite/compose.ts";
+import { named, readAsset } from "../../robots/description/robosuite/piece.ts";
 import { type ControlLoop, controlLoop, SUBSTEPS, withStartNoise } from "../robosuite/control-loop.ts";
 import { stageGoal } from "../robosuite/goal.ts";
-import { type Furnishing, type Rig, type RigPlan, readOption, withRig } from "../robosuite/rig.ts";
+import { type Imaging, imagingOf } from "../robosuite/images.ts";
+import { type Rig, type RigPlan, readOption, type SceneContents, withRig } from "../robosuite/rig.ts";
 import { robotSensors, thingSensors } from "../robosuite/sensors.ts";
 import { readThing } from "../robosuite/things.ts";
 import { readArena } from "./arenas.ts";
@@ -21,10 +22,12 @@ import { ROBOT } from "./names.ts";
 import { OFFICIAL_STARTS, readOfficialStarts } from "./official-starts.ts";
 import { requirementOf } from "./predicates.ts";
 import { regionClauses } from "./region-clauses.ts";
+import { type Settler, settler } from "./settling.ts";
 import { unheldFacts } from "./start-check.ts";
-import type { Instance, Task } from "./task.ts";
+import type { Instance, LiberoTask } from "./task.ts";
 
 const HOME = [0, -0.161037389, 0, -2.44459747, 0, 2.2267522, Math.PI / 4];
+const CAMERAS = ["agentview", "robot0_eye_in_hand"];
 const NO_ACTION = new Float64Array(7);
 /** Control steps that the doctor waits, beyond the settling steps, before it judges a start. */
 const PATIENCE = 10;
@@ -39,6 +42,8 @@ export interface Setting {
   instruction: string;
   maxSteps: number;
   settleSteps: number;
+  /** Pixels, where the observation has images. */
+  imageSize?: number;
   /** Absent for a user's own task. */
   startsFile?: string;
   /** Whether a practice seed takes an official start. */
@@ -47,12 +52,12 @@ export interface Setting {
 
 type Starts = ReturnType<typeof readOfficialStarts>;
 
-function stovesOf({ instances }: Task): Instance[] {
+function stovesOf({ instances }: LiberoTask): Instance[] {
   return instances.filter(({ type }) => "turnon" in type.states);
 }
 
 /** A stove's glow is a site, which sinks into the stove while that is off. */
-function glowKeeper(rig: Rig, task: Task): () => void {
+function glowKeeper(rig: Rig, task: LiberoTask): () => void {
   const glows = stovesOf(task).map((subject) => {
     const address = 3 * rig.id("sites", `${subject.name}_burner`) + 2;
     const isOn = requirementOf(rig, task.arena, { predicate: "turnon", subject }).holds;
@@ -71,15 +76,16 @@ class LiberoProtocol extends BenchmarkProtocol {
   readonly loop: ControlLoop;
 
   readonly #rig: Rig;
-  readonly #task: Task;
+  readonly #task: LiberoTask;
   readonly #setting: Setting;
   readonly #starts: Starts | undefined;
   readonly #goal: Condition;
   readonly #keepGlows: () => void;
+  readonly #settler: Settler;
   /** Each body's position before the scene settled. */
   readonly #put: Float64Array;
 
-  constructor(rig: Rig, task: Task, setting: Setting, starts: Starts | undefined) {
+  constructor(rig: Rig, task: LiberoTask, setting: Setting, starts: Starts | undefined, imaging: Imaging) {
     super();
     this.maxSteps = setting.maxSteps;
     this.instruction = setting.instruction;
@@ -88,11 +94,14 @@ class LiberoProtocol extends BenchmarkProtocol {
     this.#setting = setting;
     this.#starts = starts;
     this.#keepGlows = glowKeeper(rig, task);
+    this.#settler = settler(rig.physics);
     this.#put = rig.physics.allocateMemory(rig.physics.data.xpos.length);
     const movables = task.instances.filter(({ isFixture }) => !isFixture);
     const objects = Object.assign({}, ...movables.map(({ name }) => thingSensors(rig, name)));
     // Loading a state puts the original's sensor clock one physics step ahead, and its evaluation always loads one.
-    this.loop = controlLoop(rig, { robot: robotSensors(rig), objects, afterSubstep: SUBSTEPS - 1 });
+    const sensing = { robot: robotSensors(rig), objects, afterSubstep: SUBSTEPS - 1, ...imaging };
+    const loop = controlLoop(rig, sensing, this.#settler);
+    this.loop = { ...loop, hooks: [...(loop.hooks ?? []), { advance: this.#keepGlows }] };
     const goal = task.goal.map((fact) => requirementOf(rig, task.arena, fact));
     this.#goal = stageGoal(this.loop.stage, goal);
     this.loop.stage.clauses.push(...regionClauses(rig, task));
@@ -111,12 +120,15 @@ class LiberoProtocol extends BenchmarkProtocol {
     physics.data.qvel.set(official?.qvel ?? []);
     physics.updatePoses();
     this.#put.set(physics.data.xpos);
-    this.#wait(settles ? this.#setting.settleSteps : 0);
+    this.#keepGlows();
+    if (settles) {
+      this.#settler.begin(this.#setting.settleSteps);
+      this.#wait(this.#setting.settleSteps);
+    }
     this.#keepGlows();
   }
 
   onStep(): Partial<StepInfo> {
-    this.#keepGlows();
     return { reward: Number(this.isSuccess()) };
   }
 
@@ -137,7 +149,7 @@ class LiberoProtocol extends BenchmarkProtocol {
   }
 
   #wait(steps: number): void {
-    for (let step = 0; step < steps; step++) this.loop.controller.step(NO_ACTION);
+    for (let step = 0; step < steps; step++) this.loop.step(NO_ACTION);
   }
 
   /**
@@ -157,7 +169,7 @@ class LiberoProtocol extends BenchmarkProtocol {
   }
 }
 
-async function furnish(files: FileSource, task: Task): Promise<Furnishing> {
+async function loadContents(files: FileSource, task: LiberoTask): Promise<SceneContents> {
   const things = await Promise.all(
     task.instances.map(({ name, type, isFixture }) =>
       readThing(files, type.file, name, { isMovable: !isFixture, needsLooks: false }),
@@ -169,30 +181,31 @@ async function furnish(files: FileSource, task: Task): Promise<Furnishing> {
   return { arena: await readArena(files, task.arena), things };
 }
 
-export function planOf(name: string, task: Task): RigPlan {
+export function planOf(name: string, task: LiberoTask): RigPlan {
   const { stand, origin } = task.arena;
-  return { name, arm: ROBOT, stand, focus: add(origin, [-0.05, 0, 0.15]), furnish: (files) => furnish(files, task) };
+  return {
+    name,
+    arm: ROBOT,
+    stand,
+    focus: add(origin, [-0.05, 0, 0.15]),
+    loadContents: (files) => loadContents(files, task),
+  };
 }
 
 export async function createLiberoEnv(
   packs: FileSource,
-  task: Task,
+  task: LiberoTask,
   setting: Setting,
   visuals: boolean,
 ): Promise<SimulatedEnv> {
   const { name, startsFile } = setting;
   const archive = startsFile === undefined ? undefined : await readAsset(packs, startsFile);
-  return withRig(packs, planOf(name, task), visuals, (rig) => {
+  const imaging = await imagingOf(visuals, CAMERAS, setting.imageSize);
+  return withRig(packs, planOf(name, task), !!imaging.rasteriser, (rig) => {
     const { nq, nv } = rig.physics.index;
-    const benchmark = new LiberoProtocol(rig, task, setting, archive && readOfficialStarts(name, archive, nq, nv));
-    const { stage, controller, observation } = benchmark.loop;
-    const env = new ProtocolEnv({
-      stage,
-      controller,
-      observation,
-      benchmark,
-      resetOptions: ["init_index", "body_poses", "settle"],
-    });
+    const starts = archive && readOfficialStarts(name, archive, nq, nv);
+    const benchmark = new LiberoProtocol(rig, task, setting, starts, imaging);
+    const env = new ProtocolEnv({ ...benchmark.loop, benchmark, resetOptions: ["init_index", "body_poses", "settle"] });
     return Object.assign(env, { checkStart: () => benchmark.checkStart() });
   });
 }

@@ -7,7 +7,7 @@ import { openBenchmark, openBundle } from "../../catalog/open.ts";
 import { checkBenchmark } from "../../doctor/check.ts";
 import { memorySource, textFiles } from "../../files/file-source.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
-import { play } from "../../rollout/testing/invariants.ts";
+import { play } from "../../runs/testing/invariants.ts";
 import { hiddenSeed } from "../../scoring/seeds.ts";
 import { largestGap, observationGap, open, RECORDINGS, recorded } from "../robosuite/testing/recordings.ts";
 import { STARTER_PROBLEM } from "./bddl/starter.ts";
@@ -34,8 +34,9 @@ test.each(ROLLOUTS)("%s follows its recording until the robot touches something"
     expect(largestGap(env.physics.data.qpos, qpos), `qpos at step ${step}`).toBeLessThan(1e-6);
     expect(gap, `${key} at step ${step}`).toBeLessThan(1e-5);
   }
-  // A reset that settles takes the first five steps by itself.
-  expect(observationGap(env.reset({ options: { init_index, body_poses } }).observation, steps[4].obs).gap).toBeLessThan(
+  // A reset that settles takes the first five steps by itself. Objects take them otherwise than on the recordings' engine.
+  const ofRobot = Object.fromEntries(Object.entries(steps[4].obs).filter(([key]) => key.startsWith("robot0_")));
+  expect(observationGap(env.reset({ options: { init_index, body_poses } }).observation, ofRobot).gap).toBeLessThan(
     1e-5,
   );
 });
@@ -85,18 +86,17 @@ test("a seed gives one episode: again, from a checkpoint and with visuals", asyn
 });
 
 describe("init-not-held", () => {
-  test("names the bowl on the ramekin, and nothing else in that task", async () => {
+  test("is silent where the bowl stands on the ramekin", async () => {
     const { files } = await checkBenchmark(RAMEKIN, NO_FILES, { depth: "starts" });
-    const found = files[0].diagnostics.filter(({ code }) => code === "init-not-held");
-    expect(found.map(({ message }) => message)).toEqual([
-      expect.stringContaining("on(akita_black_bowl_1, glazed_rim_porcelain_ramekin_1)"),
-    ]);
+    expect(files[0].diagnostics.filter(({ code }) => code === "init-not-held")).toEqual([]);
   });
 
-  test("is silent where the bowl stands on the cookie box", async () => {
-    const { env } = await open(RAMEKIN.replace("ramekin", "cookie_box"));
-    env.reset({ seed: 0 });
-    expect(env.checkStart?.()).toEqual([]);
+  test("names the bowl, and nothing else, where it slides off from a raw start", async () => {
+    const { env } = await open(RAMEKIN);
+    env.reset({ seed: 0, options: { settle: false } });
+    expect(env.checkStart?.().map(({ message }) => message)).toEqual([
+      expect.stringContaining("on(akita_black_bowl_1, glazed_rim_porcelain_ramekin_1)"),
+    ]);
   });
 });
 

@@ -1,5 +1,6 @@
 import type { FieldSpec, Manifest } from "../../manifest/manifest.ts";
-import { builtInMetrics } from "../../spec/spec-manifest.ts";
+import { builtInMetrics } from "../../spec/validate/spec-manifest.ts";
+import { imageFields } from "../image-mode.ts";
 import { MAX_STEPS, SUITE_NAMES } from "./names.ts";
 import { TASK_NAMES } from "./task-names.ts";
 
@@ -48,6 +49,7 @@ export function manifestOf(name: string, kind: "all" | "official" | "own"): Mani
       ...(kind === "all" && SELECTION),
       ...EPISODE,
       ...(kind !== "own" && { practice_starts: PRACTICE_STARTS }),
+      ...imageFields(128),
     },
     metric_name: "success_rate",
     metric_direction: "higher",

@@ -1,4 +1,4 @@
-import type { BenchmarkSummary } from "../../benchmark/benchmark.ts";
+import type { BenchmarkSummary } from "../../env/benchmark.ts";
 import { TASK_NAMES } from "./task-names.ts";
 
 export const SUITE = "libero";

@@ -1,5 +1,5 @@
 import { unzipSync } from "fflate";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import { decodeText } from "../../files/file-source.ts";
 
 export const OFFICIAL_STARTS = 50;

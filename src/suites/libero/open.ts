@@ -1,10 +1,11 @@
 import { basename } from "pathe";
-import type { Benchmark, PolicyFiles, Scenario } from "../../benchmark/benchmark.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { Benchmark, PolicyFiles, Scenario } from "../../env/benchmark.ts";
 import { decodeText, type FileMap, type FileSource, recordingSource, textFiles } from "../../files/file-source.ts";
 import { packsOrCarried } from "../../files/packs/carried.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
-import { readAsset } from "../../robots/robosuite/piece.ts";
+import { readAsset } from "../../robots/description/robosuite/piece.ts";
+import { imageSizeOf } from "../image-mode.ts";
 import { digestWithPacks } from "../robosuite/pack-digest.ts";
 import { readScene } from "../robosuite/rig.ts";
 import { BddlDocument } from "./bddl/document.ts";
@@ -12,10 +13,12 @@ import { createLiberoEnv, planOf, type Setting } from "./env.ts";
 import { manifestOf, WHOLE_SUITE } from "./manifest.ts";
 import { OFFICIAL_TASKS, type OfficialTask, SUITE, summaryOf, WHOLE } from "./names.ts";
 import basketPolicy from "./policies/into-basket.ts?raw";
-import type { Task } from "./task.ts";
+import type { LiberoTask } from "./task.ts";
 
-/** Joins the digest. Raise it with any change to the code that alters an episode. */
-const RULES_REVISION = 1;
+/** Joins the digest, which stays as it was released. */
+const DIGEST_MARK = 1;
+/** In revision 1, starts settled under the present engine's contacts. */
+const REVISION = 2;
 
 const REFERENCE_POLICIES: Record<string, PolicyFiles> = {
   "libero/libero_90/LIVING_ROOM_SCENE1_pick_up_the_cream_cheese_box_and_put_it_in_the_basket": {
@@ -25,18 +28,19 @@ const REFERENCE_POLICIES: Record<string, PolicyFiles> = {
 };
 
 function digestOf(subject: string, carried: FileMap): Promise<string> {
-  return digestWithPacks([SUITE, "robosuite"], `${RULES_REVISION} ${subject}`, carried);
+  return digestWithPacks([SUITE, "robosuite"], `${DIGEST_MARK} ${subject}`, carried);
 }
 
 function settingOf(envConfig: EnvConfig): Omit<Setting, "name" | "instruction"> {
   return {
     maxSteps: envConfig.max_steps as number,
     settleSteps: envConfig.settle_steps as number,
+    imageSize: imageSizeOf(envConfig),
     practisesOfficially: envConfig.practice_starts === "official",
   };
 }
 
-async function readTask(packs: FileSource, problemFile: string): Promise<Task> {
+async function readTask(packs: FileSource, problemFile: string): Promise<LiberoTask> {
   const { task } = new BddlDocument(decodeText(await readAsset(packs, problemFile)));
   if (!task) throw new BenchwrightError("bad-pack", `${problemFile} is damaged. Install the LIBERO asset pack again.`);
   return task;
@@ -47,10 +51,14 @@ function officialScenario(
   { name, instruction, problemFile, startsFile }: OfficialTask,
   envConfig: EnvConfig,
 ): Scenario {
+  const readsCamera = !!imageSizeOf(envConfig);
   return {
     name,
     manifest: manifestOf(name, "official"),
-    referencePolicy: REFERENCE_POLICIES[name],
+    successRule: "ends_episode",
+    readsCamera,
+    // The reference policies steer by the objects' poses.
+    referencePolicy: readsCamera ? undefined : REFERENCE_POLICIES[name],
     async createEnv({ visuals = false } = {}) {
       const task = await readTask(packs, problemFile);
       return createLiberoEnv(packs, task, { name, instruction, startsFile, ...settingOf(envConfig) }, visuals);
@@ -80,6 +88,7 @@ export async function openLibero(entry: string, carried: FileMap = new Map()): P
       return { provider: SUITE, entry, files: reader.files };
     },
     digest: await digestOf(entry, carried),
+    revision: REVISION,
     select: (envConfig) => ({
       isSuite: envConfig.task_id === WHOLE_SUITE,
       scenarios: selected(envConfig).map((task) => officialScenario(packs, task, envConfig)),
@@ -96,7 +105,7 @@ interface OwnFile {
 
 /** A user's own task, which is what the file says. */
 export async function ownBenchmark(
-  task: Task,
+  task: LiberoTask,
   { entry, bytes, name, carried = new Map() }: OwnFile,
 ): Promise<Benchmark> {
   const packs = packsOrCarried(carried);
@@ -106,6 +115,8 @@ export async function ownBenchmark(
   const scenarioOf = (envConfig: EnvConfig): Scenario => ({
     name: summary.name,
     manifest,
+    successRule: "ends_episode",
+    readsCamera: !!imageSizeOf(envConfig),
     createEnv: ({ visuals = false } = {}) =>
       createLiberoEnv(packs, task, { ...summary, ...settingOf(envConfig) }, visuals),
   });
@@ -120,6 +131,7 @@ export async function ownBenchmark(
     },
     // What it says, so that comments, line ends and the file's name do not count.
     digest: await digestOf(JSON.stringify(task), carried),
+    revision: REVISION,
     select: (envConfig) => ({ isSuite: false, scenarios: [scenarioOf(envConfig)] }),
   };
 }

@@ -1,15 +1,24 @@
-import type { Condition, Shape } from "../../benchmark/clause.ts";
-import { travelShapes } from "../../benchmark/conditions/joint.ts";
-import { allOf, anyOf } from "../../benchmark/conditions/logic.ts";
-import { inclusively, signed, strictly } from "../../benchmark/declaration.ts";
-import { siteFrame } from "../../benchmark/frame.ts";
-import { areTouching, gapBetween } from "../../benchmark/part.ts";
+import type { Condition, Shape } from "../../env/clause.ts";
+import { siteFrame } from "../../env/scene/frame.ts";
+import { areTouching, gapBetween } from "../../env/scene/part.ts";
 import { conjugate, type Quat, rotate } from "../../math/quaternion.ts";
 import { add, planarDistance, subtract, type Vec3, vec3At } from "../../math/vector.ts";
+import { travelShapes } from "../../spec/vocabulary/conditions/joint.ts";
+import { allOf, anyOf } from "../../spec/vocabulary/conditions/logic.ts";
+import { inclusively, signed, strictly } from "../../spec/vocabulary/declaration.ts";
 import type { Requirement } from "../robosuite/goal.ts";
 import type { Rig } from "../robosuite/rig.ts";
 import type { Arena } from "./arenas.ts";
-import { type Area, type Fact, type Instance, jointsOf, labelOf, type Nook, ownerOf, type Rectangle } from "./task.ts";
+import {
+  type Area,
+  type Fact,
+  type Instance,
+  jointsOf,
+  labelOf,
+  ownerOf,
+  type Rectangle,
+  type SiteRegion,
+} from "./task.ts";
 
 // Metres.
 export const CENTRED = 0.03;
@@ -33,7 +42,7 @@ export function boxOfRectangle({ origin, regionHeight }: Arena, { x, y }: Rectan
 }
 
 /** Only an area's first rectangle counts in a goal. Areas are not in the model, so editing one compiles nothing. */
-export function boxOf(rig: Rig, arena: Arena, region: Area | Nook): Box {
+export function boxOf(rig: Rig, arena: Arena, region: Area | SiteRegion): Box {
   if (region.kind === "area") return boxOfRectangle(arena, region.rectangles[0]);
   const { physics } = rig;
   const site = rig.id("sites", region.name);
@@ -119,7 +128,7 @@ function inRegion(rig: Rig, body: string, box: () => Box): Condition {
   );
 }
 
-function jointState(rig: Rig, predicate: string, subject: Instance | Nook): Condition & { unit: string } {
+function jointState(rig: Rig, predicate: string, subject: Instance | SiteRegion): Condition & { unit: string } {
   const { side, limit } = ownerOf(subject).type.states[predicate];
   const joints = jointsOf(subject);
   const members = joints.map((joint) =>
@@ -141,6 +150,6 @@ export function requirementOf(rig: Rig, arena: Arena, fact: Fact): Requirement {
   const condition = (predicate === "in" ? inRegion : onRegion)(rig, `${subject.name}_main`, () =>
     boxOf(rig, arena, place),
   );
-  const needsTouch = predicate === "on" && place.kind === "nook";
+  const needsTouch = predicate === "on" && place.kind === "site";
   return { ...common, ...(needsTouch ? andTouching(rig, subject, place.parent, condition) : condition) };
 }

@@ -1,13 +1,13 @@
-import type { Clause, Shape } from "../../benchmark/clause.ts";
+import type { Clause, Shape } from "../../env/clause.ts";
 import type { Rig } from "../robosuite/rig.ts";
 import { boxOf, boxOfRectangle } from "./predicates.ts";
-import { labelOf, type Referent, type Task } from "./task.ts";
+import { type LiberoTask, labelOf, type Referent } from "./task.ts";
 
 /** What the studio draws of a task's regions and start. */
-export function regionClauses(rig: Rig, { arena, regions, init }: Task): Clause[] {
+export function regionClauses(rig: Rig, { arena, regions, init }: LiberoTask): Clause[] {
   function shapesOf(referent: Referent): Shape[] {
     if (referent.kind === "instance") return [{ kind: "body", body: rig.id("bodies", `${referent.name}_main`) }];
-    if (referent.kind === "nook") return [{ kind: "box", ...boxOf(rig, arena, referent) }];
+    if (referent.kind === "site") return [{ kind: "box", ...boxOf(rig, arena, referent) }];
     // The box that a goal tests is sunk into most tables, where nobody would see it.
     return referent.rectangles.map((rectangle) => {
       const { center, halfSize } = boxOfRectangle(arena, rectangle);

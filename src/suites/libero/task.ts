@@ -24,29 +24,29 @@ export interface Area {
 }
 
 /** A region of an instance: the site of its model that has the region's name. */
-export interface Nook {
-  kind: "nook";
+export interface SiteRegion {
+  kind: "site";
   name: string;
   parent: Instance;
   joints: string[];
 }
 
-export type Referent = Instance | Area | Nook;
+export type Referent = Instance | Area | SiteRegion;
 
 /** An atom of `:init` or `:goal`. */
 export type Fact =
   | { predicate: "on" | "in"; subject: Instance; place: Referent }
-  | { predicate: "open" | "close" | "turnon" | "turnoff"; subject: Instance | Nook };
+  | { predicate: "open" | "close" | "turnon" | "turnoff"; subject: Instance | SiteRegion };
 
 export type Placement = Extract<Fact, { place: Referent }>;
 
 /** A BDDL problem in which every name means something. */
-export interface Task {
+export interface LiberoTask {
   arena: Arena;
   language: string;
   /** Movable objects, then fixtures. */
   instances: Instance[];
-  regions: (Area | Nook)[];
+  regions: (Area | SiteRegion)[];
   init: Fact[];
   goal: Fact[];
 }
@@ -55,13 +55,13 @@ export function labelOf(fact: Fact): string {
   return `${fact.predicate}(${fact.subject.name}${"place" in fact ? `, ${fact.place.name}` : ""})`;
 }
 
-export function ownerOf(subject: Instance | Nook): Instance {
-  return subject.kind === "nook" ? subject.parent : subject;
+export function ownerOf(subject: Instance | SiteRegion): Instance {
+  return subject.kind === "site" ? subject.parent : subject;
 }
 
 /** By their names in the scene. */
-export function jointsOf(subject: Instance | Nook): string[] {
-  return (subject.kind === "nook" ? subject : subject.type).joints.map((joint) => `${ownerOf(subject).name}_${joint}`);
+export function jointsOf(subject: Instance | SiteRegion): string[] {
+  return (subject.kind === "site" ? subject : subject.type).joints.map((joint) => `${ownerOf(subject).name}_${joint}`);
 }
 
 /** LIBERO places what is on the workspace, then on a region of an instance, then in one, then on another object. */

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { decodeText } from "../../files/file-source.ts";
 import { installedPacks } from "../../files/packs/installed.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
-import { readAsset } from "../../robots/robosuite/piece.ts";
+import { readAsset } from "../../robots/description/robosuite/piece.ts";
 import {
   modelDifferences,
   open,
@@ -14,18 +14,18 @@ import {
   startOf,
 } from "../robosuite/testing/recordings.ts";
 import { BddlDocument } from "./bddl/document.ts";
-import type { Atom, Declared, Problem } from "./bddl/problem.ts";
+import type { Atom, BddlProblem, Declared } from "./bddl/problem.ts";
 import { createLiberoEnv } from "./env.ts";
 import { OFFICIAL_TASKS, type OfficialTask } from "./names.ts";
 import { OBJECT_TYPES } from "./object-types.ts";
-import { type Fact, jointsOf, ownerOf, type Task } from "./task.ts";
+import { type Fact, jointsOf, type LiberoTask, ownerOf } from "./task.ts";
 import { TASK_NAMES } from "./task-names.ts";
 
 useSharedPacks({ libero: "libero/libero.zip", robosuite: "libero/robosuite.zip" });
 
 const DRAWS = 24;
 
-function asRecorded({ name, objects, fixtures, regions, ofInterest, init, goal }: Problem) {
+function asRecorded({ name, objects, fixtures, regions, ofInterest, init, goal }: BddlProblem) {
   const byType = (all: Declared[]) =>
     [...new Set(all.map(({ type }) => type.text))].map((text) => [
       text,
@@ -47,7 +47,7 @@ function asRecorded({ name, objects, fixtures, regions, ofInterest, init, goal }
 }
 
 /** Every atom that the recordings judge, in a goal or not. */
-function everyFact({ instances, regions }: Task): Fact[] {
+function everyFact({ instances, regions }: LiberoTask): Fact[] {
   const movables = instances.filter(({ isFixture }) => !isFixture);
   const placements = movables.flatMap((subject) => [
     ...[...instances, ...regions]
@@ -55,7 +55,7 @@ function everyFact({ instances, regions }: Task): Fact[] {
       .map((place) => ({ predicate: "on", subject, place })),
     ...regions.map((place) => ({ predicate: "in", subject, place })),
   ]);
-  const states = [...instances, ...regions.filter((region) => region.kind === "nook")]
+  const states = [...instances, ...regions.filter((region) => region.kind === "site")]
     .filter((subject) => jointsOf(subject).length > 0)
     .flatMap((subject) => Object.keys(ownerOf(subject).type.states).map((predicate) => ({ predicate, subject })));
   return [...placements, ...states] as Fact[];
@@ -127,7 +127,7 @@ function sceneOf({ suite, name }: OfficialTask) {
 
 test.each(SCENES)("$suite $id has the recorded verdict on atoms outside its goal", async ({ name, problemFile }) => {
   const { atom_count, body_poses, states } = recorded(name.replace("libero/", "libero/tasks/"));
-  const task = new BddlDocument(decodeText(await readAsset(installedPacks, problemFile))).task as Task;
+  const task = new BddlDocument(decodeText(await readAsset(installedPacks, problemFile))).task as LiberoTask;
   const goal = everyFact(task);
   expect(goal).toHaveLength(atom_count);
   const setting = { name, instruction: "", maxSteps: 1, settleSteps: 0, practisesOfficially: false };

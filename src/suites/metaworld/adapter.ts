@@ -1,4 +1,4 @@
-import type { SuiteAdapter } from "../../benchmark/suite-adapter.ts";
+import type { SuiteAdapter } from "../../env/suite-adapter.ts";
 import { MT50, SUITE } from "./names.ts";
 import { summaryOf } from "./summaries.ts";
 

@@ -4,7 +4,7 @@ import { openBenchmark, openBundle } from "../../catalog/open.ts";
 import { encodeText, memorySource } from "../../files/file-source.ts";
 import { packNamed, readPackIndex } from "../../files/packs/packs.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
-import { describeInvariants, play } from "../../rollout/testing/invariants.ts";
+import { describeInvariants, play } from "../../runs/testing/invariants.ts";
 import { benchmarkName, MT10, MT50 } from "./names.ts";
 import { envOf, scenarioOf } from "./testing/recordings.ts";
 
@@ -66,6 +66,28 @@ test("an episode runs on after success, which counts although it lapses", async 
   expect(result).toMatchObject({ terminated: false, truncated: true, info: { success: false } });
   expect(env.summary()).toMatchObject({ success: true, steps: 500 });
   env.close();
+});
+
+test("use_one_hot appends the task's place in the original's suite, and changes nothing else", async () => {
+  const benchmark = await open("metaworld");
+  async function secondState(envConfig: object) {
+    const env = await benchmark.select(resolveConfig(benchmark, { envConfig })).scenarios[0].createEnv();
+    env.reset({ seed: 1 });
+    const state = [...env.step([1, 0, 0, 1]).observation.state];
+    expect(env.observationSpaces).toMatchObject([{ shape: [state.length], high: { length: state.length } }]);
+    env.close();
+    return state;
+  }
+  for (const [suite, task, place, count] of [
+    ["MT10", "push-v3", 1, 10],
+    ["MT50", "push-v3", 40, 50],
+    ["MT50", "hand-insert-v3", 17, 50],
+  ] as const) {
+    const plain = await secondState({ suite, task });
+    expect(plain).toHaveLength(39);
+    const id = new Array(count).fill(0).with(place, 1);
+    expect(await secondState({ suite, task, use_one_hot: true })).toEqual([...plain, ...id]);
+  }
 });
 
 test("a hidden goal is zeros, and changes nothing else", async () => {

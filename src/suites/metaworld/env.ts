@@ -1,20 +1,23 @@
-import type { Condition } from "../../benchmark/clause.ts";
-import { allOf } from "../../benchmark/conditions/logic.ts";
-import type { Stage } from "../../benchmark/declaration.ts";
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../benchmark/protocol.ts";
-import { createStage, ProtocolEnv } from "../../benchmark/protocol-env.ts";
+import type { Condition } from "../../env/clause.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../env/protocol.ts";
+import { ProtocolEnv } from "../../env/protocol-env.ts";
+import type { Stage } from "../../env/stage.ts";
+import { createStage } from "../../env/stage.ts";
 import type { FileSource } from "../../files/file-source.ts";
 import type { Rng } from "../../math/rng.ts";
 import { vec3At } from "../../math/vector.ts";
 import { buildWorld } from "../../robots/world.ts";
+import { allOf } from "../../spec/vocabulary/conditions/logic.ts";
 import { handController, handSettler, SUBSTEPS } from "./hand.ts";
+import { type ImageSetting, imageObservation, withoutMarkers } from "./images.ts";
 import { chooseLayout } from "./layout.ts";
 import { INSTRUCTIONS, MAX_STEPS, ROBOT, type TaskName } from "./names.ts";
+import { type RewardUntilSuccess, rewardUntilSuccess } from "./reward-until-success.ts";
 import { Scene } from "./scene.ts";
 import { observedHand, type StateTerm, stateTerm } from "./state.ts";
 import type { Sight } from "./success.ts";
-import { scenePath, type Task } from "./task.ts";
+import { type MetaworldTask, scenePath } from "./task.ts";
 import { TASKS } from "./tasks/index.ts";
 import { withView } from "./view.ts";
 
@@ -32,8 +35,9 @@ class MetaWorldProtocol extends BenchmarkProtocol {
   override readonly instruction: string;
   override readonly terminateOnSuccess = false;
   readonly state: StateTerm;
+  readonly untilSuccess: RewardUntilSuccess;
 
-  readonly #task: Task;
+  readonly #task: MetaworldTask;
   readonly #stage: Stage;
   readonly #scene: Scene;
   readonly #showsGoal: boolean;
@@ -42,7 +46,7 @@ class MetaWorldProtocol extends BenchmarkProtocol {
   readonly #settle: (fixtures: string) => void;
   readonly #success: Condition;
 
-  constructor(name: TaskName, stage: Stage, showsGoal: boolean) {
+  constructor(name: TaskName, stage: Stage, { showsGoal, taskId }: MetaWorldSetting) {
     super();
     const { physics } = stage;
     this.instruction = INSTRUCTIONS[name];
@@ -53,7 +57,8 @@ class MetaWorldProtocol extends BenchmarkProtocol {
     this.#points = physics.allocateMemory(3 * (FIRST_OBJECT + 1));
     this.#hasStepped = physics.allocateMemory(1);
     this.#settle = handSettler(physics, this.#task);
-    this.state = stateTerm(this.#scene, this.#task);
+    this.state = stateTerm(this.#scene, this.#task, taskId);
+    this.untilSuccess = rewardUntilSuccess(physics);
     this.#success = this.#buildSuccess();
     stage.clauses.push({
       kind: "term",
@@ -85,7 +90,9 @@ class MetaWorldProtocol extends BenchmarkProtocol {
   onStep(): Partial<StepInfo> {
     if (!this.#hasStepped[0]) this.#points.set(this.#task.objects[0].position(this.#scene), 3 * FIRST_OBJECT);
     this.#hasStepped[0] = 1;
-    return { reward: this.#reward() };
+    const reward = this.#reward();
+    this.untilSuccess.add(reward, this.#success);
+    return { reward };
   }
 
   isSuccess(): boolean {
@@ -139,24 +146,29 @@ class MetaWorldProtocol extends BenchmarkProtocol {
 export interface MetaWorldSetting {
   files: FileSource;
   showsGoal: boolean;
+  /** Ends the observation. Empty for none. */
+  taskId: readonly number[];
+  /** Where the observation is a picture. */
+  image?: ImageSetting;
   visuals?: boolean;
 }
 
-export async function createMetaWorldEnv(
-  name: TaskName,
-  { files, showsGoal, visuals }: MetaWorldSetting,
-): Promise<SimulatedEnv> {
+export async function createMetaWorldEnv(name: TaskName, setting: MetaWorldSetting): Promise<SimulatedEnv> {
+  const { files, showsGoal, taskId, image } = setting;
+  const visuals = setting.visuals || !!image;
   const scene = scenePath(TASKS[name]);
   const world = await buildWorld({ files: withView(files, scene), scene, robot: { name: ROBOT }, visuals });
   try {
     const controller = handController(world.physics, TASKS[name]);
-    const stage = createStage(world, controller, SUBSTEPS);
-    const benchmark = new MetaWorldProtocol(name, stage, showsGoal);
+    const drawing = showsGoal ? {} : withoutMarkers(world.physics.index);
+    const stage = createStage(world, controller.channels.length, SUBSTEPS, drawing);
+    const benchmark = new MetaWorldProtocol(name, stage, setting);
     return new ProtocolEnv({
       stage,
       controller,
       benchmark,
-      observation: [benchmark.state],
+      observation: image ? imageObservation(stage, image, benchmark.state, taskId.length) : [benchmark.state],
+      metrics: [benchmark.untilSuccess],
       resetOptions: ["rand_vec"],
     });
   } catch (error) {

@@ -1,9 +1,9 @@
 import { clamp } from "../../math/portable.ts";
 import type { Vec3 } from "../../math/vector.ts";
 import type { Physics, Snapshot } from "../../physics/physics.ts";
-import type { Controller } from "../../robots/controller.ts";
-import { actionSpace, unitChannel } from "../../robots/controller-parts.ts";
-import type { Task } from "./task.ts";
+import type { Controller } from "../../robots/control/controller.ts";
+import { unitChannel } from "../../robots/control/controller-parts.ts";
+import type { MetaworldTask } from "./task.ts";
 
 export const SUBSTEPS = 5;
 export const HAND_START: Vec3 = [0, 0.6, 0.2];
@@ -24,16 +24,14 @@ function drive({ data }: Physics, grip: number): void {
 }
 
 /** Actions add up on the mocap body, not on the hand, so the two drift apart while the hand is blocked. */
-export function handController(physics: Physics, { handLow = HAND_LOW }: Task): Controller {
+export function handController(physics: Physics, { handLow = HAND_LOW }: MetaworldTask): Controller {
   return {
-    space: actionSpace(["x", "y", "z", "gripper"].map(unitChannel)),
-    start() {},
-    step(action, afterEach) {
+    channels: ["x", "y", "z", "gripper"].map(unitChannel),
+    command(action) {
       const target = physics.data.mocap_pos;
       for (let axis = 0; axis < 3; axis++)
         target[axis] = clamp(target[axis] + MOVE * action[axis], handLow[axis], HAND_HIGH[axis]);
       drive(physics, action[3]);
-      physics.step(SUBSTEPS, afterEach);
     },
   };
 }
@@ -42,7 +40,7 @@ export function handController(physics: Physics, { handLow = HAND_LOW }: Task): 
  * Gives a function that lets the weld drag the arm from its zero pose to the task's start, and leaves poses a physics
  * step old. Only the fixtures bear on the outcome, so the last is kept under `fixtures`.
  */
-export function handSettler(physics: Physics, { handStart = HAND_START }: Task): (fixtures: string) => void {
+export function handSettler(physics: Physics, { handStart = HAND_START }: MetaworldTask): (fixtures: string) => void {
   let last: { fixtures: string; beforeLastStep: Snapshot } | undefined;
   return (fixtures) => {
     physics.model.eq_data.set(WELD);

@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { Rng } from "../../math/rng.ts";
 import { planarDistance, type Vec3, vec3At } from "../../math/vector.ts";
 

@@ -1,5 +1,6 @@
-import type { FieldSpec, Manifest } from "../../manifest/manifest.ts";
-import { builtInMetrics } from "../../spec/spec-manifest.ts";
+import type { FieldSpec, Manifest, MenuMetric } from "../../manifest/manifest.ts";
+import { builtInMetrics } from "../../spec/validate/spec-manifest.ts";
+import { imageFields, WITH_IMAGES } from "../image-mode.ts";
 import { benchmarkName, MAX_STEPS, MT10, MT50, SUITE, type TaskName, versioned } from "./names.ts";
 
 /** The value of `task` that selects each task of the suite. */
@@ -23,13 +24,34 @@ const SELECTION: Record<string, FieldSpec> = {
     when: { suite: ["MT1", "MT10", "MT50"] },
     desc: "One task of the suite, or all of them with their mean",
   },
+  use_one_hot: {
+    type: "enum",
+    values: [false, true],
+    default: false,
+    when: { suite: ["MT10", "MT50"] },
+    desc: "Whether the observation goes on with the task's one-hot id in the suite",
+  },
 };
 
 const GOAL_VISIBILITY: FieldSpec = {
   type: "enum",
   values: ["visible", "hidden"],
   default: "visible",
-  desc: "Whether the observation ends with the goal's position or with zeros",
+  desc: "Whether the policy gets the goal's position, or sees its marker",
+};
+
+const CAMERA_NAME: FieldSpec = {
+  type: "enum",
+  values: ["corner", "corner2", "corner3", "corner4", "topview", "behindGripper", "gripperPOV"],
+  default: "corner2",
+  when: WITH_IMAGES,
+  desc: "The camera that is observed",
+};
+
+const REWARD_UNTIL_SUCCESS: MenuMetric = {
+  direction: "higher",
+  desc: "The sum of rewards up to and with the first success: the return of Meta-World's own evaluation",
+  worst: 0,
 };
 
 /** Of one task, or of the evaluator that selects among them all. */
@@ -42,10 +64,19 @@ export function manifestOf(task?: TaskName): Manifest {
     license: "MIT",
     citation:
       "Yu et al., Meta-World: A Benchmark and Evaluation for Multi-Task and Meta Reinforcement Learning, CoRL 2019",
-    env_config_schema: { ...(task ? {} : SELECTION), goal_visibility: GOAL_VISIBILITY },
+    env_config_schema: {
+      ...(task ? {} : SELECTION),
+      goal_visibility: GOAL_VISIBILITY,
+      ...imageFields(480),
+      camera_name: CAMERA_NAME,
+    },
     metric_name: "success_rate",
     metric_direction: "higher",
     // No reward is negative, and every episode has the same length.
-    metric_menu: { success_rate, episode_reward: { ...episode_reward, worst: 0 } },
+    metric_menu: {
+      success_rate,
+      episode_reward: { ...episode_reward, worst: 0 },
+      reward_until_success: REWARD_UNTIL_SUCCESS,
+    },
   };
 }

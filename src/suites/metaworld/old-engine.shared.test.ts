@@ -1,19 +1,25 @@
 // The same adapter on MuJoCo 3.12.0, which made the recordings. Every gap that is allowed elsewhere closes here.
 import { expect, test, vi } from "vitest";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
-import { engineHandles } from "../../physics/engine-physics.ts";
+import { engineHandles } from "../../physics/engine/engine-physics.ts";
 import type { TaskName } from "./names.ts";
-import { agreementOf, OBSERVATION_BOUND, REWARD_BOUND, SETTLED_DIFFERENTLY } from "./testing/agreement.ts";
-import { envOf } from "./testing/recordings.ts";
+import {
+  agreementOf,
+  KNOCKED_RING,
+  OBSERVATION_BOUND,
+  REWARD_BOUND,
+  SETTLED_DIFFERENTLY,
+} from "./testing/agreement.ts";
+import { envOf, largestGap } from "./testing/recordings.ts";
 
 vi.mock("@mujoco/mujoco", () => import("mujoco-3"));
-vi.mock("../../physics/engine-wasm.node.ts", async () => {
+vi.mock("../../physics/engine/engine-wasm.node.ts", async () => {
   const { readFile } = await import("node:fs/promises");
   const { createRequire } = await import("node:module");
   return { readEngineWasm: () => readFile(createRequire(import.meta.url).resolve("mujoco-3/mujoco.wasm")) };
 });
 // Its bindings cannot give arrays of booleans, which here only say what has a range.
-vi.mock("../../physics/read-index.ts", async (original) => {
+vi.mock("../../physics/engine/read-index.ts", async (original) => {
   const { readIndex } = await original();
   const get = (model, key) => (/limited$/.test(key) ? [] : model[key]);
   return { readIndex: (model) => readIndex(new Proxy(model, { get })) };
@@ -24,7 +30,7 @@ vi.mock("../../physics/warnings.ts", () => ({
     clear() {}
   },
 }));
-vi.mock("../../physics/contacts.ts", () => ({
+vi.mock("../../physics/engine/contacts.ts", () => ({
   ArenaContacts: class {
     count = 0;
   },
@@ -43,3 +49,10 @@ test.each(Object.keys(SETTLED_DIFFERENTLY) as TaskName[])(
     expect(reward).toBeLessThan(REWARD_BOUND);
   },
 );
+
+test("so does a ring that the peg knocks aside in disassemble's reset", async () => {
+  const env = await envOf("disassemble");
+  const { state } = env.reset({ options: { rand_vec: KNOCKED_RING.rand_vec } }).observation;
+  env.close();
+  expect(largestGap(state.slice(4, 11), KNOCKED_RING.pose["3.12.0"])).toBeLessThan(OBSERVATION_BOUND);
+});

@@ -1,5 +1,5 @@
-import type { Benchmark, PolicyFiles, Scenario } from "../../benchmark/benchmark.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { Benchmark, PolicyFiles, Scenario } from "../../env/benchmark.ts";
 import { digestFiles } from "../../files/digest.ts";
 import {
   encodeText,
@@ -11,16 +11,18 @@ import {
 } from "../../files/file-source.ts";
 import { isTexture } from "../../files/packs/checksum.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
-import { readModel } from "../../physics/read-model.ts";
+import { readModel } from "../../physics/model/read-model.ts";
+import { imageSizeOf } from "../image-mode.ts";
 import { createMetaWorldEnv } from "./env.ts";
 import { manifestOf, WHOLE_SUITE } from "./manifest.ts";
 import { benchmarkName, MT10, MT50, SUITE, type TaskName, versioned } from "./names.ts";
 import { summaryOf } from "./summaries.ts";
 import { scenePath } from "./task.ts";
+import { taskIdOf } from "./task-id.ts";
 import { TASKS } from "./tasks/index.ts";
 
-/** Joins the digest. Raise it with any change to the code that alters an episode. */
-const RULES_REVISION = 1;
+/** Joins the digest, which stays as it was released. A change to the episodes raises `revision` instead. */
+const DIGEST_MARK = 1;
 
 const POLICY_FILES = textFiles(
   import.meta.glob<string>("./*.ts", { base: "./policies", query: "?raw", import: "default", eager: true }),
@@ -33,12 +35,17 @@ function referencePolicy(task: TaskName): PolicyFiles | undefined {
 
 function scenarioOf(task: TaskName, files: FileSource, envConfig: EnvConfig): Scenario {
   const showsGoal = envConfig.goal_visibility !== "hidden";
+  const taskId = envConfig.use_one_hot ? taskIdOf(envConfig.suite, task) : [];
+  const size = imageSizeOf(envConfig);
+  const image = size === undefined ? undefined : { camera: String(envConfig.camera_name), size };
   return {
     name: benchmarkName(task),
     manifest: manifestOf(task),
-    // The reference policies steer by the goal.
-    referencePolicy: showsGoal ? referencePolicy(task) : undefined,
-    createEnv: ({ visuals } = {}) => createMetaWorldEnv(task, { files, showsGoal, visuals }),
+    successRule: "any_step",
+    readsCamera: !!image,
+    // The reference policies steer by the goal and the object's pose.
+    referencePolicy: showsGoal && !image ? referencePolicy(task) : undefined,
+    createEnv: ({ visuals } = {}) => createMetaWorldEnv(task, { files, showsGoal, taskId, image, visuals }),
   };
 }
 
@@ -61,9 +68,10 @@ export async function openMetaWorld(entry: string, source: FileSource): Promise<
     summary: summaryOf(only),
     manifest: manifestOf(only),
     bundle: { provider: SUITE, entry, files },
+    revision: 1,
     get digest() {
       digest ??= digestFiles(
-        new Map([...files].filter(([path]) => !isTexture(path))).set(entry, encodeText(`${RULES_REVISION}`)),
+        new Map([...files].filter(([path]) => !isTexture(path))).set(entry, encodeText(`${DIGEST_MARK}`)),
       );
       return digest;
     },

@@ -1,13 +1,20 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import type { SimulatedEnv } from "../../benchmark/env.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
+import { sum } from "../../math/portable.ts";
 import { createRng } from "../../math/rng.ts";
 import { vec3At } from "../../math/vector.ts";
 import { drawVector } from "./layout.ts";
 import { MT50 } from "./names.ts";
 import { Scene } from "./scene.ts";
 import { TASKS } from "./tasks/index.ts";
-import { agreementOf, OBSERVATION_BOUND, REWARD_BOUND, SETTLED_DIFFERENTLY } from "./testing/agreement.ts";
+import {
+  agreementOf,
+  KNOCKED_RING,
+  OBSERVATION_BOUND,
+  REWARD_BOUND,
+  SETTLED_DIFFERENTLY,
+} from "./testing/agreement.ts";
 import { envOf, largestGap, recordingOf } from "./testing/recordings.ts";
 
 useSharedPacks({ metaworld: "metaworld/assets" });
@@ -32,6 +39,17 @@ describe.each(MT50)("%s", (task) => {
     expect(gaps.reward).toBeLessThan(REWARD_BOUND);
     // No task is listed without need.
     expect(gaps.captured > OBSERVATION_BOUND).toBe(task in SETTLED_DIFFERENTLY);
+  });
+
+  test("gives the return of the original's evaluation, which ends at the first success", () => {
+    for (const { rand_vec, steps, first_success } of recording.episodes) {
+      env.reset({ options: { rand_vec } });
+      for (const { action, qpos, qvel, mocap_pos } of steps)
+        env.scoreState({ qpos, qvel, mocap_pos, ctrl: [action[3], -action[3]] }, action);
+      const counted = steps.slice(0, (first_success ?? steps.length) + 1);
+      const gap = env.summary().metrics.reward_until_success - sum(counted.map(({ reward }) => reward));
+      expect(Math.abs(gap)).toBeLessThan(REWARD_BOUND * counted.length);
+    }
   });
 
   test("puts the fixtures where the original does, and moves the hand's target as it does", () => {
@@ -79,6 +97,13 @@ describe.each(MT50)("%s", (task) => {
       expect(largestGap(seen, clipped)).toBeLessThan(1e-7);
     }
   });
+});
+
+test("a ring that the peg knocks aside in disassemble's reset lies where the original has it on this engine", async () => {
+  const env = await envOf("disassemble");
+  const { state } = env.reset({ options: { rand_vec: KNOCKED_RING.rand_vec } }).observation;
+  env.close();
+  expect(largestGap(state.slice(4, 11), KNOCKED_RING.pose["4.1.0"])).toBeLessThan(OBSERVATION_BOUND);
 });
 
 test("replaying the actions from our own reset keeps the outcome of at least 147 of the 150 episodes", () => {

@@ -5,9 +5,10 @@ import { withInstalledFiles } from "../../catalog/sources.ts";
 import { memorySource, textFiles } from "../../files/file-source.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
 import { distance, vec3At } from "../../math/vector.ts";
-import { createController } from "../../robots/controllers.ts";
+import { drive } from "../../robots/control/controller.ts";
+import { createController } from "../../robots/control/controllers.ts";
 import { buildWorld } from "../../robots/world.ts";
-import { describeInvariants } from "../../rollout/testing/invariants.ts";
+import { describeInvariants } from "../../runs/testing/invariants.ts";
 import { scenePath } from "./task.ts";
 import { TASKS } from "./tasks/index.ts";
 
@@ -32,19 +33,22 @@ test.each([
     [1, -0.6, 0.2],
   ],
 ])("the Sawyer, %s, rests at home and follows end-effector actions", async (_, where, home) => {
-  const { physics, robot } = await buildWorld({
+  const {
+    physics,
+    robots: [robot],
+  } = await buildWorld({
     files: withInstalledFiles(NO_FILES),
     robot: { name: "sawyer" },
     ...where,
   });
   const config = { type: "end_effector", max_move: 0.002, max_turn: 0.01, rotation: "fixed" } as const;
-  const controller = createController(config, physics, robot, 5);
+  const controller = createController(config, physics, { robot }, 5 * physics.index.timestep);
   const handAfter = (steps: number, action: number[]) => {
     for (let step = 0; step < steps; step++) {
-      controller.step(Float64Array.from(action));
+      drive(physics, controller, Float64Array.from(action), 5);
       physics.forward();
     }
-    return vec3At(physics.data.xpos, robot.tool.body);
+    return vec3At(physics.data.xpos, robot.arms[0].tool.body);
   };
   robot.goHome();
   controller.start();

@@ -1,5 +1,5 @@
-import { jointPosition } from "../../benchmark/conditions/joint.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { jointPosition } from "../../env/scene/placement.ts";
 import { clamp } from "../../math/portable.ts";
 import { type Quat, quatAt } from "../../math/quaternion.ts";
 import { add, distance, scale, type Vec3, vec3At } from "../../math/vector.ts";
@@ -15,7 +15,6 @@ export const AFTER_ARM = 9;
 
 /** A Meta-World scene by the names in its files. Positions are in the world frame. */
 export class Scene {
-  readonly physics: Physics;
   readonly #ids: Record<Kind, Map<string, number>> = {
     bodies: new Map(),
     sites: new Map(),
@@ -23,9 +22,7 @@ export class Scene {
     joints: new Map(),
   };
 
-  constructor(physics: Physics) {
-    this.physics = physics;
-  }
+  constructor(readonly physics: Physics) {}
 
   id(kind: Kind, name: string): number {
     const known = this.#ids[kind].get(name);

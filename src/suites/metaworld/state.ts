@@ -1,13 +1,13 @@
-import type { ObservationTerm } from "../../benchmark/observer.ts";
+import type { ObservationTerm } from "../../env/observer.ts";
 import { clamp } from "../../math/portable.ts";
 import { copyInto, type Vec3 } from "../../math/vector.ts";
 import type { Scene } from "./scene.ts";
-import type { Task } from "./task.ts";
+import type { MetaworldTask } from "./task.ts";
 
-/** The hand, the opening and two objects. The observation is this frame, the one before it, and the goal. */
+/** The hand, the opening and two objects. The observation is this frame, the one before it, the goal and any task id. */
 const FRAME = 18;
 const GOAL = 2 * FRAME;
-const SIZE = GOAL + 3;
+const TASK_ID = GOAL + 3;
 const HAND_LOW: Vec3 = [-0.525, 0.348, -0.0525];
 const HAND_HIGH: Vec3 = [0.525, 1.025, 0.7];
 
@@ -27,8 +27,8 @@ export interface StateTerm extends ObservationTerm {
   begin(goal: Vec3 | undefined): void;
 }
 
-export function stateTerm(scene: Scene, { objects }: Task): StateTerm {
-  const state = scene.physics.allocateMemory(SIZE);
+export function stateTerm(scene: Scene, { objects }: MetaworldTask, taskId: readonly number[]): StateTerm {
+  const state = scene.physics.allocateMemory(TASK_ID + taskId.length);
   function writeFrame(): void {
     copyInto(state, observedHand(scene));
     state[3] = scene.opening();
@@ -39,12 +39,16 @@ export function stateTerm(scene: Scene, { objects }: Task): StateTerm {
   }
   return {
     name: "state",
-    size: SIZE,
-    bounds: { low: boundOf(HAND_LOW, -1), high: boundOf(HAND_HIGH, 1) },
+    size: state.length,
+    bounds: {
+      low: [...boundOf(HAND_LOW, -1), ...taskId.map(() => 0)],
+      high: [...boundOf(HAND_HIGH, 1), ...taskId.map(() => 1)],
+    },
     begin(goal) {
       writeFrame();
       state.copyWithin(FRAME, 0, FRAME);
       if (goal) state.set(goal, GOAL);
+      state.set(taskId, TASK_ID);
     },
     advance() {
       state.copyWithin(FRAME, 0, FRAME);

@@ -1,11 +1,12 @@
 // Success, in the words of the predicate library. A point may be computed, and need not be on any body.
-import type { Condition } from "../../benchmark/clause.ts";
-import { contactBetween } from "../../benchmark/conditions/contact.ts";
-import { jointAbove, jointBelow } from "../../benchmark/conditions/joint.ts";
-import { beyondPlane, distanceLessThan, planarDistanceLessThan } from "../../benchmark/conditions/position.ts";
-import { type Stage, signed, strictly } from "../../benchmark/declaration.ts";
-import type { Frame } from "../../benchmark/frame.ts";
+import type { Condition } from "../../env/clause.ts";
+import type { Frame } from "../../env/scene/frame.ts";
+import type { Stage } from "../../env/stage.ts";
 import type { Vec3 } from "../../math/vector.ts";
+import { contactBetween } from "../../spec/vocabulary/conditions/contact.ts";
+import { jointAbove, jointBelow } from "../../spec/vocabulary/conditions/joint.ts";
+import { beyondPlane, distanceLessThan, planarDistanceLessThan } from "../../spec/vocabulary/conditions/position.ts";
+import { signed, strictly } from "../../spec/vocabulary/declaration.ts";
 import type { Scene } from "./scene.ts";
 
 /** What points are computed from, for the current state. */
@@ -47,12 +48,12 @@ function indexOf(axis: Axis): 0 | 1 | 2 {
   return "xyz".indexOf(axis) as 0 | 1 | 2;
 }
 
-export function near(point: Point, target: Point, threshold: number): Check {
+export function near(point: Point, target: Point, threshold: number, predicate = distanceLessThan): Check {
   return {
-    label: `distance_less_than(${point.label}, ${target.label}, ${threshold})`,
+    label: `${predicate.name}(${point.label}, ${target.label}, ${threshold})`,
     unit: "m",
     build: (sight, stage) =>
-      distanceLessThan.build({ body_a: frameOf(point, sight), body_b: frameOf(target, sight), threshold }, stage),
+      predicate.build({ body_a: frameOf(point, sight), body_b: frameOf(target, sight), threshold }, stage),
   };
 }
 
@@ -61,12 +62,7 @@ export function atGoal(threshold: number): Check {
 }
 
 export function nearFromAbove(point: Point, target: Point, threshold: number): Check {
-  return {
-    label: `planar_distance_less_than(${point.label}, ${target.label}, ${threshold})`,
-    unit: "m",
-    build: (sight, stage) =>
-      planarDistanceLessThan.build({ body_a: frameOf(point, sight), body_b: frameOf(target, sight), threshold }, stage),
-  };
+  return near(point, target, threshold, planarDistanceLessThan);
 }
 
 /** Only `axis` counts. */

@@ -1,4 +1,4 @@
-import type { BenchmarkSummary } from "../../benchmark/benchmark.ts";
+import type { BenchmarkSummary } from "../../env/benchmark.ts";
 import { benchmarkName, INSTRUCTIONS, MAX_STEPS, ROBOT, SUITE, type TaskName } from "./names.ts";
 
 /** Of one task, or of the evaluator that selects among them all. */

@@ -20,7 +20,7 @@ export interface Start {
 }
 
 /** All that a reward reads. */
-export interface Moment extends Required<Start> {
+export interface RewardInputs extends Required<Start> {
   scene: Scene;
   /** The wrist, as observed. */
   hand: Vec3;
@@ -38,7 +38,7 @@ export interface Moment extends Required<Start> {
   succeeded: boolean;
 }
 
-export interface Task {
+export interface MetaworldTask {
   /** The middle of its file's name. */
   scene: string;
   /** Where the hand settles; by default (0, 0.6, 0.2). */
@@ -55,9 +55,9 @@ export interface Task {
   markers?(start: Start): Record<string, Vec3>;
   /** All must hold. */
   success: readonly Check[];
-  reward(moment: Moment): number;
+  reward(inputs: RewardInputs): number;
 }
 
-export function scenePath({ scene }: Task): string {
+export function scenePath({ scene }: MetaworldTask): string {
   return `@metaworld/sawyer_xyz/sawyer_${scene}.xml`;
 }

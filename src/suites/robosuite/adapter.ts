@@ -1,4 +1,4 @@
-import type { SuiteAdapter } from "../../benchmark/suite-adapter.ts";
+import type { SuiteAdapter } from "../../env/suite-adapter.ts";
 import { SUITE, summaryOf, TASK_NAMES } from "./names.ts";
 
 export const adapter: SuiteAdapter = {

@@ -1,25 +1,26 @@
 import { z } from "zod";
-import type { Condition } from "../../benchmark/clause.ts";
-import type { SimulatedEnv } from "../../benchmark/env.ts";
-import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../benchmark/protocol.ts";
-import { ProtocolEnv } from "../../benchmark/protocol-env.ts";
+import type { Condition } from "../../env/clause.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import { BenchmarkProtocol, type SimEngine, type StepInfo } from "../../env/protocol.ts";
+import { ProtocolEnv } from "../../env/protocol-env.ts";
 import type { FileSource } from "../../files/file-source.ts";
 import type { Rng } from "../../math/rng.ts";
 import type { Vec3 } from "../../math/vector.ts";
-import { ARM_NAMES, ARMS, type ArmName } from "../../robots/robosuite/arms.ts";
+import { ARM_NAMES, ARMS, type ArmName } from "../../robots/description/robosuite/arms.ts";
 import { type ControlLoop, controlLoop, SUBSTEPS, withStartNoise } from "./control-loop.ts";
 import { stageGoal } from "./goal.ts";
+import { type Imaging, imagingOf } from "./images.ts";
 import { INSTRUCTIONS, summaryOf, type TaskName } from "./names.ts";
 import { type Rig, type RigPlan, readOption, withRig } from "./rig.ts";
 import { robotSensors } from "./sensors.ts";
 import { withRestarts } from "./spots.ts";
-import type { Rules, Task } from "./task.ts";
+import type { RobosuiteTask, Rules } from "./task.ts";
 import { lift, stack } from "./tasks/cubes.ts";
 import { door } from "./tasks/door.ts";
 import { nutAssemblySquare } from "./tasks/nut-assembly-square.ts";
 import { pickPlaceCan } from "./tasks/pick-place-can.ts";
 
-const TASKS: Record<TaskName, Task> = {
+const TASKS: Record<TaskName, RobosuiteTask> = {
   Lift: lift,
   Stack: stack,
   Door: door,
@@ -27,6 +28,8 @@ const TASKS: Record<TaskName, Task> = {
   NutAssemblySquare: nutAssemblySquare,
 };
 
+/** robosuite's default, and the wrist's, which robomimic's image datasets add. */
+const CAMERAS = ["agentview", "robot0_eye_in_hand"];
 const USUAL_BASE: Vec3 = [-0.56, 0, 0.912];
 
 class RobosuiteProtocol extends BenchmarkProtocol {
@@ -41,14 +44,14 @@ class RobosuiteProtocol extends BenchmarkProtocol {
   readonly #rules: Rules;
   readonly #goal: Condition;
 
-  constructor(task: TaskName, rig: Rig, maxSteps: number) {
+  constructor(task: TaskName, rig: Rig, maxSteps: number, imaging: Imaging) {
     super();
     this.maxSteps = maxSteps;
     this.instruction = INSTRUCTIONS[task];
     this.#rig = rig;
     this.#rules = TASKS[task].rules(rig);
     const { robot0_joint_pos: _, ...robot } = robotSensors(rig);
-    this.loop = controlLoop(rig, { robot, objects: this.#rules.sensors, afterSubstep: SUBSTEPS });
+    this.loop = controlLoop(rig, { robot, objects: this.#rules.sensors, afterSubstep: SUBSTEPS, ...imaging });
     this.#goal = stageGoal(this.loop.stage, this.#rules.success);
     this.loop.stage.clauses.push({
       kind: "term",
@@ -83,33 +86,27 @@ class RobosuiteProtocol extends BenchmarkProtocol {
 }
 
 export function planOf(task: TaskName, arm: ArmName): RigPlan {
-  const { base = USUAL_BASE, furnish } = TASKS[task];
+  const { base = USUAL_BASE, loadContents } = TASKS[task];
   return {
     name: summaryOf(task).name,
     arm,
     stand: { position: base, hasPedestal: true },
     focus: [-0.1, 0, 0.95],
-    furnish,
+    loadContents,
   };
 }
 
-export function createRobosuiteEnv(
+export async function createRobosuiteEnv(
   packs: FileSource,
   task: TaskName,
   arm: ArmName,
-  maxSteps: number,
+  { maxSteps, imageSize }: { maxSteps: number; imageSize?: number },
   visuals: boolean,
 ): Promise<SimulatedEnv> {
   const { resetOptions = [] } = TASKS[task];
-  return withRig(packs, planOf(task, arm), visuals, (rig) => {
-    const benchmark = new RobosuiteProtocol(task, rig, maxSteps);
-    const { stage, controller, observation } = benchmark.loop;
-    return new ProtocolEnv({
-      stage,
-      controller,
-      observation,
-      benchmark,
-      resetOptions: ["body_poses", "qpos", ...resetOptions],
-    });
+  const imaging = await imagingOf(visuals, CAMERAS, imageSize);
+  return withRig(packs, planOf(task, arm), !!imaging.rasteriser, (rig) => {
+    const benchmark = new RobosuiteProtocol(task, rig, maxSteps, imaging);
+    return new ProtocolEnv({ ...benchmark.loop, benchmark, resetOptions: ["body_poses", "qpos", ...resetOptions] });
   });
 }

@@ -1,6 +1,6 @@
-import type { Condition } from "../../benchmark/clause.ts";
-import { allOf } from "../../benchmark/conditions/logic.ts";
-import type { Stage } from "../../benchmark/declaration.ts";
+import type { Condition } from "../../env/clause.ts";
+import type { Stage } from "../../env/stage.ts";
+import { allOf } from "../../spec/vocabulary/conditions/logic.ts";
 
 /** One thing that success needs. `unit` is that of its margin. */
 export interface Requirement extends Condition {

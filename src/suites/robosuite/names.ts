@@ -1,5 +1,5 @@
-import type { BenchmarkSummary } from "../../benchmark/benchmark.ts";
-import { ARM_NAMES } from "../../robots/robosuite/arms.ts";
+import type { BenchmarkSummary } from "../../env/benchmark.ts";
+import { ARM_NAMES } from "../../robots/description/robosuite/arms.ts";
 
 export const SUITE = "robosuite";
 export const MAX_STEPS = 1000;

@@ -1,18 +1,19 @@
-import type { Benchmark, Scenario } from "../../benchmark/benchmark.ts";
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { Benchmark, Scenario } from "../../env/benchmark.ts";
 import { type FileMap, type FileSource, recordingSource, textFiles } from "../../files/file-source.ts";
 import { packsOrCarried } from "../../files/packs/carried.ts";
 import type { EnvConfig, FieldSpec, Manifest } from "../../manifest/manifest.ts";
-import { ARM_NAMES, type ArmName } from "../../robots/robosuite/arms.ts";
-import { builtInMetrics } from "../../spec/spec-manifest.ts";
+import { ARM_NAMES, type ArmName } from "../../robots/description/robosuite/arms.ts";
+import { builtInMetrics } from "../../spec/validate/spec-manifest.ts";
+import { imageFields, imageSizeOf } from "../image-mode.ts";
 import { createRobosuiteEnv, planOf } from "./env.ts";
 import { MAX_STEPS, SUITE, summaryOf, TASK_NAMES, type TaskName } from "./names.ts";
 import { digestWithPacks } from "./pack-digest.ts";
 import liftPolicy from "./policies/lift.ts?raw";
 import { readScene } from "./rig.ts";
 
-/** Joins the digest. Raise it with any change to the code that alters an episode. */
-const RULES_REVISION = 1;
+/** Joins the digest, which stays as it was released. A change to the episodes raises `revision` instead. */
+const DIGEST_MARK = 1;
 
 const TASK_FIELD: FieldSpec = { type: "enum", values: TASK_NAMES, default: "Lift", desc: "The task" };
 
@@ -28,6 +29,7 @@ function manifestOf(task?: TaskName): Manifest {
       ...(task ? {} : { task: TASK_FIELD }),
       robot: { type: "enum", values: [...ARM_NAMES], default: ARM_NAMES[0], desc: "The arm, with its usual gripper" },
       max_steps: { type: "int", range: [1, 10_000], default: MAX_STEPS, desc: "Control steps in an episode" },
+      ...imageFields(256),
     },
     metric_name: "success_rate",
     metric_direction: "higher",
@@ -36,13 +38,18 @@ function manifestOf(task?: TaskName): Manifest {
   };
 }
 
-function scenarioOf(packs: FileSource, task: TaskName, { robot, max_steps }: EnvConfig): Scenario {
+function scenarioOf(packs: FileSource, task: TaskName, envConfig: EnvConfig): Scenario {
+  const setting = { maxSteps: envConfig.max_steps as number, imageSize: imageSizeOf(envConfig) };
+  // The reference policy steers by the cube's pose.
+  const hasReference = task === "Lift" && !setting.imageSize;
   return {
     name: summaryOf(task).name,
     manifest: manifestOf(task),
-    referencePolicy: task === "Lift" ? { entry: "lift.ts", files: textFiles({ "lift.ts": liftPolicy }) } : undefined,
+    successRule: "any_step",
+    readsCamera: !!setting.imageSize,
+    referencePolicy: hasReference ? { entry: "lift.ts", files: textFiles({ "lift.ts": liftPolicy }) } : undefined,
     createEnv: ({ visuals = false } = {}) =>
-      createRobosuiteEnv(packs, task, robot as ArmName, max_steps as number, visuals),
+      createRobosuiteEnv(packs, task, envConfig.robot as ArmName, setting, visuals),
   };
 }
 
@@ -61,7 +68,8 @@ export async function openRobosuite(entry: string, carried: FileMap = new Map())
       await readScene(reader, planOf(selected(envConfig), envConfig.robot as ArmName), true);
       return { provider: SUITE, entry, files: reader.files };
     },
-    digest: await digestWithPacks([SUITE], `${RULES_REVISION} ${entry}`, carried),
+    digest: await digestWithPacks([SUITE], `${DIGEST_MARK} ${entry}`, carried),
+    revision: 1,
     select: (envConfig) => ({
       isSuite: false,
       scenarios: [scenarioOf(packs, selected(envConfig), envConfig)],

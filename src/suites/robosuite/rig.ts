@@ -1,25 +1,21 @@
 import { z } from "zod";
-import { type Part, partWhere } from "../../benchmark/part.ts";
-import { poseOf } from "../../benchmark/placement.ts";
-import { BenchwrightError } from "../../document/error.ts";
-import { unknownWord } from "../../document/suggest.ts";
-import {
-  type FileMap,
-  type FileSource,
-  layeredSource,
-  memorySource,
-  recordingSource,
-} from "../../files/file-source.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import { unknownWord } from "../../core/suggest.ts";
+import { type Part, partWhere } from "../../env/scene/part.ts";
+import { poseOf } from "../../env/scene/placement.ts";
+import { type FileMap, type FileSource, recordingSource, sameBytes } from "../../files/file-source.ts";
+import { isOnlySeen } from "../../files/packs/stand-ins.ts";
 import { type Quat, quatAt } from "../../math/quaternion.ts";
 import { type Vec3, vec3At } from "../../math/vector.ts";
 import { createPhysics } from "../../physics/load-physics.ts";
+import { element, type XmlNode } from "../../physics/model/xml.ts";
 import type { Physics } from "../../physics/physics.ts";
 import { findId, namesOf } from "../../physics/scene-index.ts";
-import { element, type XmlNode } from "../../physics/xml.ts";
-import type { ArmName } from "../../robots/robosuite/arms.ts";
-import { assembleArm, bindArm, type Stand } from "../../robots/robosuite/assemble.ts";
-import { compose } from "../../robots/robosuite/compose.ts";
-import { toAttributes } from "../../robots/robosuite/piece.ts";
+import { VIEWER_EXTENT } from "../../physics/visuals/visuals.ts";
+import type { ArmName } from "../../robots/description/robosuite/arms.ts";
+import { assembleArm, bindArm, type Stand } from "../../robots/description/robosuite/assemble.ts";
+import { compose, shrinkTextures } from "../../robots/description/robosuite/compose.ts";
+import { toAttributes } from "../../robots/description/robosuite/piece.ts";
 import type { Robot } from "../../robots/robot.ts";
 import type { Thing } from "./things.ts";
 
@@ -38,7 +34,7 @@ const BODY_POSES = z.record(
 );
 
 /** What stands around the arm. */
-export interface Furnishing {
+export interface SceneContents {
   arena: XmlNode;
   /** In the order of `qpos`. */
   things: Thing[];
@@ -51,7 +47,7 @@ export interface RigPlan {
   stand: Stand;
   /** Where a viewer first looks. */
   focus: Vec3;
-  furnish(files: FileSource): Promise<Furnishing>;
+  loadContents(files: FileSource): Promise<SceneContents>;
 }
 
 /** A composed scene, by the names in its files. Poses are in the world frame. */
@@ -67,7 +63,7 @@ export class Rig {
 
   constructor(physics: Physics, arm: ArmName, things: readonly Thing[]) {
     this.physics = physics;
-    this.robot = bindArm(physics, arm, false);
+    this.robot = bindArm(physics, arm);
     this.arm = arm;
     this.#things = things;
   }
@@ -146,8 +142,24 @@ export function readOption<Value>(
   return data;
 }
 
+/** Metres. It sets how near and how far cameras see. The originals' arenas come to this, and a few to a tenth more. */
+const EXTENT = 10.6098;
+
 /** The next scene mostly has the same files, and the engine knows bytes that it has seen without hashing them again. */
-let lastFiles: FileMap = new Map();
+let last: { packs?: FileSource; files: FileMap } = { files: new Map() };
+
+function withLastFiles(packs: FileSource): FileSource {
+  const { files, packs: lastPacks } = last;
+  return {
+    async read(path) {
+      const kept = files.get(path);
+      // What is only seen has no checksum, so it may differ between two sources.
+      if (kept && (packs === lastPacks || !isOnlySeen(path))) return kept;
+      const bytes = await packs.read(path);
+      return sameBytes(kept, bytes) ? kept : bytes;
+    },
+  };
+}
 
 /** Reads all of a scene's files, and compiles nothing. */
 export async function readScene(
@@ -155,7 +167,7 @@ export async function readScene(
   plan: RigPlan,
   visuals: boolean,
 ): Promise<{ scene: XmlNode; things: Thing[] }> {
-  const { arena, things } = await plan.furnish(files);
+  const { arena, things } = await plan.loadContents(files);
   const arm = await assembleArm(files, plan.arm, plan.stand);
   return { scene: await compose(files, [arena, arm, ...things.map(({ piece }) => piece)], visuals), things };
 }
@@ -167,12 +179,14 @@ export async function withRig<Result>(
   visuals: boolean,
   use: (rig: Rig) => Result,
 ): Promise<Result> {
-  const files = recordingSource(layeredSource(memorySource(lastFiles), packs));
+  const files = recordingSource(withLastFiles(packs));
   const { scene, things } = await readScene(files, plan, visuals);
-  lastFiles = files.files;
+  last = { packs, files: files.files };
+  await shrinkTextures(scene);
   const place = { ...scene.place, file: plan.name };
   const view = [
-    element("statistic", place, toAttributes({ center: plan.focus, extent: 1 })),
+    element("statistic", place, toAttributes({ center: plan.focus, extent: EXTENT })),
+    element("custom", place, {}, [element("numeric", place, { name: VIEWER_EXTENT, data: "1" })]),
     element("visual", place, {}, [element("global", place, { azimuth: "170", elevation: "-30" })]),
   ];
   const physics = await createPhysics({ ...scene, place, children: [...scene.children, ...view] }, { visuals });

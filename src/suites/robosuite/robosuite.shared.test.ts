@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import type { SimulatedEnv } from "../../benchmark/env.ts";
 import { openBenchmark } from "../../catalog/open.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
 import { memorySource } from "../../files/file-source.ts";
 import { useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
 import { fromRotationVector, multiply, quatAt } from "../../math/quaternion.ts";
 import { add, distance, scale, subtract, vec3At } from "../../math/vector.ts";
-import { ARM_NAMES } from "../../robots/robosuite/arms.ts";
-import { describeInvariants, play } from "../../rollout/testing/invariants.ts";
+import { ARM_NAMES } from "../../robots/description/robosuite/arms.ts";
+import { describeInvariants, play } from "../../runs/testing/invariants.ts";
 import { TASK_NAMES } from "./names.ts";
 import {
   largestGap,
@@ -120,7 +120,7 @@ test("a bad reset option is refused by name", async () => {
 test.each(ARM_NAMES)("a spec drives the %s with osc_pose", async (robot) => {
   const spec = `{name: own, scene: "@benchwright/scenes/floor.xml", default_robot: ${robot}, mount: {pos: [0, 0, 0.5]}, max_steps: 200, action: {type: osc_pose}}`;
   const { env } = await open("own.yaml", {}, { "own.yaml": spec });
-  const tool = () => vec3At(env.physics.data.xpos, env.robot?.tool?.body ?? 0);
+  const tool = () => vec3At(env.physics.data.xpos, env.robots[0].arms[0].tool?.body ?? 0);
   env.reset();
   const target = add(tool(), [0.05, 0.1, 0.1]);
   for (let step = 0; step < 100; step++) env.step([...scale(subtract(target, tool()), 20), 0, 0, 0, -1]);

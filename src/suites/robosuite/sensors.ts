@@ -1,7 +1,7 @@
 import { cos, sin } from "../../math/portable.ts";
 import { conjugate, multiply, type Quat, rotate } from "../../math/quaternion.ts";
 import { subtract } from "../../math/vector.ts";
-import { ARM_PREFIX, ARMS, GRIPPER_PREFIX } from "../../robots/robosuite/arms.ts";
+import { ARM_PREFIX, ARMS, GRIPPER_PREFIX } from "../../robots/description/robosuite/arms.ts";
 import type { Rig } from "./rig.ts";
 
 /** Observations by robosuite's keys, in its order. */
@@ -17,7 +17,7 @@ export function xyzw([w, x, y, z]: Quat): number[] {
 export function robotSensors(rig: Rig): Sensors {
   const { physics, robot } = rig;
   const { joints } = physics.index;
-  const arm = robot.armJoints;
+  const arm = robot.arms[0].joints;
   const fingers = Object.keys(ARMS[rig.arm].gripper.joints).map((joint) => rig.id("joints", GRIPPER_PREFIX + joint));
   const positions = (ids: readonly number[]): number[] => ids.map((id) => physics.data.qpos[joints[id].qposAddress]);
   const velocities = (ids: readonly number[]): number[] => ids.map((id) => physics.data.qvel[joints[id].dofAddress]);

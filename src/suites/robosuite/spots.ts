@@ -1,4 +1,4 @@
-import { BenchwrightError } from "../../document/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { Quat } from "../../math/quaternion.ts";
 import { planarDistance, type Vec3 } from "../../math/vector.ts";
 import type { Thing } from "./things.ts";

@@ -1,6 +1,6 @@
 import type { Vec3 } from "../../math/vector.ts";
-import type { XmlNode } from "../../physics/xml.ts";
-import { named, set } from "../../robots/robosuite/piece.ts";
+import type { XmlNode } from "../../physics/model/xml.ts";
+import { named, set } from "../../robots/description/robosuite/piece.ts";
 
 // Metres.
 const HALF_THICKNESS = 0.025;

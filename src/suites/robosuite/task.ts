@@ -1,12 +1,12 @@
-import { areTouching, type Part } from "../../benchmark/part.ts";
+import { areTouching, type Part } from "../../env/scene/part.ts";
 import type { FileSource } from "../../files/file-source.ts";
 import { tanh } from "../../math/portable.ts";
 import { fromAxisAngle, type Quat } from "../../math/quaternion.ts";
 import type { Rng } from "../../math/rng.ts";
 import type { Vec3 } from "../../math/vector.ts";
-import { ARMS, GRIPPER_PREFIX } from "../../robots/robosuite/arms.ts";
+import { ARMS, GRIPPER_PREFIX } from "../../robots/description/robosuite/arms.ts";
 import type { Requirement } from "./goal.ts";
-import type { Furnishing, Rig } from "./rig.ts";
+import type { Rig, SceneContents } from "./rig.ts";
 import type { Sensors } from "./sensors.ts";
 import type { Spot } from "./spots.ts";
 
@@ -21,12 +21,12 @@ export interface Rules {
   arrange(rng: Rng): Spot[];
 }
 
-export interface Task {
+export interface RobosuiteTask {
   /** Of the robot's root. */
   base?: Vec3;
   /** Beyond `body_poses` and `qpos`. */
   resetOptions?: string[];
-  furnish(files: FileSource): Promise<Furnishing>;
+  loadContents(files: FileSource): Promise<SceneContents>;
   rules(rig: Rig): Rules;
 }
 

@@ -1,7 +1,7 @@
 import type { FileSource } from "../../files/file-source.ts";
 import { norm, type Vec3 } from "../../math/vector.ts";
-import { descendants, element, type XmlNode } from "../../physics/xml.ts";
-import { MODELS } from "../../robots/robosuite/arms.ts";
+import { descendants, element, type XmlNode } from "../../physics/model/xml.ts";
+import { MODELS } from "../../robots/description/robosuite/arms.ts";
 import {
   contentOf,
   elementsOf,
@@ -11,7 +11,7 @@ import {
   set,
   toAttributes,
   withPrefix,
-} from "../../robots/robosuite/piece.ts";
+} from "../../robots/description/robosuite/piece.ts";
 
 /** One object of a scene. Its root body is `NAME_main`. */
 export interface Thing {

@@ -1,6 +1,6 @@
 import { type Camera, MathUtils, Matrix4, OrthographicCamera, PerspectiveCamera, Sphere, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { FrameVisuals, SceneVisuals } from "../../../physics/visuals.ts";
+import type { FrameVisuals, SceneVisuals } from "../../../physics/visuals/visuals.ts";
 import type { Viewpoint } from "../view-store.ts";
 import { positionAt, readPose, UP } from "./poses.ts";
 
@@ -39,6 +39,12 @@ export class CameraRig {
 
   get distance(): number {
     return this.free.position.distanceTo(this.focus);
+  }
+
+  /** Of the orbiting camera. `up` is the direction that is up in its picture. */
+  orbitView(): { position: Vector3; up: Vector3; fovy: number } {
+    const { position, quaternion, fov } = this.free;
+    return { position, up: new Vector3(0, 1, 0).applyQuaternion(quaternion), fovy: fov };
   }
 
   /** The view that the model asks for, from further back where that would cut off something that moves. */

@@ -16,7 +16,7 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
-import type { Shape } from "../../../benchmark/clause.ts";
+import type { Shape } from "../../../env/clause.ts";
 import { unitCylinder } from "./geometries.ts";
 import { facing, rodMatrix } from "./poses.ts";
 import type { Resources } from "./resources.ts";

@@ -9,7 +9,12 @@ import {
   type Object3D,
   Vector3,
 } from "three";
-import { type FrameVisuals, LINK_WIDTH, type SceneVisuals, type SurfaceVisual } from "../../../physics/visuals.ts";
+import {
+  type FrameVisuals,
+  LINK_WIDTH,
+  type SceneVisuals,
+  type SurfaceVisual,
+} from "../../../physics/visuals/visuals.ts";
 import { unitCylinder } from "./geometries.ts";
 import { type Instance, Instances } from "./instances.ts";
 import { createMaterial, OWN_UVS } from "./materials.ts";

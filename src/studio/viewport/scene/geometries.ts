@@ -7,7 +7,7 @@ import {
   PlaneGeometry,
   SphereGeometry,
 } from "three";
-import type { HeightFieldVisual, MeshVisual, SceneVisuals, SolidVisual } from "../../../physics/visuals.ts";
+import type { HeightFieldVisual, MeshVisual, SceneVisuals, SolidVisual } from "../../../physics/visuals/visuals.ts";
 
 const AROUND = 28;
 /** How many extents of the scene an endless plane reaches; fog hides its edge. */

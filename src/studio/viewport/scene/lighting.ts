@@ -11,7 +11,7 @@ import {
   SpotLight,
   Vector3,
 } from "three";
-import { type FrameVisuals, type LightVisual, RAY_WIDTH, type SceneVisuals } from "../../../physics/visuals.ts";
+import { type FrameVisuals, type LightVisual, RAY_WIDTH, type SceneVisuals } from "../../../physics/visuals/visuals.ts";
 import type { ViewState } from "../view-store.ts";
 import { UP } from "./poses.ts";
 import type { Resources } from "./resources.ts";

@@ -1,5 +1,5 @@
 import { Group, MeshBasicMaterial, Vector3 } from "three";
-import { type FrameVisuals, POSE_WIDTH, RAY_WIDTH, type SceneVisuals } from "../../../physics/visuals.ts";
+import { type FrameVisuals, POSE_WIDTH, RAY_WIDTH, type SceneVisuals } from "../../../physics/visuals/visuals.ts";
 import type { Layers } from "../view-store.ts";
 import { unitCylinder } from "./geometries.ts";
 import { type Instance, Instances } from "./instances.ts";

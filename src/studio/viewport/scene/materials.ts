@@ -10,7 +10,7 @@ import {
   Vector3,
 } from "three";
 import type { Vec3 } from "../../../math/vector.ts";
-import type { Appearance, SceneVisuals, SolidVisual, TextureVisual } from "../../../physics/visuals.ts";
+import type { Appearance, SceneVisuals, SolidVisual, TextureVisual } from "../../../physics/visuals/visuals.ts";
 import type { Resources } from "./resources.ts";
 
 /** The engine's highlights are dim: its lights have their own specular colour, 0.3 by default, which three.js lacks. */

@@ -1,5 +1,5 @@
 import { Matrix4, Quaternion, Vector3 } from "three";
-import { POSE_WIDTH } from "../../../physics/visuals.ts";
+import { POSE_WIDTH } from "../../../physics/visuals/visuals.ts";
 
 export const UP = new Vector3(0, 0, 1);
 

@@ -1,5 +1,5 @@
 import { BackSide, BoxGeometry, Color, Mesh, ShaderMaterial } from "three";
-import type { TextureVisual } from "../../../physics/visuals.ts";
+import type { TextureVisual } from "../../../physics/visuals/visuals.ts";
 import { cubeTexture } from "./materials.ts";
 import type { Resources } from "./resources.ts";
 

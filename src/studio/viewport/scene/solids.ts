@@ -1,5 +1,10 @@
 import { Color, Group, InstancedMesh, type Material, Matrix4, Mesh, MeshLambertMaterial, type Object3D } from "three";
-import { type FrameVisuals, POSE_WIDTH, type SceneVisuals, type SolidVisual } from "../../../physics/visuals.ts";
+import {
+  type FrameVisuals,
+  POSE_WIDTH,
+  type SceneVisuals,
+  type SolidVisual,
+} from "../../../physics/visuals/visuals.ts";
 import type { Layers } from "../view-store.ts";
 import { solidGeometry } from "./geometries.ts";
 import { createMaterial, solidMapping } from "./materials.ts";

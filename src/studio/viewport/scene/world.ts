@@ -1,7 +1,8 @@
 import { type Camera, Color, Fog, type Raycaster, Scene, type Vector3 } from "three";
-import type { FrameVisuals, SceneVisuals } from "../../../physics/visuals.ts";
+import type { Shape } from "../../../env/clause.ts";
+import type { FrameVisuals, SceneVisuals } from "../../../physics/visuals/visuals.ts";
 import { toneOf } from "../../preview/clause-state.ts";
-import type { ClauseInfo, ClauseState } from "../../preview/simulation.ts";
+import type { ClauseInfo } from "../../preview/simulation.ts";
 import type { ViewState } from "../view-store.ts";
 import { ClauseShapes, type Emphasis, type ShownShape } from "./clause-shapes.ts";
 import { Deformables } from "./deformables.ts";
@@ -16,7 +17,8 @@ import { Solids } from "./solids.ts";
 export interface Picture {
   frame: FrameVisuals;
   clauses: readonly ClauseInfo[];
-  states: readonly ClauseState[];
+  shapes: readonly Shape[][];
+  holds: readonly boolean[];
   /** For each clause, whether the editor's cursor is on it. */
   lit: readonly boolean[];
   view: ViewState;
@@ -33,17 +35,18 @@ interface Hit {
 /** Where fog begins and where it is complete, in extents beyond what is looked at. */
 const FOG_EXTENTS = [3, 22];
 
-function overlays({ clauses, states, lit, view }: Picture): { shapes: ShownShape[]; tints: Map<number, Color> } {
+function overlays(picture: Picture): { shapes: ShownShape[]; tints: Map<number, Color> } {
+  const { clauses, holds, lit, view } = picture;
   const shapes: ShownShape[] = [];
   const tints = new Map<number, Color>();
   const unlit: Emphasis = lit.includes(true) ? "dim" : "plain";
   for (const [place, clause] of clauses.entries()) {
     if (!clause.isLeaf || !(view.layers.spec || lit[place])) continue;
-    const tone = toneOf(clause, states[place].holds);
+    const tone = toneOf(clause, holds[place]);
     const color = PALETTE[tone];
     // Rewards and metrics mostly repeat the goal's regions, so only their distances show unasked.
     const isAside = !lit[place] && (clause.role === "reward" || clause.role === "metric");
-    for (const shape of states[place].shapes) {
+    for (const shape of picture.shapes[place]) {
       if (isAside && !(clause.kind === "term" && shape.kind === "segment")) continue;
       if (shape.kind !== "body") shapes.push({ shape, color, emphasis: lit[place] ? "lit" : unlit });
       else if (lit[place] || (unlit === "plain" && (tone === "met" || tone === "violated")))

@@ -1,5 +1,5 @@
-import { type Fact, inPlacingOrder, ownerOf, type Referent, type Task } from "../task.ts";
-import { type Atom, blameUnknown, type Problem } from "./problem.ts";
+import { type Fact, inPlacingOrder, type LiberoTask, ownerOf, type Referent } from "../task.ts";
+import { type Atom, type BddlProblem, blameUnknown } from "./problem.ts";
 import type { Scope } from "./scope.ts";
 import { describeReferent, type Section, SIGNATURES } from "./signatures.ts";
 import type { Blame, Word } from "./syntax.ts";
@@ -49,7 +49,7 @@ function bindAtom(scope: Scope, atom: Atom, section: Section, blame: Blame): Fac
 }
 
 /** Each instance is placed once, and after what it stands on. */
-function checkPlacing(problem: Problem, scope: Scope, init: Fact[], blame: Blame): void {
+function checkPlacing(problem: BddlProblem, scope: Scope, init: Fact[], blame: Blame): void {
   const placed = new Set<string>();
   const ordered = new Set(init.filter((fact) => "place" in fact).map(({ subject }) => subject.name));
   for (const fact of inPlacingOrder(init)) {
@@ -73,7 +73,7 @@ function checkPlacing(problem: Problem, scope: Scope, init: Fact[], blame: Blame
 }
 
 /** Goals on the workspace that LIBERO accepts, but does not test as they read. */
-function checkGoal({ goal: atoms }: Problem, { arena }: Scope, goal: Fact[], warn: Blame): void {
+function checkGoal({ goal: atoms }: BddlProblem, { arena }: Scope, goal: Fact[], warn: Blame): void {
   for (const [at, fact] of goal.entries()) {
     if (!("place" in fact) || fact.place.kind !== "area") continue;
     const { predicate, args } = atoms[at];
@@ -87,7 +87,7 @@ function checkGoal({ goal: atoms }: Problem, { arena }: Scope, goal: Fact[], war
 }
 
 /** The task means something only where nothing was blamed as an error. */
-export function bindTask(problem: Problem, scope: Scope, blame: Blame): Task | undefined {
+export function bindTask(problem: BddlProblem, scope: Scope, blame: Blame): LiberoTask | undefined {
   const surplus = problem.init[MOST_ATOMS] ?? problem.goal[MOST_ATOMS] ?? problem.ofInterest[MOST_ATOMS];
   if (surplus) {
     blame(surplus, "too-large", `The limit is ${MOST_ATOMS} entries in a section.`);

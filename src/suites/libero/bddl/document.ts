@@ -1,9 +1,9 @@
-import { type Diagnostic, type Finding, hasErrors, type Path, type TextRange } from "../../../document/diagnostic.ts";
+import { type Diagnostic, type Finding, hasErrors, type Path, type TextRange } from "../../../core/diagnostic.ts";
 import { Refusal, refuseUnlessSmallText } from "../../../document/limits.ts";
 import { asEdited, Lines, type Position, type Span } from "../../../document/text.ts";
-import type { Task } from "../task.ts";
+import type { LiberoTask } from "../task.ts";
 import { bindTask } from "./bind.ts";
-import { type Problem, readProblem } from "./problem.ts";
+import { type BddlProblem, readProblem } from "./problem.ts";
 import { type Scope, scopeOf } from "./scope.ts";
 import { type Blame, type List, readForms } from "./syntax.ts";
 
@@ -19,10 +19,10 @@ export class BddlDocument {
   readonly diagnostics: Diagnostic[] = [];
   /** These three hold as much as could be read, even from a half-typed text. */
   readonly forms: List;
-  readonly problem: Problem;
+  readonly problem: BddlProblem;
   readonly scope: Scope | undefined;
   /** Only where there is no error. */
-  readonly task: Task | undefined;
+  readonly task: LiberoTask | undefined;
 
   constructor(text: string) {
     this.lines = new Lines(asEdited(text));

@@ -1,4 +1,4 @@
-import { unknownWord } from "../../../document/suggest.ts";
+import { unknownWord } from "../../../core/suggest.ts";
 import type { Span } from "../../../document/text.ts";
 import { type Blame, type Form, headOf, isList, isWord, type List, SECTIONS, type Word } from "./syntax.ts";
 
@@ -31,7 +31,7 @@ export interface Atom extends Span {
 }
 
 /** A BDDL file as it is written, before any name is looked up. */
-export interface Problem {
+export interface BddlProblem {
   name?: Word;
   language: string;
   regions: WrittenRegion[];
@@ -170,7 +170,7 @@ function sentenceOf(forms: readonly Form[]): string {
   return forms.map((form) => (isWord(form) ? form.text : `(${sentenceOf(form.items)})`)).join(" ");
 }
 
-export function readProblem(top: List, blame: Blame): Problem {
+export function readProblem(top: List, blame: Blame): BddlProblem {
   const [root, surplus] = top.items;
   const [, heading, ...rest] = isList(root) ? root.items : [];
   const name = headOf(heading)?.text === "problem" ? (heading as List).items.slice(1).find(isWord) : undefined;

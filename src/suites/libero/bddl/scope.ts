@@ -1,7 +1,7 @@
 import { ARENAS, type Arena } from "../arenas.ts";
 import { OBJECT_TYPES, type Range } from "../object-types.ts";
-import type { Area, Instance, Nook, Referent } from "../task.ts";
-import { blameUnknown, type Declared, type Problem, type WrittenRegion } from "./problem.ts";
+import type { Area, Instance, Referent, SiteRegion } from "../task.ts";
+import { type BddlProblem, blameUnknown, type Declared, type WrittenRegion } from "./problem.ts";
 import type { Blame } from "./syntax.ts";
 
 const MOST_INSTANCES = 64;
@@ -40,13 +40,13 @@ function areaOf({ name, word, ranges, yaw }: WrittenRegion, blame: Blame): Area 
   return undefined;
 }
 
-function nookOf({ name, word, ranges }: WrittenRegion, parent: Instance, blame: Blame): Nook | undefined {
+function siteRegionOf({ name, word, ranges }: WrittenRegion, parent: Instance, blame: Blame): SiteRegion | undefined {
   const { regions } = parent.type;
   if (ranges.length > 0)
     blame(word, "ignored", `A region of ${parent.name} is a site of its model, so :ranges has no effect.`, {
       severity: "warning",
     });
-  if (Object.hasOwn(regions, word.text)) return { kind: "nook", name, parent, joints: regions[word.text] };
+  if (Object.hasOwn(regions, word.text)) return { kind: "site", name, parent, joints: regions[word.text] };
   blameUnknown(blame, "unknown-region", `region of a ${parent.typeName}`, word, Object.keys(regions));
   return undefined;
 }
@@ -58,10 +58,10 @@ function declareRegion(scope: Scope, written: WrittenRegion, isUsed: boolean, bl
   // LIBERO passes over a region that it cannot make, and its own files have some.
   const lenient: Blame = (where, code, message, more) =>
     blame(where, code, message, { severity: isUsed ? "error" : "warning", ...more });
-  let region: Area | Nook | undefined;
+  let region: Area | SiteRegion | undefined;
   if (referents.has(name)) blame(word, "duplicate-key", `${name} is already the name of something else.`);
   else if (target.text === arena?.workspace.name) region = areaOf(written, blame);
-  else if (parent?.kind === "instance") region = nookOf(written, parent, lenient);
+  else if (parent?.kind === "instance") region = siteRegionOf(written, parent, lenient);
   else if (arena && !broken.has(target.text)) {
     const instances = [...referents.values()].filter(({ kind }) => kind === "instance").map((each) => each.name);
     blameUnknown(lenient, "unknown-name", "target", target, [arena.workspace.name, ...instances]);
@@ -71,7 +71,7 @@ function declareRegion(scope: Scope, written: WrittenRegion, isUsed: boolean, bl
 }
 
 /** Nothing where the problem is over a limit. */
-export function scopeOf(problem: Problem, blame: Blame): Scope | undefined {
+export function scopeOf(problem: BddlProblem, blame: Blame): Scope | undefined {
   const { name, objects, fixtures, regions, init, goal } = problem;
   const surplus = [...objects, ...fixtures][MOST_INSTANCES]?.name ?? regions[MOST_REGIONS]?.word;
   if (surplus) {

@@ -1,4 +1,4 @@
-import type { TextRange } from "../../../document/diagnostic.ts";
+import type { TextRange } from "../../../core/diagnostic.ts";
 import type { Position } from "../../../document/text.ts";
 import type { Completion } from "../../../spec/service/complete.ts";
 import type { Hover } from "../../../spec/service/hover.ts";

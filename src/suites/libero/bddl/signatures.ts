@@ -26,7 +26,10 @@ const REGION: Parameter = {
   expected: "a region, such as basket_1_contain_region",
   accepts: ({ kind }) => kind !== "instance",
 };
-const NOOK: Parameter = { expected: "a region of an object or a fixture", accepts: ({ kind }) => kind === "nook" };
+const SITE_REGION: Parameter = {
+  expected: "a region of an object or a fixture",
+  accepts: ({ kind }) => kind === "site",
+};
 const OTHER: Parameter = {
   expected: "a region or another object",
   accepts: (referent, [subject]) => referent !== subject,
@@ -35,7 +38,7 @@ const SUPPORT: Parameter = {
   expected: "a region of the workspace or, under a movable object, any region or another movable object",
   accepts: (referent, [subject]) =>
     referent.kind === "area" ||
-    (subject !== referent && isMovable(subject) && (referent.kind === "nook" || isMovable(referent))),
+    (subject !== referent && isMovable(subject) && (referent.kind === "site" || isMovable(referent))),
 };
 
 function jointed(predicate: string, expected: string): Signature["parameters"] {
@@ -56,7 +59,7 @@ export const SIGNATURES: ReadonlyMap<string, Signature> = new Map(
     in: {
       spelling: "In",
       desc: "The object's origin is within the region's box. It need touch nothing.",
-      parameters: { init: [MOVABLE, NOOK], goal: [INSTANCE, REGION] },
+      parameters: { init: [MOVABLE, SITE_REGION], goal: [INSTANCE, REGION] },
     },
     open: {
       spelling: "Open",
@@ -83,6 +86,6 @@ export const SIGNATURES: ReadonlyMap<string, Signature> = new Map(
 
 export function describeReferent(referent: Referent): string {
   if (referent.kind === "area") return "a region of the workspace";
-  if (referent.kind === "nook") return `a region of ${referent.parent.name}`;
+  if (referent.kind === "site") return `a region of ${referent.parent.name}`;
   return `${referent.isFixture ? "a fixture" : "a movable object"} of type ${referent.typeName}`;
 }

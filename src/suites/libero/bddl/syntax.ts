@@ -1,4 +1,4 @@
-import type { Finding } from "../../../document/diagnostic.ts";
+import type { Finding } from "../../../core/diagnostic.ts";
 import { DEEPEST_NESTING, tooDeep } from "../../../document/limits.ts";
 import type { Lines, Span } from "../../../document/text.ts";
 

@@ -3,29 +3,29 @@ import { add, type Vec3 } from "../../../math/vector.ts";
 import { atBody, atSite, wxyz } from "../observed.ts";
 import { both, gap, tolerance, Y, Z } from "../shaping.ts";
 import { nearAlong } from "../success.ts";
-import type { Moment, Task } from "../task.ts";
+import type { MetaworldTask, RewardInputs } from "../task.ts";
 import { putMug } from "./coffee.ts";
 import { box, fixture, HAND_BACK } from "./common.ts";
 
 /** Metres from the button's body to its face. */
 const FACE = 0.193;
 
-function nearButton({ tips, startTips, object }: Moment, radius: number): number {
+function nearButton({ tips, startTips, object }: RewardInputs, radius: number): number {
   return tolerance(gap(tips, object), radius, gap(startTips, object));
 }
 
 /** The landmark is the button's face before it is pressed. */
-function pressed({ object, goal, landmark }: Moment, axis: Vec3): number {
+function pressed({ object, goal, landmark }: RewardInputs, axis: Vec3): number {
   return tolerance(gap(object, goal, axis), 0.005, gap(landmark, goal, axis));
 }
 
-function pressFromFront(moment: Moment): number {
-  const isTouching = gap(moment.tips, moment.object) <= 0.05;
-  return 2 * both(moment.opening, nearButton(moment, 0.05)) + (isTouching ? 8 * pressed(moment, Y) : 0);
+function pressFromFront(inputs: RewardInputs): number {
+  const isTouching = gap(inputs.tips, inputs.object) <= 0.05;
+  return 2 * both(inputs.opening, nearButton(inputs, 0.05)) + (isTouching ? 8 * pressed(inputs, Y) : 0);
 }
 
 /** `fingers` is the share that the gripper's opening earns. */
-function fromAbove(scene: string, fingers: (opening: number) => number): Task {
+function fromAbove(scene: string, fingers: (opening: number) => number): MetaworldTask {
   return {
     scene,
     handStart: HAND_BACK,
@@ -37,9 +37,9 @@ function fromAbove(scene: string, fingers: (opening: number) => number): Task {
       return { goal: scene.site("hole"), origin: object, landmark: scene.site("buttonStart") };
     },
     success: [nearAlong("z", 0.024)],
-    reward(moment) {
-      const isTouching = gap(moment.tips, moment.object) <= 0.03;
-      return 5 * both(fingers(moment.opening), nearButton(moment, 0.01)) + (isTouching ? 5 * pressed(moment, Z) : 0);
+    reward(inputs) {
+      const isTouching = gap(inputs.tips, inputs.object) <= 0.03;
+      return 5 * both(fingers(inputs.opening), nearButton(inputs, 0.01)) + (isTouching ? 5 * pressed(inputs, Z) : 0);
     },
   };
 }
@@ -52,7 +52,7 @@ const FACING_BUTTON = {
     scene.putJoint(0);
     return { goal: scene.site("hole"), origin: object, landmark: scene.site("buttonStart") };
   },
-} satisfies Partial<Task>;
+} satisfies Partial<MetaworldTask>;
 
 export const BUTTONS = {
   "button-press-topdown": fromAbove("button_press_topdown", (opening) => 1 - opening),
@@ -71,10 +71,10 @@ export const BUTTONS = {
     scene: "button_press_wall",
     layout: { object: box([-0.05, 0.05], [0.85, 0.9], [0.1149, 0.1151]) },
     success: [nearAlong("y", 0.03)],
-    reward: (moment) =>
-      gap(moment.tips, moment.object) > 0.07
-        ? 2 * both((1 - moment.opening) / 2, nearButton(moment, 0.01))
-        : 4 + 2 * moment.opening + 4 * square(pressed(moment, Y)),
+    reward: (inputs) =>
+      gap(inputs.tips, inputs.object) > 0.07
+        ? 2 * both((1 - inputs.opening) / 2, nearButton(inputs, 0.01))
+        : 4 + 2 * inputs.opening + 4 * square(pressed(inputs, Y)),
   },
 
   "coffee-button": {
@@ -91,4 +91,4 @@ export const BUTTONS = {
     success: [nearAlong("y", 0.02)],
     reward: pressFromFront,
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

@@ -3,7 +3,7 @@ import { carrying, grasp, isAtHand, isCarried, isRaised, sidedGrasp, strictGrasp
 import { atBody, atGeom, PUCK } from "../observed.ts";
 import { atHeight, both, clearance, FULL, funnel, gap, progress, XY } from "../shaping.ts";
 import { atGoal, nearWeighted, OBJECT } from "../success.ts";
-import type { Moment, Task } from "../task.ts";
+import type { MetaworldTask, RewardInputs } from "../task.ts";
 import { asDrawn, box, HAND_DEEP, markGoal, OPEN_TABLE, PLACED, WALLED_TABLE } from "./common.ts";
 
 /** The ball is aimed at a point over the hoop, and height counts double. */
@@ -12,7 +12,7 @@ const HOOP = { height: 0.3, radius: 0.08, weights: [1, 1, 2] as Vec3 };
 const SHELF = { height: 0.24, reach: 0.15 };
 
 /** Takes away from `placed` as the block gets under the shelf's board. */
-function besideShelf({ object: [x, y, z], goal }: Moment, placed: number): number {
+function besideShelf({ object: [x, y, z], goal }: RewardInputs, placed: number): number {
   const depth = (y - (goal[1] - SHELF.reach)) / SHELF.reach;
   if (z <= 0 || z >= SHELF.height || Math.abs(x - goal[0]) >= SHELF.reach || depth <= 0) return placed;
   return y > goal[1] ? 0 : Math.max(placed - both(depth, 1 - z / SHELF.height), 0);
@@ -26,11 +26,11 @@ export const CARRYING = {
     arrange: asDrawn,
     markers: markGoal,
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal } = moment;
+    reward(inputs) {
+      const { origin, object, goal } = inputs;
       if (gap(object, goal) < PLACED) return FULL;
-      const grasped = sidedGrasp(moment, { radius: 0.015, slack: 0.005 });
-      return carrying(grasped, progress(origin, object, goal, PLACED), isCarried(moment, 0.02));
+      const grasped = sidedGrasp(inputs, { radius: 0.015, slack: 0.005 });
+      return carrying(grasped, progress(origin, object, goal, PLACED), isCarried(inputs, 0.02));
     },
   },
 
@@ -41,12 +41,12 @@ export const CARRYING = {
     arrange: asDrawn,
     markers: markGoal,
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal } = moment;
+    reward(inputs) {
+      const { origin, object, goal } = inputs;
       if (gap(object, goal) < PLACED) return FULL;
       const overWall = progress(origin, object, [goal[0], 0.77, 0.25], PLACED, [1, 1, 3]);
-      const base = both(strictGrasp(moment, { radius: 0.015, slack: 0.005 }), overWall);
-      if (!isCarried(moment, 0.02, 0.015)) return base;
+      const base = both(strictGrasp(inputs, { radius: 0.015, slack: 0.005 }), overWall);
+      if (!isCarried(inputs, 0.02, 0.015)) return base;
       return base + (object[1] > 0.75 ? 5 + 3 * progress(origin, object, goal, PLACED) : 1 + 4 * overWall);
     },
   },
@@ -59,13 +59,13 @@ export const CARRYING = {
     arrange: asDrawn,
     markers: markGoal,
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal, tips, opening } = moment;
+    reward(inputs) {
+      const { origin, object, goal, tips, opening } = inputs;
       if (gap(object, goal) < PLACED) return FULL;
       const placed = progress(origin, object, goal, 0.02);
       const clear = clearance(tips[2], funnel(gap(tips, origin, XY), 0.03, 0.015, 0.15), 0.02);
-      const isHeld = isCarried(moment, 0.04, 0.02) && opening >= 0.33;
-      const grasped = grasp(moment, { radius: 0.015, pad: 0.02, slack: 0.03, effort: 0.1 });
+      const isHeld = isCarried(inputs, 0.04, 0.02) && opening >= 0.33;
+      const grasped = grasp(inputs, { radius: 0.015, pad: 0.02, slack: 0.03, effort: 0.1 });
       return carrying(grasped, placed, isHeld, both(placed, clear));
     },
   },
@@ -83,14 +83,14 @@ export const CARRYING = {
       goal: scene.body("bin_goal"),
     }),
     success: [atGoal(PLACED)],
-    reward(moment) {
-      const { origin, firstObject, object, goal, hand, opening } = moment;
-      if (moment.succeeded) return FULL;
+    reward(inputs) {
+      const { origin, firstObject, object, goal, hand, opening } = inputs;
+      if (inputs.succeeded) return FULL;
       const placed = progress(firstObject, object, goal, PLACED);
       const floors = [origin, goal].map((bin) => funnel(gap(hand, bin, XY), 0.03, 0.02, 0.2));
       const clear = clearance(hand[2], Math.min(...floors), 0.05);
-      const isHeld = gap(hand, object) < 0.04 && isRaised(moment, 0.02) && opening >= 0.43;
-      return carrying(grasp(moment, { radius: 0.015, slack: 0.01, effort: 0.7 }), placed, isHeld, both(placed, clear));
+      const isHeld = gap(hand, object) < 0.04 && isRaised(inputs, 0.02) && opening >= 0.43;
+      return carrying(grasp(inputs, { radius: 0.015, slack: 0.01, effort: 0.7 }), placed, isHeld, both(placed, clear));
     },
   },
 
@@ -106,11 +106,11 @@ export const CARRYING = {
     arrange: asDrawn,
     markers: markGoal,
     success: [atGoal(PLACED)],
-    reward(moment) {
-      if (moment.succeeded) return FULL;
-      const placed = progress(moment.origin, moment.object, moment.goal, PLACED);
-      const grasped = grasp(moment, { radius: 0.015, slack: 0.005 });
-      return both(grasped, placed) + (isAtHand(moment, 0.02) ? 1 + 7 * placed : 0);
+    reward(inputs) {
+      if (inputs.succeeded) return FULL;
+      const placed = progress(inputs.origin, inputs.object, inputs.goal, PLACED);
+      const grasped = grasp(inputs, { radius: 0.015, slack: 0.005 });
+      return both(grasped, placed) + (isAtHand(inputs, 0.02) ? 1 + 7 * placed : 0);
     },
   },
 
@@ -125,12 +125,12 @@ export const CARRYING = {
     fixtures: ({ goal }) => ({ shelf: add(goal, [0, 0, -0.3]) }),
     arrange: ({ object, goal }, scene) => ({ goal, origin: scene.putObject(atHeight(object, scene.body("obj")[2])) }),
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal } = moment;
+    reward(inputs) {
+      const { origin, object, goal } = inputs;
       if (gap(object, goal) < PLACED) return FULL;
       const placed = progress(origin, object, goal, PLACED);
-      const grasped = strictGrasp(moment, { radius: 0.02, slack: 0.01 });
-      return carrying(grasped, placed, isCarried(moment, 0.025), besideShelf(moment, placed));
+      const grasped = strictGrasp(inputs, { radius: 0.02, slack: 0.01 });
+      return carrying(grasped, placed, isCarried(inputs, 0.025), besideShelf(inputs, placed));
     },
   },
 
@@ -152,13 +152,13 @@ export const CARRYING = {
         HOOP.weights,
       ),
     ],
-    reward(moment) {
-      if (moment.succeeded) return FULL;
-      const { origin, object, goal } = moment;
-      const isHeld = isCarried(moment, 0.035);
-      const grasped = isHeld ? 1 : grasp(moment, { radius: 0.025, pad: 0.06, slack: 0.005 });
+    reward(inputs) {
+      if (inputs.succeeded) return FULL;
+      const { origin, object, goal } = inputs;
+      const isHeld = isCarried(inputs, 0.035);
+      const grasped = isHeld ? 1 : grasp(inputs, { radius: 0.025, pad: 0.06, slack: 0.005 });
       const placed = progress(origin, object, atHeight(goal, HOOP.height), HOOP.radius, HOOP.weights);
       return carrying(grasped, placed, isHeld);
     },
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

@@ -5,7 +5,7 @@ import { atBody, xyzw } from "../observed.ts";
 import { AFTER_ARM, type Scene } from "../scene.ts";
 import { FULL, gap, progress } from "../shaping.ts";
 import { atGoal } from "../success.ts";
-import type { Task } from "../task.ts";
+import type { MetaworldTask } from "../task.ts";
 import { box, HAND_BACK, PLACED } from "./common.ts";
 
 const WEIGHTS: Vec3 = [2, 2, 1];
@@ -19,7 +19,7 @@ export function putMug(scene: Scene, position: Vec3): Vec3 {
 }
 
 /** The machine stands behind the layout's point `atMachine`. */
-function moveMug(atMachine: keyof Layout): Task {
+function moveMug(atMachine: keyof Layout): MetaworldTask {
   const [object, goal] = atMachine === "object" ? [AT_MACHINE, AWAY] : [AWAY, AT_MACHINE];
   return {
     scene: "coffee",
@@ -30,11 +30,11 @@ function moveMug(atMachine: keyof Layout): Task {
     arrange: ({ object, goal }, scene) => ({ goal, origin: putMug(scene, object) }),
     markers: ({ goal }) => ({ mug_goal: goal }),
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal } = moment;
+    reward(inputs) {
+      const { origin, object, goal } = inputs;
       if (gap(object, goal, WEIGHTS) < PLACED) return FULL;
-      const grasped = reachingGrasp(moment, { radius: 0.02, slack: 0.05, effort: 0.7 }, 0.04);
-      return carrying(grasped, progress(origin, object, goal, PLACED, WEIGHTS), isAtHand(moment, 0.04));
+      const grasped = reachingGrasp(inputs, { radius: 0.02, slack: 0.05, effort: 0.7 }, 0.04);
+      return carrying(grasped, progress(origin, object, goal, PLACED, WEIGHTS), isAtHand(inputs, 0.04));
     },
   };
 }

@@ -2,7 +2,7 @@
 import type { Vec3 } from "../../../math/vector.ts";
 import type { Layout, LayoutRule } from "../layout.ts";
 import type { Scene } from "../scene.ts";
-import type { Start, Task } from "../task.ts";
+import type { MetaworldTask, Start } from "../task.ts";
 
 type Range = number | readonly [low: number, high: number];
 
@@ -39,7 +39,7 @@ export function markGoal({ goal }: Start): Record<string, Vec3> {
 }
 
 /** The body stands at the layout's first point. */
-export function fixture(body: string): Task["fixtures"] {
+export function fixture(body: string): MetaworldTask["fixtures"] {
   return ({ object }) => ({ [body]: object });
 }
 

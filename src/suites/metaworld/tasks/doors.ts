@@ -3,7 +3,7 @@ import { SUBSTEPS } from "../hand.ts";
 import { atGeom, atSite, wxyz } from "../observed.ts";
 import { bell, both, clearance, FULL, funnel, gap, tolerance, X, XY, Z } from "../shaping.ts";
 import { atGoal, nearAlong } from "../success.ts";
-import type { Moment, Task } from "../task.ts";
+import type { MetaworldTask, RewardInputs } from "../task.ts";
 import { box, fixture, HAND_DEEP, markGoal, PLACED, SHOULDER } from "./common.ts";
 
 const BESIDE_DOOR: Vec3 = [-0.5, 0.6, 0.2];
@@ -17,16 +17,16 @@ const DOOR = {
   objects: [atGeom("handle")],
   fixtures: fixture("door"),
   markers: markGoal,
-} satisfies Partial<Task>;
+} satisfies Partial<MetaworldTask>;
 
 const LOCK = {
   scene: "door_lock",
   handLow: HAND_DEEP,
   layout: { object: box([-0.1, 0.1], [0.8, 0.85], 0.15) },
   fixtures: fixture("door"),
-} satisfies Partial<Task>;
+} satisfies Partial<MetaworldTask>;
 
-function lockTurned({ object, goal }: Moment, axis: Vec3): number {
+function lockTurned({ object, goal }: RewardInputs, axis: Vec3): number {
   return tolerance(gap(object, goal, axis), 0.005, 0.1);
 }
 
@@ -73,10 +73,10 @@ export const DOORS = {
       return { goal: add(lock, [0, -0.04, -0.1]), origin: lock };
     },
     success: [nearAlong("z", 0.02)],
-    reward(moment) {
+    reward(inputs) {
       // The original means the pad's first distance as the margin, but reads the current one.
-      const reach = gap(moment.scene.body("leftpad"), moment.object, LOCK_WEIGHTS);
-      return 2 * both(moment.opening, tolerance(reach, 0.01, reach)) + 8 * lockTurned(moment, Z);
+      const reach = gap(inputs.scene.body("leftpad"), inputs.object, LOCK_WEIGHTS);
+      return 2 * both(inputs.opening, tolerance(reach, 0.01, reach)) + 8 * lockTurned(inputs, Z);
     },
   },
 
@@ -89,10 +89,10 @@ export const DOORS = {
       return { goal: add(lock, [0.1, -0.04, 0]), origin: lock };
     },
     success: [nearAlong("x", 0.02)],
-    reward(moment) {
-      const { scene, hand, startTips, object } = moment;
+    reward(inputs) {
+      const { scene, hand, startTips, object } = inputs;
       const first = gap(add(startTips, SHOULDER), scene.body("lock_link"), LOCK_WEIGHTS);
-      return 2 * tolerance(gap(add(hand, SHOULDER), object, LOCK_WEIGHTS), 0.02, first) + 8 * lockTurned(moment, X);
+      return 2 * tolerance(gap(add(hand, SHOULDER), object, LOCK_WEIGHTS), 0.02, first) + 8 * lockTurned(inputs, X);
     },
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

@@ -7,7 +7,7 @@ import { atSite, wxyz } from "../observed.ts";
 import type { Scene } from "../scene.ts";
 import { bell, both, closing, FULL, gap, progress, tolerance, Z } from "../shaping.ts";
 import { atGoal, GOAL, jointPast, near, nearAlong } from "../success.ts";
-import type { Moment, Task } from "../task.ts";
+import type { MetaworldTask, RewardInputs } from "../task.ts";
 import { box, fixture, HAND_BACK, HAND_DEEP, markGoal, PLACED, SHOULDER } from "./common.ts";
 
 const FACING: LayoutRule = { object: box([-0.1, 0.1], [0.8, 0.9], [-0.001, 0.001]) };
@@ -19,7 +19,7 @@ const DIAL_PUSH: Vec3 = [0.05, 0.02, 0.09];
 const FAUCET_PUSH: Vec3 = [-0.04, 0, 0.03];
 const FAUCET_DROP: Vec3 = [0, 0, -0.01];
 
-function pressHandle(scene: string, layout: LayoutRule): Task {
+function pressHandle(scene: string, layout: LayoutRule): MetaworldTask {
   return {
     scene,
     layout,
@@ -38,7 +38,7 @@ function pressHandle(scene: string, layout: LayoutRule): Task {
   };
 }
 
-function turnFaucet({ succeeded, origin, goal, tips, startTips }: Moment, handle: Vec3): number {
+function turnFaucet({ succeeded, origin, goal, tips, startTips }: RewardInputs, handle: Vec3): number {
   if (succeeded) return FULL;
   const reached = closing(gap(startTips, origin), gap(tips, handle), 0.01, bell);
   return 4 * reached + 6 * closing(gap(origin, goal), gap(handle, goal), TURNED);
@@ -51,7 +51,7 @@ function dialMark(scene: Scene): Vec3 {
 
 /**
  * The original reads the frame of the knob's mesh, which each engine picks among the mesh's equal axes of inertia.
- * This is MuJoCo 3's pick: a quarter turn about the hinge, as (x, y, z, w).
+ * This is MuJoCo 3.12's pick: a quarter turn about the hinge, as (x, y, z, w).
  */
 function leverTurn(scene: Scene): Quat {
   const [w, x, y, z] = multiply(scene.bodyQuat("lever_link1"), [Math.SQRT1_2, Math.SQRT1_2, 0, 0]);
@@ -63,7 +63,7 @@ const FAUCET = {
   handStart: HAND_BACK,
   handLow: HAND_DEEP,
   fixtures: fixture("faucetBase"),
-} satisfies Partial<Task>;
+} satisfies Partial<MetaworldTask>;
 
 export const HANDLES = {
   "handle-press": pressHandle("handle_press", FACING),
@@ -81,11 +81,11 @@ export const HANDLES = {
       return { goal: scene.site("goalPull"), origin: object };
     },
     success: [nearAlong("z", PLACED)],
-    reward(moment) {
-      if (moment.succeeded) return FULL;
-      const placed = progress(moment.origin, moment.object, moment.goal, PLACED, Z);
+    reward(inputs) {
+      if (inputs.succeeded) return FULL;
+      const placed = progress(inputs.origin, inputs.object, inputs.goal, PLACED, Z);
       // The original also asks for a lift, but of y against z, which the handle always passes.
-      return carrying(grasp(moment, { radius: 0.022, slack: 0.01 }), placed, isAtHand(moment, 0.035));
+      return carrying(grasp(inputs, { radius: 0.022, slack: 0.01 }), placed, isAtHand(inputs, 0.035));
     },
   },
 
@@ -99,11 +99,11 @@ export const HANDLES = {
       return { goal: scene.site("goalPull"), origin: scene.site("handleCenter") };
     },
     success: [atGoal(0.08)],
-    reward(moment) {
-      const { origin, object, goal } = moment;
+    reward(inputs) {
+      const { origin, object, goal } = inputs;
       if (gap(object, goal) < PLACED) return FULL;
-      const grasped = grasp(moment, { radius: 0.032, pad: 0.06, slack: 0.01 });
-      return carrying(grasped, progress(origin, object, goal, PLACED), isCarried(moment, 0.035));
+      const grasped = grasp(inputs, { radius: 0.032, pad: 0.06, slack: 0.01 });
+      return carrying(grasped, progress(origin, object, goal, PLACED), isCarried(inputs, 0.035));
     },
   },
 
@@ -114,7 +114,7 @@ export const HANDLES = {
     arrange: ({ object }) => ({ goal: add(object, [0.175, 0, 0.125]), origin: object }),
     markers: ({ goal }) => ({ goal_open: goal }),
     success: [near({ label: "handle", at: (sight) => add(sight.object(0), FAUCET_PUSH) }, GOAL, TURNED)],
-    reward: (moment) => turnFaucet(moment, add(moment.object, FAUCET_PUSH)),
+    reward: (inputs) => turnFaucet(inputs, add(inputs.object, FAUCET_PUSH)),
   },
 
   "faucet-close": {
@@ -127,7 +127,7 @@ export const HANDLES = {
     },
     markers: ({ goal }) => ({ goal_close: goal }),
     success: [atGoal(TURNED)],
-    reward: (moment) => turnFaucet(moment, moment.object),
+    reward: (inputs) => turnFaucet(inputs, inputs.object),
   },
 
   "dial-turn": {
@@ -164,4 +164,4 @@ export const HANDLES = {
       return FULL * both(ready, progress(origin, object, goal, 0.04));
     },
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

@@ -1,5 +1,5 @@
 import type { TaskName } from "../names.ts";
-import type { Task } from "../task.ts";
+import type { MetaworldTask } from "../task.ts";
 import { BUTTONS } from "./buttons.ts";
 import { CARRYING } from "./carrying.ts";
 import { COFFEE } from "./coffee.ts";
@@ -12,7 +12,7 @@ import { REACHING } from "./reaching.ts";
 import { SLIDERS } from "./sliders.ts";
 import { TOOLS } from "./tools.ts";
 
-export const TASKS: Readonly<Record<TaskName, Task>> = {
+export const TASKS: Readonly<Record<TaskName, MetaworldTask>> = {
   ...BUTTONS,
   ...CARRYING,
   ...COFFEE,

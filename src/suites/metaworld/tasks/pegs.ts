@@ -5,7 +5,7 @@ import { atSite, wxyz, xyzw } from "../observed.ts";
 import { AFTER_ARM, type Scene } from "../scene.ts";
 import { alignment, atHeight, both, FULL, funnel, gap, progress, tolerance, XY } from "../shaping.ts";
 import { atGoal, beyond, GOAL, nearFromAbove, nearWeighted, OBJECT, site } from "../success.ts";
-import type { Task } from "../task.ts";
+import type { MetaworldTask } from "../task.ts";
 import { asDrawn, box, fixture, HAND_BACK, markGoal, PLACED } from "./common.ts";
 import { alongHandle, HANDLE_CAGE, LYING_ACROSS, lifting } from "./wielding.ts";
 
@@ -31,15 +31,15 @@ export const PEGS = {
     arrange: asDrawn,
     markers: ({ goal }) => ({ pegTop: goal }),
     success: [nearFromAbove(RING_CENTRE, GOAL, 0.02), beyond("z", GOAL, RING_CENTRE)],
-    reward(moment) {
-      if (moment.succeeded) return FULL;
-      const centre = moment.scene.site("RoundNut");
-      const sideways = gap(centre, moment.goal, XY);
-      const aim = atHeight(moment.goal, funnel(sideways, 0.01, 0.02, 0.2));
+    reward(inputs) {
+      if (inputs.succeeded) return FULL;
+      const centre = inputs.scene.site("RoundNut");
+      const sideways = gap(centre, inputs.goal, XY);
+      const aim = atHeight(inputs.goal, funnel(sideways, 0.01, 0.02, 0.2));
       const isUp = centre[2] > 0.02 || sideways < 0.01;
       const placed = 0.1 * Number(isUp) + 0.9 * tolerance(gap(centre, aim, [1, 1, 3]), 0.02, 0.4);
-      const grasped = reachingGrasp(alongHandle(moment, 0.02), HANDLE_CAGE, 0.01);
-      return (2 * grasped + 6 * placed) * alignment(moment.turn, LYING_ACROSS, 0.4);
+      const grasped = reachingGrasp(alongHandle(inputs, 0.02), HANDLE_CAGE, 0.01);
+      return (2 * grasped + 6 * placed) * alignment(inputs.turn, LYING_ACROSS, 0.4);
     },
   },
 
@@ -56,11 +56,11 @@ export const PEGS = {
     arrange: ({ object }, scene) => ({ goal: add(object, [0, 0, 0.15]), origin: scene.putObject(object) }),
     markers: ({ origin }) => ({ pegTop: add(origin, [0, 0, 0.08]) }),
     success: [beyond("z", OBJECT, GOAL)],
-    reward(moment) {
-      if (moment.succeeded) return FULL;
-      const placed = lifting(moment.scene.site("RoundNut"), add(moment.goal, [0, 0, 0.1]));
-      const grasped = grasp(alongHandle(moment, 0.02), HANDLE_CAGE);
-      return (2 * grasped + 6 * placed) * alignment(moment.turn, LYING_ACROSS, 0.4);
+    reward(inputs) {
+      if (inputs.succeeded) return FULL;
+      const placed = lifting(inputs.scene.site("RoundNut"), add(inputs.goal, [0, 0, 0.1]));
+      const grasped = grasp(alongHandle(inputs, 0.02), HANDLE_CAGE);
+      return (2 * grasped + 6 * placed) * alignment(inputs.turn, LYING_ACROSS, 0.4);
     },
   },
 
@@ -80,13 +80,13 @@ export const PEGS = {
     },
     markers: markGoal,
     success: [nearWeighted(site("pegHead"), GOAL, 0.07, PEG_WEIGHTS)],
-    reward(moment) {
-      const { succeeded, scene, landmark, goal } = moment;
+    reward(inputs) {
+      const { succeeded, scene, landmark, goal } = inputs;
       if (succeeded) return FULL;
       const head = scene.site("pegHead");
       const clear = both(clearOfBox(scene, head, 1), clearOfBox(scene, head, 2));
-      const isHeld = isCarried(moment, 0.08);
-      const grasped = isHeld ? 1 : grasp(moment, { radius: 0.0075, pad: 0.03, slack: 0.005 });
+      const isHeld = isCarried(inputs, 0.08);
+      const grasped = isHeld ? 1 : grasp(inputs, { radius: 0.0075, pad: 0.03, slack: 0.005 });
       return carrying(grasped, both(progress(landmark, head, goal, 0.07, PEG_WEIGHTS), clear), isHeld);
     },
   },
@@ -104,12 +104,12 @@ export const PEGS = {
     },
     markers: markGoal,
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal, tips, opening } = moment;
+    reward(inputs) {
+      const { origin, object, goal, tips, opening } = inputs;
       if (gap(object, goal) <= PLACED) return FULL;
       const isComing = opening > 0.5 && object[0] - origin[0] > 0.015 && gap(tips, object) < 0.035;
-      const grasped = grasp(moment, { radius: 0.025, slack: 0.005, effort: 0.8 });
+      const grasped = grasp(inputs, { radius: 0.025, slack: 0.005, effort: 0.8 });
       return 2 * grasped + (isComing ? 1 + 5 * progress(origin, object, goal, PLACED) : 0);
     },
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

@@ -2,11 +2,11 @@ import { atGeom } from "../observed.ts";
 import { AFTER_ARM } from "../scene.ts";
 import { both, closing, FULL, gap, progress, tolerance } from "../shaping.ts";
 import { atGoal } from "../success.ts";
-import type { Moment, Task } from "../task.ts";
+import type { MetaworldTask, RewardInputs } from "../task.ts";
 import { box, fixture, markGoal, PLACED } from "./common.ts";
 
 /** Pays for coming near the plate, then for sliding it with the fingertips down on it. */
-function slideByTouch({ origin, object, goal, tips, startTips }: Moment): number {
+function slideByTouch({ origin, object, goal, tips, startTips }: RewardInputs): number {
   const [left, reach] = [gap(object, goal), gap(tips, object)];
   if (left < PLACED) return FULL;
   if (tips[2] <= 0.03 && reach < 0.07) return 2 + 7 * closing(gap(origin, goal), left, PLACED);
@@ -14,7 +14,7 @@ function slideByTouch({ origin, object, goal, tips, startTips }: Moment): number
 }
 
 /** `slides` are the positions of the plate's two joints. */
-function plate(scene: string, slides: readonly number[]): Omit<Task, "layout"> {
+function plate(scene: string, slides: readonly number[]): Omit<MetaworldTask, "layout"> {
   return {
     scene,
     objects: [atGeom("puck")],
@@ -52,4 +52,4 @@ export const PLATES = {
     layout: { object: box(-0.25, 0.6, 0), goal: box([-0.05, 0.15], 0.6, 0.015) },
     fixtures: fixture("puck_goal"),
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

@@ -3,7 +3,7 @@ import { grasp, isAtHand, snugGrasp } from "../caging.ts";
 import { atBody, atGeom, PUCK, xyzw } from "../observed.ts";
 import { atHeight, both, FULL, gap, progress, tolerance } from "../shaping.ts";
 import { atGoal, GOAL, nearFromAbove, OBJECT } from "../success.ts";
-import type { Moment, Observed, Task } from "../task.ts";
+import type { MetaworldTask, Observed, RewardInputs } from "../task.ts";
 import { asDrawn, box, markGoal, OPEN_TABLE, PLACED, WALLED_TABLE } from "./common.ts";
 
 const PUCK_CAGE = { radius: 0.015, slack: 0.005 };
@@ -11,7 +11,7 @@ const SIDEWAYS: Vec3 = [3, 1, 1];
 const HOLE: Vec3 = [0, 0.84, 0.02];
 
 /** The object and its goal both take the height that the object has come to rest at. */
-function onTable(observed: Observed): Pick<Task, "objects" | "arrange" | "markers"> {
+function onTable(observed: Observed): Pick<MetaworldTask, "objects" | "arrange" | "markers"> {
   return {
     objects: [observed],
     arrange({ object, goal }, scene) {
@@ -22,10 +22,10 @@ function onTable(observed: Observed): Pick<Task, "objects" | "arrange" | "marker
   };
 }
 
-function sweeping(moment: Moment, target: Vec3, slack: number, play: number): number {
-  if (moment.succeeded) return FULL;
-  const grasped = snugGrasp(moment, { radius: 0.02, slack }, play);
-  return 2 * grasped + 6 * both(grasped, progress(moment.origin, moment.object, target, PLACED));
+function sweeping(inputs: RewardInputs, target: Vec3, slack: number, play: number): number {
+  if (inputs.succeeded) return FULL;
+  const grasped = snugGrasp(inputs, { radius: 0.02, slack }, play);
+  return 2 * grasped + 6 * both(grasped, progress(inputs.origin, inputs.object, target, PLACED));
 }
 
 export const PUSHING = {
@@ -34,11 +34,11 @@ export const PUSHING = {
     scene: "push_v3",
     layout: { ...OPEN_TABLE, goal: box([-0.1, 0.1], [0.8, 0.9], [0.01, 0.02]) },
     success: [atGoal(PLACED)],
-    reward(moment) {
-      if (moment.succeeded) return FULL;
-      const grasped = grasp(moment, PUCK_CAGE);
-      const placed = progress(moment.origin, moment.object, moment.goal, PLACED);
-      return isAtHand(moment, 0.02) ? 1 + 4 * grasped + 5 * placed : 2 * grasped;
+    reward(inputs) {
+      if (inputs.succeeded) return FULL;
+      const grasped = grasp(inputs, PUCK_CAGE);
+      const placed = progress(inputs.origin, inputs.object, inputs.goal, PLACED);
+      return isAtHand(inputs, 0.02) ? 1 + 4 * grasped + 5 * placed : 2 * grasped;
     },
   },
 
@@ -47,11 +47,11 @@ export const PUSHING = {
     scene: "push_wall_v3",
     layout: { ...WALLED_TABLE, goal: box([-0.05, 0.05], [0.85, 0.9], [0.01, 0.02]) },
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal } = moment;
+    reward(inputs) {
+      const { origin, object, goal } = inputs;
       if (gap(object, goal) < PLACED) return FULL;
-      const base = 2 * grasp(moment, PUCK_CAGE);
-      if (!isAtHand(moment, 0.02)) return base;
+      const base = 2 * grasp(inputs, PUCK_CAGE);
+      if (!isAtHand(inputs, 0.02)) return base;
       if (object[1] > 0.75) return base + 5 + 3 * progress(origin, object, goal, PLACED);
       return base + 1 + 4 * progress(origin, object, [-0.05, 0.77, object[2]], PLACED, SIDEWAYS);
     },
@@ -66,12 +66,12 @@ export const PUSHING = {
       apart: 0.15,
     },
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal, opening } = moment;
+    reward(inputs) {
+      const { origin, object, goal, opening } = inputs;
       if (gap(object, goal) < PLACED) return FULL;
       const placed = progress(origin, object, goal, PLACED);
-      const isUnderWay = isAtHand(moment, 0.01) && opening < 0.55 && gap(origin, goal) - gap(object, goal) > 0.01;
-      return both(snugGrasp(moment, { radius: 0.007, slack: 0.01 }, 0.003), placed) + (isUnderWay ? 1 + 5 * placed : 0);
+      const isUnderWay = isAtHand(inputs, 0.01) && opening < 0.55 && gap(origin, goal) - gap(object, goal) > 0.01;
+      return both(snugGrasp(inputs, { radius: 0.007, slack: 0.01 }, 0.003), placed) + (isUnderWay ? 1 + 5 * placed : 0);
     },
   },
 
@@ -83,8 +83,8 @@ export const PUSHING = {
     arrange: asDrawn,
     markers: markGoal,
     success: [atGoal(0.07)],
-    reward(moment) {
-      const { origin, object, goal } = moment;
+    reward(inputs) {
+      const { origin, object, goal } = inputs;
       const left = gap(object, goal, SIDEWAYS);
       if (left < 0.07) return FULL;
       const line = goal[1] - 0.1;
@@ -92,7 +92,7 @@ export const PUSHING = {
       const overshoot = isWide ? (2 * (object[1] - line)) / (1 - line) : 0;
       // The margin is how far the ball has come, not how far it had to go.
       const placed = Math.max(tolerance(left, 0.07, gap(object, origin, SIDEWAYS)) - overshoot, 0);
-      return 3 * snugGrasp(moment, { radius: 0.013, slack: 0.005 }, 0.01) + 6.5 * placed;
+      return 3 * snugGrasp(inputs, { radius: 0.013, slack: 0.005 }, 0.01) + 6.5 * placed;
     },
   },
 
@@ -102,7 +102,7 @@ export const PUSHING = {
     objects: [atBody("obj")],
     arrange: ({ object }, scene) => ({ goal: [0.5, object[1], 0.01], origin: scene.putObject(object) }),
     success: [atGoal(PLACED)],
-    reward: (moment) => sweeping(moment, moment.goal, 0.005, 0.01),
+    reward: (inputs) => sweeping(inputs, inputs.goal, 0.005, 0.01),
   },
 
   "sweep-into": {
@@ -111,6 +111,6 @@ export const PUSHING = {
     objects: [PUCK],
     arrange: ({ object }, scene) => ({ goal: HOLE, origin: scene.putObject(atHeight(object, scene.body("obj")[2])) }),
     success: [nearFromAbove(OBJECT, GOAL, PLACED)],
-    reward: (moment) => sweeping(moment, atHeight(HOLE, moment.object[2]), 0.01, 0.005),
+    reward: (inputs) => sweeping(inputs, atHeight(HOLE, inputs.object[2]), 0.01, 0.005),
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

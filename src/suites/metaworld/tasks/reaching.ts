@@ -3,10 +3,10 @@ import type { LayoutRule } from "../layout.ts";
 import { PUCK } from "../observed.ts";
 import { FULL, progress } from "../shaping.ts";
 import { GOAL, near, TIPS } from "../success.ts";
-import type { Task } from "../task.ts";
+import type { MetaworldTask } from "../task.ts";
 import { asDrawn, markGoal, OPEN_TABLE, PLACED, WALLED_TABLE } from "./common.ts";
 
-function reach(scene: string, layout: LayoutRule): Task {
+function reach(scene: string, layout: LayoutRule): MetaworldTask {
   return {
     scene,
     layout,

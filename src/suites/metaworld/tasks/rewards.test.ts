@@ -2,14 +2,18 @@
 import { expect, test } from "vitest";
 import type { TaskName } from "../names.ts";
 import { both, tolerance } from "../shaping.ts";
-import type { Moment } from "../task.ts";
+import type { RewardInputs } from "../task.ts";
 import { TASKS } from "./index.ts";
 
 const longTail = (beyond: number, margin: number) => 1 / (1 + 9 * (beyond / margin) ** 2);
 const hamacher = (a: number, b: number) => (a * b) / (a + b - a * b);
 
 /** By default the open gripper is around the object and not closing. `places` are the scene's bodies and sites. */
-function reward(task: TaskName, given: Partial<Moment> & Pick<Moment, "object" | "goal">, places: object = {}) {
+function reward(
+  task: TaskName,
+  given: Partial<RewardInputs> & Pick<RewardInputs, "object" | "goal">,
+  places: object = {},
+) {
   const [x, y, z] = given.object;
   const all = { leftpad: [x, y + 0.04, z], rightpad: [x, y - 0.04, z], ...places };
   return TASKS[task].reward({

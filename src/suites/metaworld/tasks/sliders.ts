@@ -3,7 +3,7 @@ import { atBody, atSite, noTurn, wxyz } from "../observed.ts";
 import { AFTER_ARM } from "../scene.ts";
 import { bell, both, closing, FULL, gap, tolerance, X } from "../shaping.ts";
 import { atGoal, nearAlong } from "../success.ts";
-import type { Task } from "../task.ts";
+import type { MetaworldTask } from "../task.ts";
 import { box, fixture, HAND_BACK, markGoal, PLACED } from "./common.ts";
 
 /** Metres that the drawer and the window travel. */
@@ -16,7 +16,7 @@ const DRAWER = {
   layout: { object: box([-0.1, 0.1], 0.9, 0) },
   fixtures: fixture("drawer"),
   markers: markGoal,
-} satisfies Partial<Task>;
+} satisfies Partial<MetaworldTask>;
 
 const WINDOW = {
   scene: "window_horizontal",
@@ -24,7 +24,7 @@ const WINDOW = {
   fixtures: fixture("window"),
   markers: markGoal,
   success: [nearAlong("x", PLACED)],
-} satisfies Partial<Task>;
+} satisfies Partial<MetaworldTask>;
 
 export const SLIDERS = {
   "drawer-open": {
@@ -85,4 +85,4 @@ export const SLIDERS = {
       return FULL * both(reached, closing(gap(origin, goal, X), gap(object, goal, X), PLACED));
     },
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

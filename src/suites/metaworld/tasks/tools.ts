@@ -17,7 +17,7 @@ import {
   XY,
 } from "../shaping.ts";
 import { atGoal, beyond, GOAL, jointPast, near, nearAlong, OBJECT, ORIGIN, presses, SECOND, site } from "../success.ts";
-import type { Start, Task } from "../task.ts";
+import type { MetaworldTask, Start } from "../task.ts";
 import { box, HAND_BACK, markGoal, PLACED } from "./common.ts";
 import { alongHandle, HANDLE_CAGE, LYING_ACROSS, lifting } from "./wielding.ts";
 
@@ -51,12 +51,12 @@ export const TOOLS = {
     objects: [atBody("hammer"), atBody("nail_link")],
     arrange: ({ object }, scene) => ({ goal: scene.site("goal"), origin: scene.putObject(object) }),
     success: [jointPast("NailSlideJoint", "above", 0.09)],
-    reward(moment) {
-      const aimed = lifting(add(moment.object, [0.16, 0.06, 0]), moment.goal);
-      const grasped = grasp(alongHandle(moment, 0.14), HANDLE_CAGE);
-      const shaped = (2 * grasped + 6 * aimed) * alignment(moment.turn, [1, 0, 0, 0], 0.4);
+    reward(inputs) {
+      const aimed = lifting(add(inputs.object, [0.16, 0.06, 0]), inputs.goal);
+      const grasped = grasp(alongHandle(inputs, 0.14), HANDLE_CAGE);
+      const shaped = (2 * grasped + 6 * aimed) * alignment(inputs.turn, [1, 0, 0, 0], 0.4);
       // A nail that was driven in without the hammer earns no more.
-      return moment.succeeded && shaped > 5 ? FULL : shaped;
+      return inputs.succeeded && shaped > 5 ? FULL : shaped;
     },
   },
 
@@ -99,9 +99,9 @@ export const TOOLS = {
       presses("leftpad_geom", "objGeom"),
       presses("rightpad_geom", "objGeom"),
     ],
-    reward(moment) {
-      const { scene, origin, landmark, goal } = moment;
-      const held = { ...moment, object: add(moment.object, [0.015, 0, 0]) };
+    reward(inputs) {
+      const { scene, origin, landmark, goal } = inputs;
+      const held = { ...inputs, object: add(inputs.object, [0.015, 0, 0]) };
       if (!isCarried(held, 0.02)) return grasp(held, { radius: 0.04, slack: 0.01 });
       const left = gap(FLASK.position(scene), goal);
       if (left <= ARRIVED) return FULL;
@@ -127,8 +127,8 @@ export const TOOLS = {
       nearAlong("y", THREADED.y, STICK_END, SECOND),
       nearAlong("z", THREADED.z, STICK_END, SECOND),
     ],
-    reward(moment) {
-      const { scene, origin, landmark, object, goal } = moment;
+    reward(inputs) {
+      const { scene, origin, landmark, object, goal } = inputs;
       const handle = scene.site("insertion");
       const [toFlask, weights]: Vec3[] = [
         [0.05, 0, 0],
@@ -137,11 +137,11 @@ export const TOOLS = {
       const flask = add(handle, toFlask);
       const brought = tolerance(gap(object, flask, weights), PLACED, gap(origin, add(landmark, toFlask), weights));
       // The original scales this grasp by where the flask began, not the stick.
-      if (!isCarried(moment, 0.02))
-        return both(grasp({ ...moment, origin: landmark }, { radius: 0.014, slack: 0.01 }), brought);
+      if (!isCarried(inputs, 0.02))
+        return both(grasp({ ...inputs, origin: landmark }, { radius: 0.014, slack: 0.01 }), brought);
       if (!isThreaded(scene.site("stick_end"), handle)) return 1 + 6 * brought;
-      if (moment.succeeded) return FULL;
+      if (inputs.succeeded) return FULL;
       return 6 + brought + 2 * progress(origin, object, goal, PLACED) + progress(landmark, flask, goal, PLACED);
     },
   },
-} satisfies Record<string, Task>;
+} satisfies Record<string, MetaworldTask>;

@@ -3,7 +3,7 @@ import type { Quat } from "../../../math/quaternion.ts";
 import type { Vec3 } from "../../../math/vector.ts";
 import type { Cage } from "../caging.ts";
 import { gap, tolerance } from "../shaping.ts";
-import type { Moment } from "../task.ts";
+import type { RewardInputs } from "../task.ts";
 
 // biome-ignore lint/suspicious/noApproximativeNumericConstant: rewards depend on the original's rounding
 const ROOT_HALF = 0.707;
@@ -12,9 +12,9 @@ export const LYING_ACROSS: Quat = [ROOT_HALF, 0, 0, ROOT_HALF];
 export const HANDLE_CAGE: Cage = { radius: 0.015, pad: 0.02, slack: 0.01 };
 
 /** A handle that lies along x may be taken anywhere on its `length`. */
-export function alongHandle(moment: Moment, length: number): Moment {
-  const { hand, object } = moment;
-  return Math.abs(object[0] - hand[0]) < length / 2 ? { ...moment, object: [hand[0], object[1], object[2]] } : moment;
+export function alongHandle(inputs: RewardInputs, length: number): RewardInputs {
+  const { hand, object } = inputs;
+  return Math.abs(object[0] - hand[0]) < length / 2 ? { ...inputs, object: [hand[0], object[1], object[2]] } : inputs;
 }
 
 /** A tenth for leaving the table, and the rest for nearing `target`. */

@@ -1,4 +1,4 @@
-import type { SimulatedEnv } from "../../../benchmark/env.ts";
+import type { SimulatedEnv } from "../../../env/env.ts";
 import type { TaskName } from "../names.ts";
 import { largestGap, recordingOf } from "./recordings.ts";
 
@@ -7,7 +7,8 @@ export const REWARD_BOUND = 1e-4;
 
 /**
  * Tasks whose scene comes out of the hand's settling differently on our engine than on the recordings', with a bound
- * on what is captured then: the first observation, and the goal. old-engine.shared.test.ts shows the cause.
+ * on what is captured then in the recorded layouts: the first observation, and the goal. old-engine.shared.test.ts
+ * shows the cause.
  */
 export const SETTLED_DIFFERENTLY: Partial<Record<TaskName, number>> = {
   "coffee-pull": 2e-4,
@@ -23,6 +24,15 @@ export const SETTLED_DIFFERENTLY: Partial<Record<TaskName, number>> = {
   "reach-wall": 1e-4,
   "stick-pull": 3e-5,
   "stick-push": 3e-5,
+};
+
+/** A layout of disassemble, and entries 4 to 10 of the Python package's first observation on two versions of MuJoCo. */
+export const KNOCKED_RING = {
+  rand_vec: [0.0985, 0.639, 0.025, -0.0993, 0.652, 0.17],
+  pose: {
+    "3.12.0": [0.2214135, 0.5966648, 0.0249455, 0.8141422, 0.000161, 0.0001354, 0.5806655],
+    "4.1.0": [0.2165458, 0.5845465, 0.0249455, 0.8422806, 0.0001676, 0.0001272, 0.5390392],
+  },
 };
 
 /** The largest gaps over a task's recordings, with each recorded state put through `scoreState`. */

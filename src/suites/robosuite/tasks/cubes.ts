@@ -1,18 +1,19 @@
 import { z } from "zod";
-import { signed, strictly } from "../../../benchmark/declaration.ts";
-import { areTouching, gapBetween, shapesOf } from "../../../benchmark/part.ts";
+import { shapesOf } from "../../../env/clause.ts";
+import { areTouching, gapBetween } from "../../../env/scene/part.ts";
 import type { FileSource } from "../../../files/file-source.ts";
 import { square, tanh } from "../../../math/portable.ts";
 import type { Rng } from "../../../math/rng.ts";
 import { distance, planarDistance, subtract, type Vec3 } from "../../../math/vector.ts";
-import { MODELS } from "../../../robots/robosuite/arms.ts";
-import { readPiece } from "../../../robots/robosuite/piece.ts";
+import { MODELS } from "../../../robots/description/robosuite/arms.ts";
+import { readPiece } from "../../../robots/description/robosuite/piece.ts";
+import { signed, strictly } from "../../../spec/vocabulary/declaration.ts";
 import type { Requirement } from "../goal.ts";
-import { type Furnishing, type Rig, readOption } from "../rig.ts";
+import { type Rig, readOption, type SceneContents } from "../rig.ts";
 import { poseSensors } from "../sensors.ts";
 import { clearPosition, type Spot } from "../spots.ts";
 import { shapeTable } from "../table.ts";
-import { closeness, drawYaw, graspOf, padsOf, type Task } from "../task.ts";
+import { closeness, drawYaw, graspOf, padsOf, type RobosuiteTask } from "../task.ts";
 import { boxExtent, type Thing, woodenBox } from "../things.ts";
 
 // Metres.
@@ -26,7 +27,7 @@ const DENSITY = 1000;
 
 const CUBE_SIZE = z.array(z.number().min(HALF_SIZE.least).max(HALF_SIZE.most)).length(3);
 
-async function onTable(files: FileSource, things: Thing[]): Promise<Furnishing> {
+async function onTable(files: FileSource, things: Thing[]): Promise<SceneContents> {
   const arena = await readPiece(files, `${MODELS}/arenas/table_arena.xml`);
   return { arena: shapeTable(arena, { top: [0, 0, TABLE_TOP], halfSize: [0.4, 0.4] }), things };
 }
@@ -62,9 +63,9 @@ function resizeCube(rig: Rig, [x, y, z]: Vec3): void {
   rig.physics.updateConstants();
 }
 
-export const lift: Task = {
+export const lift: RobosuiteTask = {
   resetOptions: ["cube_size"],
-  furnish: (files) => onTable(files, [woodenBox("cube", [HALF_SIZE.most, HALF_SIZE.most, HALF_SIZE.most], "red")]),
+  loadContents: (files) => onTable(files, [woodenBox("cube", [HALF_SIZE.most, HALF_SIZE.most, HALF_SIZE.most], "red")]),
   rules(rig) {
     const isGrasped = graspOf(rig, "cube");
     const sizeAt = 3 * rig.id("geoms", "cube_g0");
@@ -86,8 +87,8 @@ export const lift: Task = {
   },
 };
 
-export const stack: Task = {
-  furnish: (files) =>
+export const stack: RobosuiteTask = {
+  loadContents: (files) =>
     onTable(files, [woodenBox("cubeA", [0.02, 0.02, 0.02], "red"), woodenBox("cubeB", [0.025, 0.025, 0.025], "green")]),
   rules(rig) {
     const { physics } = rig;

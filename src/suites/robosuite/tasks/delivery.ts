@@ -1,7 +1,8 @@
 // What PickPlaceCan and NutAssemblySquare share: each is a task of several objects with all but one put out of reach.
-import { strictly } from "../../../benchmark/declaration.ts";
+
 import { tanh } from "../../../math/portable.ts";
 import { add, distance, planarDistance, scale, subtract, type Vec3 } from "../../../math/vector.ts";
+import { strictly } from "../../../spec/vocabulary/declaration.ts";
 import type { Requirement } from "../goal.ts";
 import type { Rig } from "../rig.ts";
 import { thingSensors } from "../sensors.ts";

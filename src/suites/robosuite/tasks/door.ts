@@ -1,10 +1,10 @@
-import { travelShapes } from "../../../benchmark/conditions/joint.ts";
-import { strictly } from "../../../benchmark/declaration.ts";
 import { add, distance, subtract, type Vec3 } from "../../../math/vector.ts";
-import { MODELS } from "../../../robots/robosuite/arms.ts";
-import { named, readPiece, set } from "../../../robots/robosuite/piece.ts";
+import { MODELS } from "../../../robots/description/robosuite/arms.ts";
+import { named, readPiece, set } from "../../../robots/description/robosuite/piece.ts";
+import { travelShapes } from "../../../spec/vocabulary/conditions/joint.ts";
+import { strictly } from "../../../spec/vocabulary/declaration.ts";
 import { shapeTable } from "../table.ts";
-import { closeness, drawYaw, type Task } from "../task.ts";
+import { closeness, drawYaw, type RobosuiteTask } from "../task.ts";
 import { readThing } from "../things.ts";
 
 const TABLE_TOP: Vec3 = [-0.2, -0.35, 0.8];
@@ -12,8 +12,8 @@ const TABLE_TOP: Vec3 = [-0.2, -0.35, 0.8];
 const OPENED = 0.3;
 const QUARTER_TURN = Math.PI / 2;
 
-export const door: Task = {
-  async furnish(files) {
+export const door: RobosuiteTask = {
+  async loadContents(files) {
     const arena = await readPiece(files, `${MODELS}/arenas/table_arena.xml`);
     set(named(arena, "camera", "agentview"), {
       pos: [0.598613, 0, 1.59035],

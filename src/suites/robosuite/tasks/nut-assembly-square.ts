@@ -1,9 +1,9 @@
 import type { Vec3 } from "../../../math/vector.ts";
-import { MODELS } from "../../../robots/robosuite/arms.ts";
-import { readPiece } from "../../../robots/robosuite/piece.ts";
+import { MODELS } from "../../../robots/description/robosuite/arms.ts";
+import { readPiece } from "../../../robots/description/robosuite/piece.ts";
 import { clearPosition, type Spot } from "../spots.ts";
 import { shapeTable } from "../table.ts";
-import { drawYaw, type Task } from "../task.ts";
+import { drawYaw, type RobosuiteTask } from "../task.ts";
 import { readThing } from "../things.ts";
 import { deliveryRules, parkOthers } from "./delivery.ts";
 
@@ -18,8 +18,8 @@ const NUTS = [
   { thing: "RoundNut", file: "round-nut.xml", peg: [0.23, -0.1], startY: [-0.225, -0.11] },
 ];
 
-export const nutAssemblySquare: Task = {
-  async furnish(files) {
+export const nutAssemblySquare: RobosuiteTask = {
+  async loadContents(files) {
     const arena = await readPiece(files, `${MODELS}/arenas/pegs_arena.xml`);
     const nuts = NUTS.map(({ thing, file }) =>
       readThing(files, `${MODELS}/objects/${file}`, thing, { isMovable: true, needsLooks: true }),

@@ -1,8 +1,8 @@
 import { add, type Vec3 } from "../../../math/vector.ts";
-import { MODELS } from "../../../robots/robosuite/arms.ts";
-import { named, readPiece, set } from "../../../robots/robosuite/piece.ts";
+import { MODELS } from "../../../robots/description/robosuite/arms.ts";
+import { named, readPiece, set } from "../../../robots/description/robosuite/piece.ts";
 import { clearPosition, type Spot } from "../spots.ts";
-import { drawYaw, type Task } from "../task.ts";
+import { drawYaw, type RobosuiteTask } from "../task.ts";
 import { readThing, type Thing } from "../things.ts";
 import { deliveryRules, parkOthers } from "./delivery.ts";
 
@@ -18,9 +18,9 @@ const GROCERIES = ["Milk", "Bread", "Cereal", "Can"].map((thing, at) => ({
   low: add(TARGET_BIN, [at % 2 === 0 ? -QUARTER_X : 0, at < 2 ? -QUARTER_Y : 0, 0]),
 }));
 
-export const pickPlaceCan: Task = {
+export const pickPlaceCan: RobosuiteTask = {
   base: [-0.5, -0.1, 0.912],
-  async furnish(files) {
+  async loadContents(files) {
     const markers: Thing[] = [];
     const groceries: Thing[] = [];
     for (const { thing, low } of GROCERIES) {

@@ -1,0 +1,33 @@
+import type { Physics } from "../physics/physics.ts";
+import type { RendererOptions } from "../render/renderer.ts";
+import type { World } from "../robots/world.ts";
+import { Cameras } from "./cameras.ts";
+import type { Clause } from "./clause.ts";
+
+/** What the parts of an env are built on: its world, its clock and the state that they share. */
+export interface Stage extends World {
+  /** Physics steps in a control step. */
+  substeps: number;
+  /** Seconds. */
+  controlPeriod: number;
+  /** The last action, as the policy gave it and as it was clipped; zeros before the first step. */
+  action: { raw: Float64Array; clipped: Float64Array };
+  /** The present episode's. Draw from it only through `episodeValue`. */
+  episode: { seed: bigint };
+  /** Every clause built here so far. */
+  clauses: Clause[];
+  cameras: Cameras;
+}
+
+export function createStage(world: World, actionSize: number, substeps: number, drawing?: RendererOptions): Stage {
+  const { physics, robots, rasteriser } = world;
+  const cameras = new Cameras(physics, rasteriser, drawing);
+  const action = { raw: physics.allocateMemory(actionSize), clipped: physics.allocateMemory(actionSize) };
+  const controlPeriod = substeps * physics.index.timestep;
+  return { physics, robots, substeps, controlPeriod, action, episode: { seed: 0n }, clauses: [], cameras };
+}
+
+/** The whole physics steps that come nearest to one control period. */
+export function substepsFor(physics: Physics, controlHz: number): number {
+  return Math.max(1, Math.round(1 / controlHz / physics.index.timestep));
+}

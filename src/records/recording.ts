@@ -1,0 +1,130 @@
+// A recording is a zip: `recording.json`, the benchmark's files as `files/N`, and each episode's tables of
+// little-endian doubles as `episodes/N/TABLE`.
+import { unzipSync, zipSync } from "fflate";
+import { z } from "zod";
+import { BenchwrightError, messageOf } from "../core/error.ts";
+import type { BenchmarkBundle } from "../env/benchmark.ts";
+import { digestFiles } from "../files/digest.ts";
+import { decodeText, encodeText } from "../files/file-source.ts";
+import { sum } from "../math/portable.ts";
+import type { ClauseColumn, EpisodeTrace } from "../runs/episode-job.ts";
+import type { PracticeResult } from "../runs/practice-result.ts";
+import { decodeResult, resultSchema } from "./result.ts";
+import { conform, parseStored, unreadable } from "./stored-json.ts";
+
+export interface Recording {
+  bundle: BenchmarkBundle;
+  result: PracticeResult;
+  /** One for each of the result's episodes, with its states. */
+  traces: EpisodeTrace[];
+}
+
+const INDEX = "recording.json";
+const LARGEST_MIB = 2048;
+const STATE_TABLES = ["qpos", "mocap", "rewards", "clauses"] as const;
+/** So that one run always gives the same bytes. */
+const FIXED_TIME = "2000-01-01T12:00:00";
+
+const indexSchema = z.object({
+  format: z.literal(1),
+  bundle: z.object({ provider: z.string(), entry: z.string(), paths: z.array(z.string()), files_digest: z.string() }),
+  result: resultSchema,
+  /** Those of the `clauses` table, for each benchmark. */
+  columns: z.array(
+    z.tuple([
+      z.string(),
+      z.array(
+        z.looseObject({
+          path: z.array(z.union([z.string(), z.number()])),
+          label: z.string(),
+          role: z.string(),
+          kind: z.string(),
+        }),
+      ),
+    ]),
+  ),
+});
+
+function requireSize(bytes: number): void {
+  if (bytes > LARGEST_MIB * 1024 * 1024)
+    throw new BenchwrightError("too-large", `A recording holds at most ${LARGEST_MIB} MiB. Record fewer episodes.`);
+}
+
+export function encodeRecording({ bundle, result, traces }: Recording): Uint8Array<ArrayBuffer> {
+  const entries: Record<string, Uint8Array> = {};
+  const columns = new Map<string, ClauseColumn[]>();
+  // Files are read side by side, so their order in a bundle varies.
+  const paths = [...bundle.files.keys()].sort();
+  for (const [index, path] of paths.entries()) entries[`files/${index}`] = bundle.files.get(path) as Uint8Array;
+  for (const [index, { benchmark = result.benchmark }] of result.episodes.entries()) {
+    const { actions, states } = traces[index];
+    if (!states) throw new Error('A recording needs a run with keep: "states".');
+    columns.set(benchmark, states.columns);
+    for (const name of ["actions", ...STATE_TABLES] as const) {
+      const { buffer, byteOffset, byteLength } = name === "actions" ? actions : states[name];
+      entries[`episodes/${index}/${name}`] = new Uint8Array(buffer, byteOffset, byteLength);
+    }
+  }
+  const { provider, entry, files } = bundle;
+  const described = { provider, entry, paths, files_digest: digestFiles(files) };
+  entries[INDEX] = encodeText(JSON.stringify({ format: 1, bundle: described, result, columns: [...columns] }));
+  requireSize(sum(Object.values(entries).map((bytes) => bytes.length)));
+  return zipSync(entries, { level: 1, mtime: FIXED_TIME }) as Uint8Array<ArrayBuffer>;
+}
+
+function isZip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x50 && bytes[1] === 0x4b;
+}
+
+export function decodeRecording(bytes: Uint8Array, file: string): Recording {
+  const damaged = (cause: string): BenchwrightError => unreadable(file, "recording", cause);
+  if (!isZip(bytes)) throw damaged('it was not written by "run --record"');
+  let entries: Record<string, Uint8Array>;
+  try {
+    let size = 0;
+    entries = unzipSync(bytes, {
+      filter(entry) {
+        size += Math.max(entry.originalSize, entry.size);
+        requireSize(size);
+        return true;
+      },
+    });
+  } catch (error) {
+    throw error instanceof BenchwrightError ? error : damaged(`it is cut short or damaged (${messageOf(error)})`);
+  }
+  function entry(name: string): Uint8Array {
+    if (!entries[name]) throw damaged(`it lacks ${name}`);
+    return entries[name];
+  }
+  function table(name: string, rows: number, width?: number): Float64Array {
+    const stored = entry(name);
+    const length = stored.length / Float64Array.BYTES_PER_ELEMENT;
+    if (length !== rows * (width ?? Math.floor(length / (rows || 1))))
+      throw damaged(`${name} does not have ${rows} whole rows`);
+    return new Float64Array(stored.slice().buffer);
+  }
+
+  const index = conform(indexSchema, parseStored(decodeText(entry(INDEX)), file, "recording"), file, "recording");
+  const result = index.result as unknown as PracticeResult;
+  const files = new Map(index.bundle.paths.map((path, position) => [path, entry(`files/${position}`)]));
+  if (digestFiles(files) !== index.bundle.files_digest) throw damaged("the benchmark's files in it have changed");
+  const columnsOf = new Map(index.columns as [string, ClauseColumn[]][]);
+  const traces = result.episodes.map(({ benchmark = result.benchmark, steps }, position) => {
+    const columns = columnsOf.get(benchmark) ?? [];
+    const folder = `episodes/${position}`;
+    const states = {
+      qpos: table(`${folder}/qpos`, steps + 1),
+      mocap: table(`${folder}/mocap`, steps + 1),
+      rewards: table(`${folder}/rewards`, steps + 1, 1),
+      clauses: table(`${folder}/clauses`, steps + 1, columns.length),
+      columns,
+    };
+    return { actions: table(`${folder}/actions`, steps), states };
+  });
+  return { bundle: { provider: index.bundle.provider, entry: index.bundle.entry, files }, result, traces };
+}
+
+/** The result in a file that is either a result or a recording. */
+export function resultIn(bytes: Uint8Array, file: string): PracticeResult {
+  return isZip(bytes) ? decodeRecording(bytes, file).result : decodeResult(bytes, file);
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { BenchwrightError } from "../core/error.ts";
+import { isRecord } from "../core/values.ts";
+import { decodeText } from "../files/file-source.ts";
+import type { PracticeResult } from "../runs/practice-result.ts";
+import { conform, parseStored } from "./stored-json.ts";
+
+const count = z.int().nonnegative();
+
+/** The parts that readers compute with. The rest passes through. */
+export const resultSchema = z.looseObject({
+  benchmark: z.string(),
+  engine: z.string(),
+  digest: z.string(),
+  revision: z.int().positive().default(1),
+  warnings: z.array(z.looseObject({ code: z.string(), message: z.string() })).default([]),
+  env_config: z.record(z.string(), z.unknown()),
+  policy: z.looseObject({ name: z.string(), privileged: z.boolean() }),
+  episodes: z
+    .array(
+      z.looseObject({
+        benchmark: z.string().optional(),
+        episode: count,
+        seed: count,
+        steps: count,
+        success: z.boolean(),
+        failure: z.boolean(),
+        cumulative_reward: z.number(),
+        state_hash: z.string(),
+        metrics: z.record(z.string(), z.number().nullable()),
+        fault: z.looseObject({ code: z.string(), message: z.string() }).optional(),
+      }),
+    )
+    .min(1),
+});
+
+export function decodeResult(bytes: Uint8Array, file: string): PracticeResult {
+  const value = parseStored(decodeText(bytes), file, "result");
+  if (isRecord(value) && value.status === "error")
+    throw new BenchwrightError("bad-result", `${file} tells of a run that failed. ${value.message}`);
+  return conform(resultSchema, value, file, "result") as unknown as PracticeResult;
+}

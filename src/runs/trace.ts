@@ -1,0 +1,58 @@
+import type { Clause } from "../env/clause.ts";
+import type { SimulatedEnv } from "../env/env.ts";
+import type { ClauseColumn, EpisodeTrace } from "./episode-job.ts";
+
+export type States = NonNullable<EpisodeTrace["states"]>;
+
+export function table(rows: readonly ArrayLike<number>[]): Float64Array {
+  const width = rows[0]?.length ?? 0;
+  const flat = new Float64Array(rows.length * width);
+  for (const [index, row] of rows.entries()) flat.set(row, index * width);
+  return flat;
+}
+
+/** A condition's margin, a term's value, or NaN. */
+export function readClause(clause: Clause): number {
+  if (clause.kind === "condition") return clause.margin();
+  return clause.kind === "term" ? clause.value() : Number.NaN;
+}
+
+function columnOf(clause: Clause): ClauseColumn {
+  const { path, label, role, kind } = clause;
+  return { path, label, role, kind, ...(clause.kind === "condition" && { unit: clause.unit }) };
+}
+
+/** The states of an episode, from the env's present one, which must be its start. */
+export class StateLog {
+  private readonly qpos: Float64Array[] = [];
+  private readonly mocap: number[][] = [];
+  private readonly clauses: number[][] = [];
+  private readonly rewards: number[] = [];
+
+  constructor(private readonly env: SimulatedEnv) {
+    this.add(0);
+  }
+
+  add(reward: number): void {
+    const { qpos, mocap_pos, mocap_quat } = this.env.physics.data;
+    this.qpos.push(qpos.slice());
+    this.mocap.push([...mocap_pos, ...mocap_quat]);
+    this.clauses.push(this.env.clauses.map(readClause));
+    this.rewards.push(reward);
+  }
+
+  finish(): States {
+    const [qpos, mocap, clauses] = [this.qpos, this.mocap, this.clauses].map(table);
+    return { qpos, mocap, rewards: Float64Array.from(this.rewards), clauses, columns: this.env.clauses.map(columnOf) };
+  }
+}
+
+/** Poses the scene as it was after `step` steps, without simulating. First reset the env with the episode's seed. */
+export function showFrame({ physics }: SimulatedEnv, states: States, step: number): void {
+  const { qpos, mocap_pos, mocap_quat } = physics.data;
+  const mocap = states.mocap.subarray(step * (mocap_pos.length + mocap_quat.length));
+  qpos.set(states.qpos.subarray(step * qpos.length, (step + 1) * qpos.length));
+  mocap_pos.set(mocap.subarray(0, mocap_pos.length));
+  mocap_quat.set(mocap.subarray(mocap_pos.length, mocap_pos.length + mocap_quat.length));
+  physics.forward();
+}

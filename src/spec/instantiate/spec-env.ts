@@ -1,0 +1,152 @@
+import type { Path } from "../../core/diagnostic.ts";
+import { BenchwrightError } from "../../core/error.ts";
+import type { SimulatedEnv } from "../../env/env.ts";
+import { type Timed, together } from "../../env/hooks.ts";
+import { defaultObservation, type LazyTerm, type ObservationTerm } from "../../env/observer.ts";
+import { BenchmarkProtocol, type SimEngine, StepInfo } from "../../env/protocol.ts";
+import { ProtocolEnv } from "../../env/protocol-env.ts";
+import type { Frame } from "../../env/scene/frame.ts";
+import type { Stage } from "../../env/stage.ts";
+import { createStage, substepsFor } from "../../env/stage.ts";
+import type { Rng } from "../../math/rng.ts";
+import { createController } from "../../robots/control/controllers.ts";
+import type { World } from "../../robots/world.ts";
+import type { BoundSpec } from "../grammar.ts";
+import { controllerConfig } from "../vocabulary/action.ts";
+import { cameraPlacer, MOST_CAMERAS, requireFewPixels } from "../vocabulary/cameras.ts";
+import type { LiveCondition } from "../vocabulary/declaration.ts";
+import { buildCollisionRate, buildOwnMetric } from "../vocabulary/metrics.ts";
+import { buildSpl } from "../vocabulary/navigation.ts";
+import { buildStart } from "../vocabulary/start.ts";
+
+class SpecProtocol extends BenchmarkProtocol {
+  readonly maxSteps: number;
+  readonly supportedRobots: readonly string[];
+  readonly defaultRobot: string;
+  override readonly instruction: string;
+  override readonly terminateOnSuccess: boolean;
+
+  readonly #stage: Stage;
+  readonly #success: LiveCondition | undefined;
+  readonly #failure: LiveCondition | undefined;
+  readonly #terms: (() => number)[];
+  readonly #history: Required<Timed>;
+  readonly #makeStart: (rng: Rng) => void;
+
+  constructor(spec: BoundSpec, stage: Stage) {
+    super();
+    this.maxSteps = spec.max_steps;
+    this.supportedRobots = spec.supported_robots;
+    this.defaultRobot = spec.default_robot ?? stage.robots[0]?.name ?? "";
+    this.instruction = spec.instruction;
+    this.terminateOnSuccess = spec.terminate_on_success;
+    this.#stage = stage;
+    this.#success = spec.success?.build(stage);
+    this.#failure = spec.failure?.build(stage);
+    const terms = spec.dense_reward.map((term) => term.build(stage));
+    this.#terms = terms.map(({ value }) => value);
+    this.#history = together([this.#success ?? {}, this.#failure ?? {}, ...terms]);
+    const placeCameras = buildCameras(spec, stage);
+    this.#makeStart = blaming(["init_state"], () => buildStart(spec.init_state, stage, placeCameras));
+  }
+
+  override onEpisodeStart(_sim: SimEngine, rng: Rng): void {
+    this.#makeStart(rng);
+    this.#stage.physics.forward();
+    this.#history.start();
+  }
+
+  onStep(): StepInfo {
+    this.#history.advance();
+    let reward = 0;
+    for (const term of this.#terms) reward += term();
+    return new StepInfo({ reward });
+  }
+
+  isSuccess(): boolean {
+    return this.#success?.holds() ?? false;
+  }
+
+  override isFailure(): boolean {
+    return this.#failure?.holds() ?? false;
+  }
+}
+
+/** Gives an error of `build` the path of the words that cause it. */
+export function blaming<T>(path: Path, build: () => T): T {
+  try {
+    return build();
+  } catch (error) {
+    throw error instanceof BenchwrightError
+      ? new BenchwrightError(error.code, error.message, { ...error.details, path })
+      : error;
+  }
+}
+
+/** Places the spec's cameras, and gives what does so again after a reset. */
+function buildCameras({ cameras }: BoundSpec, { physics }: Stage): () => void {
+  if (cameras.size > MOST_CAMERAS)
+    throw new BenchwrightError("too-large", `A spec adds at most ${MOST_CAMERAS} cameras.`, { path: ["cameras"] });
+  const placers = [...cameras].map(([name, camera]) =>
+    blaming(["cameras", name], () => cameraPlacer(physics, name, camera)),
+  );
+  function place(): void {
+    for (const placer of placers) placer();
+  }
+  place();
+  return place;
+}
+
+function buildObservation(
+  spec: BoundSpec,
+  stage: Stage,
+  namedFrames: ReadonlyMap<string, Frame>,
+): (ObservationTerm | LazyTerm)[] {
+  const { physics } = stage;
+  if (!spec.observation) {
+    const positions = [...namedFrames].map(([word, frame]) => ({
+      name: `${word}_pos`,
+      size: 3,
+      read: () => frame.position(physics),
+    }));
+    return defaultObservation(physics, positions);
+  }
+  const taken = new Set<string>();
+  const terms = spec.observation.map((call) =>
+    blaming(call.path, () => {
+      const term = call.build(stage);
+      const { name } = "space" in term ? term.space : term;
+      if (taken.has(name))
+        throw new BenchwrightError("repeated-item", `Two terms are called "${name}". Give this one a name.`);
+      // An object would list such a key first, whatever its place in the spec.
+      if (/^\d+$/.test(name)) throw new BenchwrightError("bad-value", "A term's name cannot be a number.");
+      taken.add(name);
+      return term;
+    }),
+  );
+  blaming(["observation"], () => requireFewPixels(terms.filter((term) => "space" in term)));
+  return terms;
+}
+
+/** The env owns the world's physics from here on. */
+export function createSpecEnv(spec: BoundSpec, world: World, namedFrames: ReadonlyMap<string, Frame>): SimulatedEnv {
+  const { physics, robots } = world;
+  const substeps = substepsFor(physics, spec.control_hz);
+  const controller = blaming(["action"], () =>
+    createController(controllerConfig(spec.action), physics, { robot: robots[0] }, substeps * physics.index.timestep),
+  );
+  const stage = createStage(world, controller.channels.length, substeps);
+  const { navigation } = spec;
+  return new ProtocolEnv({
+    stage,
+    controller,
+    benchmark: new SpecProtocol(spec, stage),
+    metrics: [
+      ...(navigation ? [blaming(["navigation"], () => buildSpl(navigation, stage))] : []),
+      ...(spec.collision ? [buildCollisionRate(spec.collision, stage)] : []),
+      ...[...spec.metrics].map(([name, metric]) => buildOwnMetric(name, metric, stage)),
+    ],
+    // What is only observed is no clause of the benchmark.
+    observation: buildObservation(spec, { ...stage, clauses: [] }, namedFrames),
+  });
+}

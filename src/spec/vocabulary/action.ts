@@ -1,0 +1,47 @@
+import type { ControllerConfig } from "../../robots/control/controller.ts";
+import { OSC_POSE } from "../../robots/control/osc.ts";
+import { type Declaration, declarer, type Fields } from "./declaration.ts";
+import { choice, name, number, optional, withDefault } from "./value-type.ts";
+
+/** A controller exists before the stage that the other words are built on, so its config is its call's own data. */
+function declare(name: ControllerConfig["type"], desc: string, args: Fields): Declaration<ControllerConfig> {
+  return declarer<ControllerConfig>()({ name, desc, args, build: (bound) => controllerConfig({ name, args: bound }) });
+}
+
+export function controllerConfig(call: { name: string; args: object }): ControllerConfig {
+  return { type: call.name, ...call.args } as ControllerConfig;
+}
+
+export const CONTROLLERS: readonly Declaration<ControllerConfig>[] = [
+  declare("actuators", "One number for each actuator of the scene: its control is offset + scale × action.", {
+    scale: withDefault(1, number("", "Multiplies the action.", { above: 0 })),
+    offset: optional(name("keyframe", "A keyframe whose pose an action of 0 stands for.")),
+  }),
+  declare(
+    "joint_targets",
+    "A target for each joint of the arm, or for the tendon that moves it, then the gripper (+1 closes, −1 opens).",
+    {
+      max_delta: optional(number("m or rad", "Makes each action a change in [−1, 1], times this.", { above: 0 })),
+    },
+  ),
+  declare("end_effector", "The tool's motion in x, y and z, then its turns, then the gripper; all in [−1, 1].", {
+    max_move: withDefault(0.01, number("m", "The motion in one step for an action of 1.", { above: 0, max: 1 })),
+    max_turn: withDefault(0.05, number("rad", "The turn in one step for an action of 1.", { above: 0, max: Math.PI })),
+    rotation: withDefault("fixed", choice(["fixed", "yaw", "full"], "How many turns the action has: 0, 1 or 3.")),
+  }),
+  declare("osc_pose", "robosuite's OSC_POSE, for an arm with motors: x, y, z, three turns, the gripper; in [−1, 1].", {
+    max_move: withDefault(
+      OSC_POSE.max_move,
+      number("m", "How far ahead of the tool an action of 1 sets its goal.", { above: 0, max: 1 }),
+    ),
+    max_turn: withDefault(OSC_POSE.max_turn, number("rad", "The same for a turn.", { above: 0, max: Math.PI })),
+    stiffness: withDefault(
+      OSC_POSE.stiffness,
+      number("1/s²", "Of the critically damped spring that draws the tool to its goal.", { above: 0 }),
+    ),
+  }),
+  declare("base_velocity", "A wheeled base's forward speed and rate of turn, in [−1, 1].", {
+    max_speed: withDefault(0.5, number("m/s", "The speed for an action of 1.", { above: 0 })),
+    max_turn_rate: withDefault(2, number("rad/s", "The rate of turn for an action of 1.", { above: 0 })),
+  }),
+];
