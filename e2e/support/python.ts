@@ -13,6 +13,8 @@ function interpreter(...kind: string[]) {
 export const fullPython = () => interpreter();
 /** Python 3.8 with no package at all. */
 export const barePython = () => interpreter("bare");
+/** PyTorch for the CPU, with LeRobot, robomimic, Stable-Baselines3, onnx and onnxruntime. */
+export const learningPython = () => interpreter("learning");
 
 /** Runs a program to its end, and rejects with all that it printed if it fails. */
 export async function execute(program: string, args: string[], { cwd = PROJECT, env = {} } = {}) {
