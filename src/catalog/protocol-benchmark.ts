@@ -8,7 +8,7 @@ import { createStage, substepsFor } from "../env/stage.ts";
 import { digestFiles } from "../files/digest.ts";
 import { encodeText, type FileSource } from "../files/file-source.ts";
 import type { Manifest } from "../manifest/manifest.ts";
-import { actuatorController } from "../robots/control/controllers.ts";
+import { actuatorController } from "../robots/control/actuators.ts";
 import { buildWorld } from "../robots/world.ts";
 import { successRuleOf } from "../scoring/episode.ts";
 import { DEFAULT_CONTROL_HZ } from "../spec/grammar.ts";

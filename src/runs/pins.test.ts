@@ -43,6 +43,8 @@ gripper: {actuator: grip, open: 0, closed: -0.02, fingers: [left, right]}`;
 
 const ACTIONS: Record<string, [robot: string, action: { type: string } & Record<string, unknown>]> = {
   actuators: ["arm7", { type: "actuators", scale: 0.5 }],
+  "actuators by deltas": ["arm7", { type: "actuators", max_delta: 0.02 }],
+  pd: ["own", { type: "pd", kp: [80, 40, 20], kd: 2, scale: 0.25, offset: [0, 0.2, -0.2] }],
   joint_targets: ["arm7", { type: "joint_targets" }],
   "joint_targets by deltas": ["arm6", { type: "joint_targets", max_delta: 0.03 }],
   "end_effector fixed": ["arm7", { type: "end_effector" }],

@@ -74,6 +74,10 @@ export const SPEC_FIELDS = {
   cameras: withDefault({}, map(CAMERA, "Cameras by name, beside those of the scene and the robot.")),
   init_state: withDefault([], list(START_STEP, "How each episode's start is made, in order.")),
   action: withDefault({ type: "actuators" }, variant(CONTROLLERS, "The controller.")),
+  action_delay: withDefault(
+    0,
+    number("steps", "Control steps that pass before an action takes effect.", { min: 0, max: 1000, integer: true }),
+  ),
   observation: optional(
     list(
       variant(OBSERVATION_TERMS, "A term of the observation."),

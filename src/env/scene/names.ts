@@ -26,6 +26,7 @@ export interface NameBindings {
   /** A hinge or a slide. */
   joint: number;
   geom: number;
+  actuator: number;
   sensor: number;
   camera: number;
   light: number;
@@ -142,6 +143,7 @@ const RULES: { [Kind in NameKind]: NameRule<NameBindings[Kind]> } = {
   prefix,
   base,
   body: byId("bodies", "body"),
+  actuator: byId("actuators", "actuator"),
   sensor: byId("sensors", "sensor"),
   camera: byId("cameras", "camera"),
   light: byId("lights", "light"),

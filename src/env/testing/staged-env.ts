@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from "vitest";
-import { actuatorController } from "../../robots/control/controllers.ts";
+import { actuatorController } from "../../robots/control/actuators.ts";
 import { filesOf } from "../../robots/testing/worlds.ts";
 import { buildWorld } from "../../robots/world.ts";
 import { BenchmarkProtocol } from "../protocol.ts";

@@ -46,6 +46,28 @@ export function targetRange({ range, servo }: ActuatorEntry, [low, high] = [-Inf
   return [Math.max(low, Math.min(...ends)), Math.min(high, Math.max(...ends))];
 }
 
+/** `gain` is the torque for a control of 1, and `low` and `high` bound the control. */
+export interface Motor {
+  actuator: number;
+  qposAddress: number;
+  dofAddress: number;
+  gain: number;
+  low: number;
+  high: number;
+}
+
+/** `type` is the action type that needs the motor, and `forServos` its like for servos. */
+export function motorOn({ index }: Physics, joint: number, type: string, forServos: string): Motor {
+  const { name, qposAddress, dofAddress } = index.joints[joint];
+  const actuator = index.actuators.findIndex((entry) => entry.joint === joint && entry.motorGain !== undefined);
+  const { motorGain: gain, range: [low, high] = [-Infinity, Infinity] } = index.actuators[actuator] ?? {};
+  if (gain === undefined)
+    throw badController(
+      `The action type "${type}" needs a <motor> on the joint "${name}". For a robot with servos, use "${forServos}".`,
+    );
+  return { actuator, qposAddress, dofAddress, gain, low, high };
+}
+
 /** An arm that can move its tool. `type` is the action type that needs one. */
 export function requireArm(robot: Robot, arm: Arm | undefined, type: string): Arm & { tool: Tool } {
   if (arm?.tool && arm.joints.length > 0) return { ...arm, tool: arm.tool };

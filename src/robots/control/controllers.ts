@@ -1,13 +1,13 @@
-import { keyframePose } from "../../physics/engine/keyframes.ts";
 import type { Physics } from "../../physics/physics.ts";
-import { holdingControl } from "../home.ts";
 import type { Arm, Gripper, Robot } from "../robot.ts";
+import { actuatorController } from "./actuators.ts";
 import { type Controller, type ControllerConfig, sideBySide } from "./controller.ts";
-import { badController, requireArm, servoJoint, shortName, unitChannel } from "./controller-parts.ts";
+import { badController, requireArm, servoJoint, unitChannel } from "./controller-parts.ts";
 import { endEffectorController } from "./end-effector.ts";
 import { gripperController, rampedGripperController } from "./gripper.ts";
 import { jointController } from "./joint-targets.ts";
 import { oscController } from "./osc.ts";
+import { pdController } from "./pd.ts";
 
 type Config<Type> = Extract<ControllerConfig, { type: Type }>;
 
@@ -30,35 +30,11 @@ export function createController(
   if (config.type === "base_velocity") return baseController(config, physics, robot);
   const withGripper = (ofArm: Controller, ofGripper = gripperController): Controller =>
     gripper ? sideBySide([ofArm, ofGripper(physics, gripper)]) : ofArm;
+  if (config.type === "pd") return withGripper(pdController(config, physics, robot));
   if (config.type === "joint_targets") return withGripper(jointController(config, physics, robot, arm));
   const toolArm = requireArm(robot, arm, config.type);
   if (config.type === "end_effector") return withGripper(endEffectorController(config, physics, toolArm, period));
   return withGripper(oscController(config, physics, toolArm), rampedGripperController);
-}
-
-export function actuatorController({ scale, offset }: Config<"actuators">, physics: Physics): Controller {
-  const { actuators } = physics.index;
-  const offsets = offset === undefined ? actuators.map(() => 0) : keyframeControls(physics, offset);
-  const channels = actuators.map(({ name, range = [-Infinity, Infinity] }, id) => {
-    const ends = range.map((end) => (end - offsets[id]) / scale);
-    return { label: shortName(name) || `actuator ${id}`, low: Math.min(...ends), high: Math.max(...ends) };
-  });
-  return {
-    channels,
-    command(action) {
-      const { ctrl } = physics.data;
-      for (let id = 0; id < offsets.length; id++) ctrl[id] = offsets[id] + scale * action[id];
-    },
-  };
-}
-
-function keyframeControls(physics: Physics, keyframe: number): number[] {
-  const { actuators } = physics.index;
-  const pose = keyframePose(physics, keyframe);
-  return actuators.map(
-    (actuator, id) =>
-      holdingControl(physics, actuator, pose) ?? physics.model.key_ctrl[keyframe * actuators.length + id],
-  );
 }
 
 function baseController(config: Config<"base_velocity">, physics: Physics, robot: Robot): Controller {

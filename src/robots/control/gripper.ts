@@ -21,14 +21,14 @@ export function gripperController(physics: Physics, { name, drives }: Gripper): 
 /** robosuite's: the action's sign alone moves the command, a little in each physics step. */
 export function rampedGripperController(physics: Physics, { name, drives }: Gripper): Controller {
   const grip = physics.allocateMemory(1);
-  let change = 0;
+  const change = physics.allocateMemory(1);
   return {
     channels: [unitChannel(name)],
     command(action) {
-      change = RAMP_RATE * physics.index.timestep * Math.sign(action[0]);
+      change[0] = RAMP_RATE * physics.index.timestep * Math.sign(action[0]);
     },
     control() {
-      grip[0] = clamp(grip[0] + change, -1, 1);
+      grip[0] = clamp(grip[0] + change[0], -1, 1);
       for (const { actuator, open, closed } of drives)
         physics.data.ctrl[actuator] = (open + closed + grip[0] * (closed - open)) / 2;
     },

@@ -5,7 +5,7 @@ import type { Physics } from "../../physics/physics.ts";
 import type { Arm, Tool } from "../robot.ts";
 import { ArmReading } from "./arm-reading.ts";
 import type { Controller, ControllerConfig } from "./controller.ts";
-import { badController, unitChannel } from "./controller-parts.ts";
+import { motorOn, unitChannel } from "./controller-parts.ts";
 import { oscTorques } from "./osc-torques.ts";
 
 type Config = Extract<ControllerConfig, { type: "osc_pose" }>;
@@ -15,31 +15,12 @@ export const OSC_POSE: Config = { type: "osc_pose", max_move: 0.05, max_turn: 0.
 
 const CHANNELS = ["x", "y", "z", "turn x", "turn y", "turn z"];
 
-interface Motor {
-  actuator: number;
-  dofAddress: number;
-  gain: number;
-  low: number;
-  high: number;
-}
-
-function motorOn({ index }: Physics, joint: number): Motor {
-  const { name, dofAddress } = index.joints[joint];
-  const actuator = index.actuators.findIndex((entry) => entry.joint === joint && entry.motorGain !== undefined);
-  const { motorGain: gain, range: [low, high] = [-Infinity, Infinity] } = index.actuators[actuator] ?? {};
-  if (gain === undefined)
-    throw badController(
-      `The action type "osc_pose" needs a <motor> on the joint "${name}". For an arm with servos, use "end_effector".`,
-    );
-  return { actuator, dofAddress, gain, low, high };
-}
-
 /**
  * robosuite's OSC_POSE. As there, an episode's first physics step acts on the reading that `start` took, and the
  * posture at `start` is the one that spare joints return to.
  */
 export function oscController(config: Config, physics: Physics, { joints, tool }: Arm & { tool: Tool }): Controller {
-  const motors = joints.map((joint) => motorOn(physics, joint));
+  const motors = joints.map((joint) => motorOn(physics, joint, "osc_pose", "end_effector"));
   const arm = new ArmReading(physics, joints, tool);
   const goal = physics.allocateMemory(arm.frame.length);
   const posture = physics.allocateMemory(motors.length);

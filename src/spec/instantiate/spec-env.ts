@@ -9,6 +9,7 @@ import type { Frame } from "../../env/scene/frame.ts";
 import type { Stage } from "../../env/stage.ts";
 import { createStage, substepsFor } from "../../env/stage.ts";
 import type { Rng } from "../../math/rng.ts";
+import { delayed } from "../../robots/control/controller.ts";
 import { createController } from "../../robots/control/controllers.ts";
 import type { World } from "../../robots/world.ts";
 import type { BoundSpec } from "../grammar.ts";
@@ -139,7 +140,7 @@ export function createSpecEnv(spec: BoundSpec, world: World, namedFrames: Readon
   const { navigation } = spec;
   return new ProtocolEnv({
     stage,
-    controller,
+    controller: delayed(controller, physics, spec.action_delay),
     benchmark: new SpecProtocol(spec, stage),
     metrics: [
       ...(navigation ? [blaming(["navigation"], () => buildSpl(navigation, stage))] : []),

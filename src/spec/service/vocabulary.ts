@@ -39,6 +39,7 @@ const PLACES: Record<NameKind, NamedKind[]> = {
   body: ["bodies"],
   joint: ["joints"],
   geom: ["geoms"],
+  actuator: ["actuators"],
   sensor: ["sensors"],
   camera: ["cameras"],
   light: ["lights"],

@@ -1,7 +1,7 @@
 import type { ControllerConfig } from "../../robots/control/controller.ts";
 import { OSC_POSE } from "../../robots/control/osc.ts";
-import { type Declaration, declarer, type Fields } from "./declaration.ts";
-import { choice, name, number, optional, withDefault } from "./value-type.ts";
+import { type Declaration, declarer, type Fields, type NumberDomain, type ValueType } from "./declaration.ts";
+import { choice, either, list, name, names, number, optional, record, withDefault } from "./value-type.ts";
 
 /** A controller exists before the stage that the other words are built on, so its config is its call's own data. */
 function declare(name: ControllerConfig["type"], desc: string, args: Fields): Declaration<ControllerConfig> {
@@ -12,11 +12,51 @@ export function controllerConfig(call: { name: string; args: object }): Controll
   return { type: call.name, ...call.args } as ControllerConfig;
 }
 
+function oneOrEach(unit: string, desc: string, domain: NumberDomain): ValueType<number | number[]> {
+  const one = number(unit, `${desc} A list has one for each joint or actuator.`, domain);
+  return either(one, list(one, one.desc, { nonEmpty: true }));
+}
+
+const targetRule = {
+  scale: withDefault(1, oneOrEach("", "Multiplies the action.", { above: 0 })),
+  offset: optional(
+    either(
+      name("keyframe", "What an action of 0 stands for: a keyframe's pose, or a number for each. By default, 0."),
+      list(number("", "An offset."), "The offsets.", { nonEmpty: true }),
+    ),
+  ),
+  max_delta: optional(
+    oneOrEach("", "Makes each action a change in [−1, 1], times this, which stops at the limits.", { above: 0 }),
+  ),
+};
+
 export const CONTROLLERS: readonly Declaration<ControllerConfig>[] = [
   declare("actuators", "One number for each actuator of the scene: its control is offset + scale × action.", {
-    scale: withDefault(1, number("", "Multiplies the action.", { above: 0 })),
-    offset: optional(name("keyframe", "A keyframe whose pose an action of 0 stands for.")),
+    ...targetRule,
+    limits: optional(
+      list(
+        record(
+          {
+            actuator: name("actuator", "The actuator."),
+            low: optional(number("", "Its least control.")),
+            high: optional(number("", "Its greatest control.")),
+          },
+          "An actuator's limits.",
+        ),
+        "Keeps the controls of some actuators to less than their ranges.",
+      ),
+    ),
   }),
+  declare(
+    "pd",
+    "A target for each joint with a motor, then the gripper. Before every physics step, torque = kp × (target − q) − kd × q̇.",
+    {
+      kp: oneOrEach("N·m/rad or N/m", "The stiffness.", { min: 0 }),
+      kd: oneOrEach("N·m·s/rad or N·s/m", "The damping.", { min: 0 }),
+      ...targetRule,
+      joints: optional(names("joint", "The joints, in the action's order. By default, in that of their motors.")),
+    },
+  ),
   declare(
     "joint_targets",
     "A target for each joint of the arm, or for the tendon that moves it, then the gripper (+1 closes, −1 opens).",
