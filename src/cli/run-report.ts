@@ -1,5 +1,6 @@
 import { counted } from "../core/counted.ts";
 import { printable } from "../core/format-diagnostic.ts";
+import { groupByCause } from "../runs/cause/group.ts";
 import type { BenchmarkResult, PracticeResult } from "../runs/practice-result.ts";
 import { span } from "../scoring/intervals.ts";
 import { formatTable } from "./output.ts";
@@ -64,6 +65,20 @@ function describeFaults({ n_faults, n_episodes, faults, episodes }: PracticeResu
   return [`FAULTS: ${n_faults} of ${n_episodes} episodes faulted, and count at their worst.`, ...causes].join("\n");
 }
 
+const MOST_CAUSES = 10;
+
+/** Faults have their own lines, and a benchmark without a goal has nothing to say here. */
+function describeCauses({ episodes }: PracticeResult): string | false {
+  const groups = groupByCause(episodes.filter(({ fault }) => !fault));
+  const lines = groups.slice(0, MOST_CAUSES).map(({ benchmark, summary, episodes: own }) => {
+    const where = `${benchmark ? `${benchmark}, ` : ""}${own.length > 1 ? "first on " : ""}seed ${own[0].seed}`;
+    return printable(`  ${counted(own.length, "episode")} (${where}): ${summary}`);
+  });
+  if (groups.length > MOST_CAUSES)
+    lines.push(`  And ${counted(groups.length - MOST_CAUSES, "rarer cause")}, which --csv and --json list.`);
+  return groups.some(({ key }) => key !== "timeout") && ["Why episodes failed:", ...lines].join("\n");
+}
+
 export function describeRun(result: PracticeResult): string {
   const { benchmark, policy, n_episodes, episodes, benchmarks } = result;
   const distinct = new Set(episodes.map((episode) => `${episode.benchmark} ${episode.state_hash}`)).size;
@@ -73,6 +88,7 @@ export function describeRun(result: PracticeResult): string {
     ),
     benchmarks && describeMembers(benchmarks),
     describeMetrics(result),
+    describeCauses(result),
     ...result.warnings.map(({ message }) => `WARNING: ${printable(message)}`),
     result.success_rule === "any_step" && "Episodes run on after a success, which counts if it held at any step.",
     policy.privileged && "The policy is privileged: it reads the simulator, not the observation.",

@@ -29,6 +29,7 @@ export const resultSchema = z.looseObject({
         state_hash: z.string(),
         metrics: z.record(z.string(), z.number().nullable()),
         fault: z.looseObject({ code: z.string(), message: z.string() }).optional(),
+        cause: z.looseObject({ key: z.string(), summary: z.string(), step: count }).optional(),
       }),
     )
     .min(1),

@@ -4,6 +4,7 @@ import type { Manifest } from "../manifest/manifest.ts";
 import type { Seed } from "../math/rng.ts";
 import type { EpisodeFault, NumberedOutcome, SuccessRule } from "../scoring/episode.ts";
 import type { HeldAtReset } from "./at-reset.ts";
+import type { EpisodeCause } from "./cause/group.ts";
 
 /** The unit of work. Its result depends on nothing but itself and its run's setup. */
 export interface EpisodeJob {
@@ -52,6 +53,8 @@ export interface EpisodeResult {
   trace?: EpisodeTrace;
   /** Where its start had already decided it. Never kept from a hidden episode. */
   heldAtReset?: HeldAtReset;
+  /** Where it ended with neither success nor a fault. Never kept from a hidden episode. */
+  cause?: EpisodeCause;
   /** What a script printed. Never kept from a hidden episode. */
   logs?: string[];
 }

@@ -3,8 +3,9 @@ import { zeroAction } from "../policy/baselines.ts";
 import type { LoadedPolicy } from "../policy/loaded-policy.ts";
 import { drivePolicy, type PolicyDriver } from "../policy/policy-driver.ts";
 import { faultOf } from "../policy/policy-fault.ts";
-import type { EpisodeFault } from "../scoring/episode.ts";
+import type { EpisodeFault, EpisodeOutcome } from "../scoring/episode.ts";
 import { type HeldAtReset, heldAtReset } from "./at-reset.ts";
+import { CauseLog } from "./cause/cause-log.ts";
 import { blameStepError } from "./divergence.ts";
 import type { EpisodeJob, EpisodeResult } from "./episode-job.ts";
 import { resimulate } from "./resimulate.ts";
@@ -19,6 +20,7 @@ export class Episode {
   envSeconds = 0;
   private readonly nextAction: PolicyDriver;
   private readonly states?: StateLog;
+  private readonly causes?: CauseLog;
   private readonly applied: Float64Array[] = [];
   private readonly held: HeldAtReset | undefined;
   private observation: Observation;
@@ -34,6 +36,7 @@ export class Episode {
     this.observation = observation;
     this.held = hidden ? undefined : (heldAtReset(env, info, "failure") ?? heldAtReset(env, info, "success"))?.held;
     this.nextAction = drivePolicy(policy, env, episode, hidden ? undefined : seed);
+    if (!hidden) this.causes = new CauseLog(env.clauses);
     if (keep === "states") this.states = new StateLog(env);
     if (forfeit) this.endWith(forfeit);
   }
@@ -65,6 +68,7 @@ export class Episode {
     }
     this.applied.push(action);
     this.states?.add(result.reward);
+    this.causes?.add();
     this.observation = result.observation;
     this.done = result.terminated || result.truncated;
     return result;
@@ -78,10 +82,16 @@ export class Episode {
     const outcome = { episode, ...this.env.summary() };
     const isDecided = this.held && (this.held.wait !== "long" || (outcome.success && this.isIdle()));
     const extras = isDecided ? { ...trace, heldAtReset: this.held } : trace;
-    if (!fault) return { outcome, ...extras };
+    if (!fault) return { outcome, ...extras, ...this.causeOf(outcome) };
     // A script could write its observations into a message.
     const message = hidden ? "The details of a hidden episode are not kept." : fault.message;
     return { outcome: { ...outcome, success: false, fault: { code: fault.code, message } }, ...extras };
+  }
+
+  private causeOf(outcome: EpisodeOutcome): Pick<EpisodeResult, "cause"> {
+    if (outcome.success || !this.causes) return {};
+    const { key, summary, reasons } = this.causes.explain(outcome);
+    return { cause: { key, summary, step: reasons[0]?.step ?? outcome.steps } };
   }
 
   private isIdle(): boolean {

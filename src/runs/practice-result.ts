@@ -9,6 +9,7 @@ import { aggregate, type EpisodeGroup, type RunMetrics } from "../scoring/aggreg
 import { toCsv } from "../scoring/csv.ts";
 import type { NumberedOutcome } from "../scoring/episode.ts";
 import { safetyFactors, safetyLimits } from "../scoring/score.ts";
+import { causeOf, type EpisodeCause } from "./cause/group.ts";
 import type { RunPlan } from "./episode-job.ts";
 import type { RunnablePolicy } from "./episode-runner.ts";
 import { warnOfMetrics } from "./metric-warnings.ts";
@@ -18,6 +19,7 @@ export interface PracticeEpisode extends NumberedOutcome {
   /** The member that it belongs to, in a suite. */
   benchmark?: string;
   seed: number;
+  cause?: EpisodeCause;
 }
 
 export interface PolicyFacts {
@@ -112,7 +114,7 @@ export function resultToCsv(result: PracticeResult): string {
   const metrics = [...new Set(result.episodes.flatMap((episode) => Object.keys(episode.metrics)))];
   const plain = ["episode", "seed", "steps", "success", "failure", "cumulative_reward", "state_hash"] as const;
   return toCsv([
-    ["benchmark", "policy", ...plain, "fault", "fault_message", ...metrics.map((name) => `metrics.${name}`)],
+    ["benchmark", "policy", ...plain, "fault", "fault_message", ...metrics.map((name) => `metrics.${name}`), "cause"],
     ...result.episodes.map((episode) => [
       episode.benchmark ?? result.benchmark,
       result.policy.name,
@@ -121,6 +123,7 @@ export function resultToCsv(result: PracticeResult): string {
       episode.fault?.message,
       // What a faulted episode measured is not what it counts as.
       ...metrics.map((name) => (episode.fault ? undefined : episode.metrics[name])),
+      episode.success ? undefined : causeOf(episode).summary,
     ]),
   ]);
 }

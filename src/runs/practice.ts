@@ -63,9 +63,13 @@ export async function runPractice<Setup extends { plan: RunPlan; envConfig: EnvC
     hidden: false,
     keep,
     signal,
-    sink(job, { outcome, trace, heldAtReset, logs = [] }) {
+    sink(job, { outcome, trace, cause, heldAtReset, logs = [] }) {
       const member = plan.isSuite && { benchmark: plan.scenarios[job.scenario].name };
-      const episode = Object.assign({ ...member, episode: job.episode, seed: Number(job.seed) }, outcome);
+      const episode = Object.assign(
+        { ...member, episode: job.episode, seed: Number(job.seed) },
+        outcome,
+        cause && { cause },
+      );
       episodes[job.scenario][job.episode] = episode;
       if (heldAtReset) held[job.scenario][job.episode] = heldAtReset;
       if (trace) traces[job.scenario * count + job.episode] = trace;

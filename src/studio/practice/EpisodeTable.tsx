@@ -1,9 +1,9 @@
 import { CirclePlay } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { formatQuantity } from "../../core/format-quantity.ts";
 import type { PracticeEpisode } from "../../runs/practice-result.ts";
 import { succeeded } from "../../scoring/aggregate.ts";
 import { usePlayer } from "../preview/player-store.ts";
-import { formatQuantity } from "../preview/verdict.ts";
 import { Button } from "../ui/Button.tsx";
 import { Checkbox } from "../ui/inputs.tsx";
 import { type Run, replayEpisode } from "./practice-store.ts";

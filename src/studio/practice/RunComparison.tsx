@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from "react";
 import { messageOf } from "../../core/error.ts";
+import { formatQuantity } from "../../core/format-quantity.ts";
 import { type Comparison, compareResults } from "../../scoring/compare.ts";
 import { span } from "../../scoring/intervals.ts";
-import { formatQuantity } from "../preview/verdict.ts";
 import { Notice } from "../ui/feedback.tsx";
 import { percent } from "./format.ts";
 import { type Run, titleOf } from "./practice-store.ts";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { formatQuantity } from "../../core/format-quantity.ts";
 import type { PracticeResult } from "../../runs/practice-result.ts";
 import { span } from "../../scoring/intervals.ts";
-import { formatQuantity } from "../preview/verdict.ts";
 import { Badge, Notice } from "../ui/feedback.tsx";
 import { percent } from "./format.ts";
 

@@ -52,7 +52,7 @@ async function goTo(host, step: number, hands?) {
 async function verdictOf(clauses: string, driver, scene = SCENE) {
   const { host, info, start } = await begin(clauses, driver, scene);
   const { outcome, rows } = await goTo(host, Infinity);
-  return explain(outcome, info.clauses, [...start.rows, ...rows]);
+  return explain(outcome, info.goal, [...start.rows, ...rows]);
 }
 
 test.each(
@@ -155,7 +155,9 @@ describe("a verdict", () => {
     "reads %s the other way round",
     async (condition) => {
       const { reasons } = await verdictOf(`success: ${condition}`, ZERO);
-      expect(reasons[0].text).toBe("not joint_above(rail, -0.3) never held. It came within 0.3 m, at step 1.");
+      expect(reasons[0].text).toBe(
+        "joint_above(rail, -0.3) held at every step, and must not. It came within 0.3 m of ceasing, at step 1.",
+      );
     },
   );
 
@@ -165,6 +167,7 @@ describe("a verdict", () => {
       PUSH,
     );
     expect(reasons.map(({ text }) => text)).toEqual([
+      "joint_below(rail, 0.01) and joint_above(rail, 0.49) each held, but never together.",
       "joint_below(rail, 0.01) held for 6 of 50 steps, last at step 6.",
       "joint_above(rail, 0.49) held for 1 of 50 steps, last at step 50.",
     ]);
@@ -175,7 +178,7 @@ describe("a verdict", () => {
       `${FAR}\nfailure: {any: [{joint_below: [rail, -1]}, {joint_above: [rail, 0.02]}]}`,
       PUSH,
     );
-    expect(verdict).toMatchObject({ outcome: "failure", headline: "Failed at step 10." });
+    expect(verdict).toMatchObject({ ending: "failure", headline: "Failed at step 10." });
     expect(verdict.reasons.map(({ text }) => text)).toEqual(["joint_above(rail, 0.02) held, by 0.001 m."]);
   });
 

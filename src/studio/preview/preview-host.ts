@@ -10,6 +10,7 @@ import { describeScene, sceneFacts } from "../../physics/visuals/scene.ts";
 import { createPolicy } from "../../policy/create-policy.ts";
 import type { LoadedPolicy } from "../../policy/loaded-policy.ts";
 import { drivePolicy } from "../../policy/policy-driver.ts";
+import { goalOf } from "../../runs/cause/goal.ts";
 import { describeClauses } from "./clause-state.ts";
 import { driveAxes } from "./hand-control.ts";
 import type { Painting } from "./paint.ts";
@@ -55,6 +56,7 @@ export class PreviewHost {
       maxSteps: env.maxSteps,
       controlPeriod: env.controlPeriod,
       clauses: describeClauses(env.clauses),
+      goal: goalOf(env.clauses),
       axes: driveAxes(env),
       views: env.observedViews,
       traveller: travellerOf(env.physics),

@@ -6,6 +6,7 @@ import type { Seed } from "../../math/rng.ts";
 import type { Vec3 } from "../../math/vector.ts";
 import type { FrameVisuals, SceneVisuals } from "../../physics/visuals/visuals.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
+import type { Goal } from "../../runs/cause/goal.ts";
 import type { EpisodeTrace } from "../../runs/episode-job.ts";
 import type { EpisodeOutcome } from "../../scoring/episode.ts";
 
@@ -52,6 +53,7 @@ export interface SubjectInfo {
   /** Seconds. */
   controlPeriod: number;
   clauses: ClauseInfo[];
+  goal: Goal;
   axes: DriveAxis[];
   /** The pictures of the observation. */
   views: readonly CameraView[];

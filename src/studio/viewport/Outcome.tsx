@@ -5,18 +5,18 @@ import { explain, type Verdict } from "../preview/verdict.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Notice, type Tone } from "../ui/feedback.tsx";
 
-const TONES: Record<Verdict["outcome"], Tone> = { success: "good", timeout: "warn", failure: "bad", fault: "bad" };
+const TONES: Record<Verdict["ending"], Tone> = { success: "good", timeout: "warn", failure: "bad", fault: "bad" };
 
 /** How the episode ended: throughout a replay, and at the last step of a live one. */
 function VerdictNotice(): ReactNode {
   const outcome = usePlayer(({ showing }) => showing?.current.outcome);
   const isDue = usePlayer(({ showing }) => showing && (showing.replay !== undefined || isAtEnd(showing.current)));
-  const clauses = usePlayer(({ showing }) => showing?.info.clauses);
+  const goal = usePlayer(({ showing }) => showing?.info.goal);
   const rows = usePlayer(({ showing }) => showing?.rows);
   const [isFolded, setFolded] = useState(false);
   const verdict = useMemo(
-    () => isDue && outcome && clauses && rows && explain(outcome, clauses, rows),
-    [isDue, outcome, clauses, rows],
+    () => isDue && outcome && goal && rows && explain(outcome, goal, rows),
+    [isDue, outcome, goal, rows],
   );
   if (!verdict) return null;
   const fold = (
@@ -27,11 +27,11 @@ function VerdictNotice(): ReactNode {
     />
   );
   return (
-    <Notice tone={TONES[verdict.outcome]} actions={verdict.reasons.length > 0 && fold}>
+    <Notice tone={TONES[verdict.ending]} actions={verdict.reasons.length > 0 && fold}>
       <strong>{verdict.headline}</strong>
       <ul hidden={isFolded}>
         {verdict.reasons.map(({ clause, step, text }) => (
-          <li key={clause}>
+          <li key={`${clause} ${text}`}>
             <button type="button" className="viewport-reason" title="Go to that step" onClick={() => seekTo(step)}>
               {text}
             </button>

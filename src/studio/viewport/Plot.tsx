@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
+import { formatQuantity } from "../../core/format-quantity.ts";
 import { type Showing, seekTo, usePlayer } from "../preview/player-store.ts";
 import type { Row } from "../preview/simulation.ts";
-import { formatQuantity } from "../preview/verdict.ts";
 import { themeColor } from "../ui/theme.ts";
 
 export interface Series {

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
+import { formatQuantity } from "../../core/format-quantity.ts";
 import { usePlayer } from "../preview/player-store.ts";
 import type { ClauseInfo } from "../preview/simulation.ts";
-import { formatQuantity } from "../preview/verdict.ts";
 import { Tabs } from "../ui/Tabs.tsx";
 import { useTheme } from "../ui/theme.ts";
 import { Plot, type Series } from "./Plot.tsx";
