@@ -21,6 +21,8 @@ export interface Finding {
   path: Path;
   /** Whether the fault is the last key of `path` or, by default, its value. */
   at?: "key" | "value";
+  /** The faulty part of a text value, such as one word of an expression, as offsets in that value. */
+  within?: { from: number; to: number };
   /** What the faulty word should likely be. */
   suggestion?: string;
   /** Set where the fault lies in another file that this value refers to, such as an included model. */

@@ -10,7 +10,7 @@ const CODES = {
     "bad-time", "bad-tls", "bad-value", "bad-xml", "bad-zip", "compile-error", "diverged", "empty", "empty-call",
     "episode-limit", "invalid", "invalid-benchmark", "missing-benchmark", "missing-file", "missing-folder",
     "newer-format", "no-benchmark", "no-episodes", "no-reference-policy", "no-robot", "no-start", "not-a-benchmark",
-    "not-an-extension", "not-recordable", "not-servable", "not-text", "nothing-to-lint", "policy-error",
+    "not-an-extension", "not-finite", "not-recordable", "not-servable", "not-text", "nothing-to-lint", "policy-error",
     "policy-memory", "policy-timeout", "privileged-policy", "reference-policy", "repeated-item", "replay-differs",
     "robot-not-in-scene", "suite-has-no-env", "too-deep", "too-large", "too-many-aliases", "unknown-name",
     "unknown-pack", "unknown-policy", "unknown-robot", "unknown-scenario", "unlike-results", "unreadable-file",

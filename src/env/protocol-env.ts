@@ -235,10 +235,11 @@ export class ProtocolEnv implements SimulatedEnv {
 
   #takeAction(action: Action): void {
     const { low, high } = this.actionSpace;
-    const { raw, clipped } = this.#parts.stage.action;
+    const { raw, clipped, before } = this.#parts.stage.action;
     requireNumbers("The action", action, low.length, "bad-action");
     this.#observer.current = undefined;
     for (let place = 0; place < low.length; place++) {
+      before[place] = clipped[place];
       raw[place] = action[place];
       clipped[place] = clamp(raw[place], low[place], high[place]);
     }
@@ -247,6 +248,7 @@ export class ProtocolEnv implements SimulatedEnv {
   #conclude(episode: Episode): StepResult {
     const { benchmark, stage } = this.#parts;
     this.physics.forwardOnDemand();
+    stage.steps[0]++;
     this.#history.advance();
     const action = this.#nextAction();
     copyInto(action, stage.action.clipped);

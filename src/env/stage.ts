@@ -10,8 +10,10 @@ export interface Stage extends World {
   substeps: number;
   /** Seconds. */
   controlPeriod: number;
-  /** The last action, as the policy gave it and as it was clipped; zeros before the first step. */
-  action: { raw: Float64Array; clipped: Float64Array };
+  /** The last action, as the policy gave it and as it was clipped, and the clipped one before it. Zeros at first. */
+  action: Record<"raw" | "clipped" | "before", Float64Array>;
+  /** One number: the control steps that this episode has finished. It rises before any `advance`. */
+  steps: Float64Array;
   /** The present episode's. Draw from it only through `episodeValue`. */
   episode: { seed: bigint };
   /** Every clause built here so far. */
@@ -22,9 +24,12 @@ export interface Stage extends World {
 export function createStage(world: World, actionSize: number, substeps: number, drawing?: RendererOptions): Stage {
   const { physics, robots, rasteriser } = world;
   const cameras = new Cameras(physics, rasteriser, drawing);
-  const action = { raw: physics.allocateMemory(actionSize), clipped: physics.allocateMemory(actionSize) };
+  const [raw, clipped, before, steps] = [actionSize, actionSize, actionSize, 1].map((size) =>
+    physics.allocateMemory(size),
+  );
+  const action = { raw, clipped, before };
   const controlPeriod = substeps * physics.index.timestep;
-  return { physics, robots, substeps, controlPeriod, action, episode: { seed: 0n }, clauses: [], cameras };
+  return { physics, robots, substeps, controlPeriod, action, steps, episode: { seed: 0n }, clauses: [], cameras };
 }
 
 /** The whole physics steps that come nearest to one control period. */

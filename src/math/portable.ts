@@ -6,10 +6,11 @@ import atan2 from "@stdlib/math-base-special-atan2";
 import cos from "@stdlib/math-base-special-cos";
 import exp from "@stdlib/math-base-special-exp";
 import ln from "@stdlib/math-base-special-ln";
+import pow from "@stdlib/math-base-special-pow";
 import sin from "@stdlib/math-base-special-sin";
 import tanh from "@stdlib/math-base-special-tanh";
 
-export { acos, asin, atan2, cos, exp, ln, sin, tanh };
+export { acos, asin, atan2, cos, exp, ln, pow, sin, tanh };
 
 export function square(value: number): number {
   return value * value;

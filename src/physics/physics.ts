@@ -13,6 +13,7 @@ export const DATA_REALS = [
   "qacc_warmstart",
   "qfrc_applied",
   "xfrc_applied",
+  "qfrc_actuator",
   "qfrc_bias",
   "qfrc_gravcomp",
   "M",

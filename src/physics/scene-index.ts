@@ -66,6 +66,7 @@ export interface SensorEntry {
   name: string;
   address: number;
   size: number;
+  isQuaternion?: boolean;
 }
 
 /** A compiled scene's names and ranges, as plain data. An entry's place is its id; an unnamed one has the name "". */

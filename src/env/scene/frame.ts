@@ -5,6 +5,9 @@ import type { Physics } from "../../physics/physics.ts";
 /** A point with axes that is fixed to a body. Both are read in the world frame. */
 export interface Frame {
   body: number;
+  /** With neither of these, it is the body's own. */
+  site?: number;
+  offset?: { position: Vec3; quat: Quat };
   position(physics: Physics): Vec3;
   quat(physics: Physics): Quat;
 }
@@ -16,6 +19,7 @@ export function bodyFrame(body: number): Frame {
 export function siteFrame(site: number, body: number): Frame {
   return {
     body,
+    site,
     position: ({ data }) => vec3At(data.site_xpos, site),
     quat: ({ data, model }) => multiply(quatAt(data.xquat, body), quatAt(model.site_quat, site)),
   };
@@ -24,6 +28,7 @@ export function siteFrame(site: number, body: number): Frame {
 export function offsetFrame({ body, position, quat }: { body: number; position: Vec3; quat: Quat }): Frame {
   return {
     body,
+    offset: { position, quat },
     position: ({ data }) => add(vec3At(data.xpos, body), rotate(quatAt(data.xquat, body), position)),
     quat: ({ data }) => multiply(quatAt(data.xquat, body), quat),
   };

@@ -41,6 +41,10 @@ class DeferredViews {
     return this.#at(MOTION).qfrc_gravcomp;
   }
 
+  get qfrc_actuator(): Float64Array {
+    return this.#at(FORCES).qfrc_actuator;
+  }
+
   get qacc(): Float64Array {
     return this.#at(FORCES).qacc;
   }

@@ -15,6 +15,7 @@ const JOINT_TYPES = ["free", "ball", "slide", "hinge"] as const;
 const TRANSMISSION = { joint: 0, jointInParent: 1, tendon: 3, body: 5 };
 const WRAP = { joint: 1, site: 3 };
 const FILTER_PARENT = 1 << 10;
+const QUATERNION_DATA = 3;
 
 type Range = { range?: [low: number, high: number] };
 
@@ -71,6 +72,7 @@ export function readIndex(model: MjModel): SceneIndex {
       name,
       address: model.sensor_adr[id],
       size: model.sensor_dim[id],
+      ...(model.sensor_datatype[id] === QUATERNION_DATA && { isQuaternion: true }),
     })),
     keyframes: names(model.name_keyadr).map((name) => ({ name })),
     cameras: names(model.name_camadr).map((name) => ({ name })),

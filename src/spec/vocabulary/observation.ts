@@ -229,20 +229,14 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm | LazyTerm>
       frequency: number("Hz", "Turns in a second of simulated time.", { min: 0 }),
       offsets: list(number("rad", "A phase at the start."), "One for each clock.", { nonEmpty: true }),
     },
-    build({ frequency, offsets }, { physics, controlPeriod }) {
-      const steps = physics.allocateMemory(1);
-      return {
-        ...writing(2 * offsets.length, (values) => {
-          for (let at = 0; at < offsets.length; at++) {
-            const phase = offsets[at] + 2 * Math.PI * frequency * controlPeriod * steps[0];
-            values[at] = cos(phase);
-            values[offsets.length + at] = sin(phase);
-          }
-        }),
-        advance() {
-          steps[0]++;
-        },
-      };
+    build({ frequency, offsets }, { steps, controlPeriod }) {
+      return writing(2 * offsets.length, (values) => {
+        for (let at = 0; at < offsets.length; at++) {
+          const phase = offsets[at] + 2 * Math.PI * frequency * controlPeriod * steps[0];
+          values[at] = cos(phase);
+          values[offsets.length + at] = sin(phase);
+        }
+      });
     },
   }),
   declare({
