@@ -20,7 +20,7 @@ test.each(Object.entries(generatedFiles()))("%s is as `npm run generate` writes 
 describe("the published schemas", () => {
   const ajv = new Ajv({ strictTypes: false, strictTuples: false, inlineRefs: false, code: { optimize: false } });
   const validators = Object.fromEntries(
-    ["spec", "suite", "task", "robot", "manifest"].map((kind) => [
+    ["spec", "suite", "task", "study", "robot", "manifest"].map((kind) => [
       kind,
       ajv.compile(JSON.parse(read(`schemas/${kind}.schema.json`))),
     ]),

@@ -4,7 +4,7 @@ import { cruise } from "dependency-cruiser";
 
 /** A folder imports only from those before it. */
 const LAYERS =
-  "core ipc math document files manifest scoring physics render robots env spec suites catalog policy runs records doctor wire evaluator studio cli".split(
+  "core ipc math document files manifest scoring physics render robots env spec suites policy catalog runs studies records doctor wire evaluator studio cli".split(
     " ",
   );
 const PORTABLE = `^src/(${LAYERS.slice(0, LAYERS.indexOf("evaluator")).join("|")}|studio)/`;

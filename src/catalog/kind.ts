@@ -1,10 +1,10 @@
 import { closest } from "../core/suggest.ts";
 import { isRecord } from "../core/values.ts";
-import { FIELD_TYPES, MANIFEST_KEYS, TASK_KEYS } from "../manifest/keys.ts";
+import { FIELD_TYPES, MANIFEST_KEYS, STUDY_KEYS, TASK_KEYS } from "../manifest/keys.ts";
 import { robotFileSchema } from "../robots/description/robot-file.ts";
 import { SPEC_FIELDS, SUITE_FIELDS } from "../spec/grammar.ts";
 
-export const FILE_KINDS = ["spec", "suite", "task", "robot", "manifest", "bddl"] as const;
+export const FILE_KINDS = ["spec", "suite", "task", "study", "robot", "manifest", "bddl"] as const;
 export type FileKind = (typeof FILE_KINDS)[number];
 /** The kinds that are written in YAML or JSON. */
 export type DataKind = Exclude<FileKind, "bddl">;
@@ -13,6 +13,7 @@ const KEYS: Record<DataKind, string[]> = {
   spec: Object.keys(SPEC_FIELDS),
   suite: Object.keys(SUITE_FIELDS),
   task: Object.keys(TASK_KEYS),
+  study: Object.keys(STUDY_KEYS),
   robot: Object.keys(robotFileSchema.shape),
   manifest: Object.keys(MANIFEST_KEYS),
 };

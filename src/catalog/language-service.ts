@@ -36,13 +36,14 @@ export interface LanguageService {
 }
 
 type Kind = EditedFile["kind"];
-type Facts = Pick<EditedFile, "scene" | "manifest">;
+type Facts = Pick<EditedFile, "scene" | "manifest" | "manifests">;
 
 const SCENE_KEYS = ["scene", "default_robot", "supported_robots", "robots"];
 const LEADING_KEYS: Record<Kind, string[]> = {
   spec: SCENE_KEYS,
   suite: SCENE_KEYS,
   task: ["benchmark"],
+  study: [],
   robot: ["model"],
   manifest: [],
 };
@@ -57,12 +58,22 @@ function kindOf(path: string, value: unknown): Kind {
 
 /** The keys that lead to other files. While the author edits anything else, nothing is compiled again. */
 function leadsOf(kind: Kind, value: unknown): Record<string, unknown> {
+  if (kind === "study") {
+    const entries = childOf(value, "benchmarks");
+    return { benchmarks: Array.isArray(entries) ? entries.map((entry) => childOf(entry, "benchmark")) : [] };
+  }
   const holder = kind === "suite" ? childOf(value, "defaults") : value;
   const keys = [...LEADING_KEYS[kind], ...(/^\$/.test(String(childOf(holder, "scene"))) ? ["env_config_schema"] : [])];
   return Object.fromEntries(keys.map((key) => [key, childOf(holder, key)]).filter(([, lead]) => lead !== undefined));
 }
 
 async function factsOf(kind: Kind, leads: Record<string, unknown>, entry: string, files: FileSource): Promise<Facts> {
+  if (Array.isArray(leads.benchmarks)) {
+    const manifests = [];
+    for (const benchmark of leads.benchmarks)
+      manifests.push((await factsOf("task", { benchmark }, entry, files)).manifest);
+    return { manifests };
+  }
   try {
     if (typeof leads.benchmark === "string")
       return { manifest: (await openBenchmark(leads.benchmark, files)).manifest };
@@ -100,7 +111,7 @@ export function createLanguageService(files: FileSource): LanguageService {
     const facts = await keptFacts(path, JSON.stringify([kind, leads]), (source) =>
       factsOf(kind, leads, basename(path), sourceAt(withInstalledFiles(source), dirname(path))),
     );
-    const benchmarks = kind === "task" ? listBenchmarks().map(({ name }) => name) : undefined;
+    const benchmarks = ["task", "suite", "study"].includes(kind) ? listBenchmarks().map(({ name }) => name) : undefined;
     return { path, text, kind, ...facts, benchmarks };
   }
 

@@ -13,6 +13,7 @@ import { idleKeys, resolveConfig } from "./env-config.ts";
 import { detectKind, type FileKind } from "./kind.ts";
 import { openBenchmark } from "./open.ts";
 import { checkBenchmarkFile } from "./spec-benchmark.ts";
+import { checkStudyFile } from "./study-file.ts";
 
 export interface LintResult {
   file: string;
@@ -70,6 +71,7 @@ export async function inspectFile(
 
   if (kind === "manifest") checkManifest(value, report);
   else if (kind === "task") await lintTask(file, report);
+  else if (kind === "study") await checkStudyFile(file, report);
   else if (kind === "robot") await lintRobotFile(file.files, file.entry, value, report);
   else if (isRecord(value)) benchmark = await checkBenchmarkFile(file, kind, findings);
   else

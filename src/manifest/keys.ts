@@ -1,7 +1,8 @@
-// The keys of manifests and tasks, with the descriptions that editors show.
+// The keys of manifests, tasks and studies, with the descriptions that editors show.
 
 export const FIELD_TYPES = ["enum", "multi", "str", "int", "float"] as const;
 export const DIRECTIONS = ["higher", "lower"] as const;
+export const BUILT_IN_POLICIES = ["zero", "random", "reference", "planner"] as const;
 export const MOST_EPISODES = 1_000_000;
 
 export const FIELD_KEYS = {
@@ -47,4 +48,26 @@ export const TASK_KEYS = {
   n_episodes: "How many episodes to run.",
   target: "The value of the metric that earns a score of 1. Without it there is no score.",
   baseline: "The value that earns a score of 0, where higher is better. 0 unless given.",
+} as const;
+
+export const STUDY_KEYS = {
+  format: FORMAT,
+  name: "The title of its report. By default, the file's name.",
+  benchmarks: "The rows of the table: names, files or adapters, each alone or with an `env_config` and a `sweep`.",
+  policies: "The columns of the table: each policy under a name of your own.",
+  n_episodes: "How many episodes each policy plays on each benchmark, or on each member of a suite.",
+  seed: "The first episode's seed; each next one adds 1. Every policy gets the same.",
+  baseline: "The policy that each other one is compared with. Without it, every pair is compared.",
+} as const;
+
+export const STUDY_BENCHMARK_KEYS = {
+  benchmark: "A registered name; a spec, suite or BDDL file, relative to this one; `FILE.py:CLASS`; or `gymnasium:ID`.",
+  name: "What the tables call it. By default, the benchmark's own name.",
+  env_config: "Values for the benchmark's fields, and the `metric` that the table shows.",
+  sweep: "A list of values for each of some fields. Every combination is a row.",
+} as const;
+
+export const STUDY_POLICY_KEYS = {
+  policy: "What `run --policy` takes. `$benchmark` in it stands for the name of each row's benchmark.",
+  config: "What `run --policy-config` takes. `$benchmark` works here too.",
 } as const;

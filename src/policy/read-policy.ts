@@ -4,11 +4,10 @@ import { closest } from "../core/suggest.ts";
 import type { Benchmark } from "../env/benchmark.ts";
 import { type FileSource, sourceAt } from "../files/file-source.ts";
 import { gatherScript } from "../files/script-imports.ts";
+import { BUILT_IN_POLICIES } from "../manifest/keys.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import type { PolicyChoice } from "./policy-choice.ts";
 import { BUNDLED_RECIPES } from "./recipes/bundled.ts";
-
-const BUILT_IN = ["zero", "random", "reference", "planner"] as const;
 
 async function requireFile(what: string, path: string, files: FileSource): Promise<Uint8Array> {
   const bytes = await files.read(path);
@@ -85,12 +84,12 @@ export async function readPolicy(nameOrPath: string, files: FileSource, configPa
     const bytes = await requireFile("policy", nameOrPath, files);
     return { kind: "script", entry, files: await gatherScript(entry, bytes, sourceAt(files, dirname(nameOrPath))) };
   }
-  const kind = BUILT_IN.find((name) => name === nameOrPath);
+  const kind = BUILT_IN_POLICIES.find((name) => name === nameOrPath);
   if (kind) return { kind };
-  const near = closest(nameOrPath, BUILT_IN);
+  const near = closest(nameOrPath, BUILT_IN_POLICIES);
   const hint = near
     ? `Did you mean "${near}"?`
-    : `Give ${BUILT_IN.join(", ")}, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address.`;
+    : `Give ${BUILT_IN_POLICIES.join(", ")}, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address.`;
   throw new BenchwrightError("unknown-policy", `Unknown policy "${nameOrPath}". ${hint}`);
 }
 

@@ -2,8 +2,9 @@ import { BenchwrightError } from "../core/error.ts";
 import type { Benchmark } from "../env/benchmark.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import type { HeldAtReset } from "./at-reset.ts";
-import type { EpisodeJob, EpisodeTrace, RunPlan } from "./episode-job.ts";
+import type { EpisodeJob, EpisodeResult, EpisodeTrace, RunPlan } from "./episode-job.ts";
 import { EpisodeRunner, type RunnablePolicy } from "./episode-runner.ts";
+import type { StoredRun } from "./episode-store.ts";
 import { MOST_EPISODES } from "./limits.ts";
 import type { EpisodePool } from "./pools/pool.ts";
 import { type PracticeEpisode, type PracticeResult, toPracticeResult } from "./practice-result.ts";
@@ -17,6 +18,8 @@ export interface PracticeProgress {
   /** The one that just ended; they end in any order. */
   episode: PracticeEpisode;
   logs: readonly string[];
+  /** Whether it came from the store. */
+  reused: boolean;
 }
 
 export interface PracticeOptions {
@@ -25,6 +28,8 @@ export interface PracticeOptions {
   /** Episode k uses `seed + k`. */
   seed: number;
   keep?: EpisodeJob["keep"];
+  /** Gives the episodes that need no playing, and takes each other one as it ends, with its trace. */
+  stored?: StoredRun;
   /** Rejects the run with the signal's reason. */
   signal?: AbortSignal;
   onProgress?: (progress: PracticeProgress) => void;
@@ -32,7 +37,7 @@ export interface PracticeOptions {
 
 export interface PracticeRun {
   result: PracticeResult;
-  /** In the order of the result's episodes; empty without `keep`. */
+  /** In the order of the result's episodes; empty without `keep`, and with `stored`. */
   traces: EpisodeTrace[];
 }
 
@@ -51,29 +56,41 @@ export async function runPractice<Setup extends { plan: RunPlan; envConfig: EnvC
 ): Promise<PracticeRun> {
   checkPracticeOptions(options);
   const { plan } = setup;
-  const { episodes: count, seed, keep, signal, onProgress } = options;
+  const { episodes: count, seed, keep, stored, signal, onProgress } = options;
   const total = count * plan.scenarios.length;
   const episodes = plan.scenarios.map((): PracticeEpisode[] => []);
   const held = plan.scenarios.map((): HeldAtReset[] => []);
   const traces: EpisodeTrace[] = [];
   let finished = 0;
+
+  function take(
+    scenario: number,
+    index: number,
+    { outcome, cause, heldAtReset, logs = [] }: EpisodeResult,
+    reused: boolean,
+  ): void {
+    const member = plan.isSuite && { benchmark: plan.scenarios[scenario].name };
+    const episode = Object.assign({ ...member, episode: index, seed: seed + index }, outcome, cause && { cause });
+    episodes[scenario][index] = episode;
+    if (heldAtReset) held[scenario][index] = heldAtReset;
+    onProgress?.({ finished: ++finished, total, episode, logs, reused });
+  }
+
+  const done = (stored?.episodes ?? []).filter((each) => each.episode < count && each.seed === seed + each.episode);
+  for (const { scenario, episode, result } of done)
+    if (!episodes[scenario][episode]) take(scenario, episode, result, true);
   await scheduleEpisodes(pool, setup, {
     episodes: count,
     seedOf: (_, episode) => seed + episode,
     hidden: false,
     keep,
     signal,
-    sink(job, { outcome, trace, cause, heldAtReset, logs = [] }) {
-      const member = plan.isSuite && { benchmark: plan.scenarios[job.scenario].name };
-      const episode = Object.assign(
-        { ...member, episode: job.episode, seed: Number(job.seed) },
-        outcome,
-        cause && { cause },
-      );
-      episodes[job.scenario][job.episode] = episode;
-      if (heldAtReset) held[job.scenario][job.episode] = heldAtReset;
-      if (trace) traces[job.scenario * count + job.episode] = trace;
-      onProgress?.({ finished: ++finished, total, episode, logs });
+    done,
+    async sink({ scenario, episode }, result) {
+      const { logs: _, ...kept } = result;
+      if (stored) await stored.add({ scenario, episode, seed: seed + episode, result: kept });
+      else if (result.trace) traces[scenario * count + episode] = result.trace;
+      take(scenario, episode, result, false);
     },
   });
   const warnings = [...warnOfStandIns(plan), ...warnOfStarts(plan, held, options)];

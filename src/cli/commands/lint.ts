@@ -50,9 +50,9 @@ function describe(files: LintedFile[], format: LintOptions["format"]): string {
 export function register(program: Command): void {
   program
     .command("lint")
-    .description("validate specs, suites, tasks, robot files, manifests and evaluators")
+    .description("validate specs, suites, tasks, studies, robot files, manifests and evaluators")
     .argument("<files...>", "YAML, JSON or BDDL files, told apart by content; or folders, where an adapter is run")
-    .option("--kind <kind>", "read each file as this kind: spec, suite, task, robot, manifest or bddl")
+    .option("--kind <kind>", "read each file as this kind: spec, suite, task, study, robot, manifest or bddl")
     .addOption(new Option("--format <format>", "how to print diagnostics").choices(["text", "github"]).default("text"))
     .addOption(new Option("--json", "print one JSON document").conflicts("format"))
     .action(async (paths: string[], options: LintOptions, command: Command) => {

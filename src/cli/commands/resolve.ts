@@ -29,7 +29,7 @@ async function manifestOf(source: string): Promise<{ manifest?: Manifest; diagno
     const manifest = checkManifest(document.value, (finding) => findings.push(finding));
     return { manifest, diagnostics: document.place(findings) };
   }
-  if (kind === "task" || kind === "robot")
+  if (kind === "task" || kind === "study" || kind === "robot")
     throw new BenchwrightError(
       "wrong-kind",
       `${source} is a ${kind} file. Give a manifest, a spec, a suite or a benchmark's name.`,

@@ -3,6 +3,7 @@ import { robotFileSchema } from "../../robots/description/robot-file.ts";
 import { MANIFEST_SCHEMA, SCHEMA_KEY, taskSchema } from "./manifest-schema.ts";
 import type { Schema } from "./schema.ts";
 import { SPEC_SCHEMA, SUITE_SCHEMA } from "./spec-schema.ts";
+import { studySchema } from "./study-schema.ts";
 
 function robotSchema(): Schema {
   const { properties, ...rest } = z.toJSONSchema(robotFileSchema, { io: "input", target: "draft-7" }) as Schema;
@@ -25,5 +26,6 @@ export const FILE_SCHEMAS = {
   suite: SUITE_SCHEMA,
   manifest: MANIFEST_SCHEMA,
   task: taskSchema(),
+  study: studySchema(),
   robot: robotSchema(),
 } satisfies Record<string, Schema>;

@@ -29,7 +29,7 @@ export function hover(file: EditedFile, position: Position): Hover | undefined {
     at === "value" ? schemas.flatMap((schema) => schema.meanings?.[schema.enum?.indexOf(value) ?? -1] ?? []) : [];
   const described =
     (at === "value" && schemas.find(({ title }) => title)) || schemas.find(({ description }) => description);
-  const isUsers = file.kind === "task" && path.length > 1;
+  const isUsers = (file.kind === "task" && path.length > 1) || (file.kind === "study" && path.length > 3);
   const about = isUsers ? escapeMarkdown(described?.description ?? "") : described?.description;
   const word = schemas
     .flatMap(({ names }) => (names && at === "value" ? wordsOf(names, file, document.value, path) : []))

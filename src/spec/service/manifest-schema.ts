@@ -17,18 +17,21 @@ import { conditional, type Schema } from "./schema.ts";
 export const SCHEMA_KEY = { $schema: { type: "string" } };
 
 const text: Schema = { type: "string" };
-const line: Schema = { type: "string", pattern: "\\S" };
+export const line: Schema = { type: "string", pattern: "\\S" };
 const nothing: Schema = { type: "null" };
 const scalar: Schema = { anyOf: [text, { type: "number" }, { type: "boolean" }] };
 const menu: Schema = { type: "array", items: scalar, minItems: 1 };
 const direction: Schema = { enum: DIRECTIONS };
 
-function described<Key extends string>(keys: Record<Key, string>, shapes: Record<Key, Schema>): Record<Key, Schema> {
+export function described<Key extends string>(
+  keys: Record<Key, string>,
+  shapes: Record<Key, Schema>,
+): Record<Key, Schema> {
   const entries = (Object.keys(keys) as Key[]).map((key) => [key, { description: keys[key], ...shapes[key] }]);
   return Object.fromEntries(entries);
 }
 
-function closed(properties: Record<string, Schema>, required: string[]): Schema {
+export function closed(properties: Record<string, Schema>, required: string[]): Schema {
   return { type: "object", properties, required, additionalProperties: false };
 }
 
@@ -114,7 +117,7 @@ export const MANIFEST_SCHEMA: Schema = {
 };
 
 /** The fields that `choices` leave visible. */
-function envConfig(manifest: Manifest, choices: EnvConfig): Schema {
+export function envConfig(manifest: Manifest, choices: EnvConfig): Schema {
   const entries = taskForm(manifest, choices).fields.map(({ key, type, desc, menu, range }): [string, Schema] => {
     const description = range ? `${desc}\n\nFrom ${range[0]} to ${range[1]}.` : desc;
     const values = hasMenu({ type }) ? { enum: menu } : {};

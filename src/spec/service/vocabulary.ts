@@ -3,6 +3,7 @@ import { isRecord } from "../../core/values.ts";
 import type { NameKind, SceneFacts } from "../../env/scene/names.ts";
 import { knownNames, lookUp } from "../../env/scene/names.ts";
 import { isScalar } from "../../manifest/field-values.ts";
+import { BUILT_IN_POLICIES } from "../../manifest/keys.ts";
 import type { Scalar } from "../../manifest/manifest.ts";
 import { selectableMetrics } from "../../manifest/metrics.ts";
 import { findId, type NamedKind, namesOf } from "../../physics/scene-index.ts";
@@ -141,6 +142,10 @@ export function wordsOf(vocabulary: string, file: EditedFile, document: unknown,
     }
     case "robots":
       return plain([...robotNames(), ...entriesOf(childOf(spec, "robots")).map(([name]) => name)]);
+    case "built-in-policies":
+      return plain(BUILT_IN_POLICIES);
+    case "policies":
+      return plain(entriesOf(childOf(document, "policies")).map(([name]) => name));
     case "benchmarks":
       return plain(file.benchmarks ?? []);
     default:

@@ -1,0 +1,85 @@
+import { encode } from "@msgpack/msgpack";
+import { version } from "../../package.json";
+import type { Benchmark } from "../env/benchmark.ts";
+import { digestBytes, digestFiles } from "../files/digest.ts";
+import type { FileMap, FileSource } from "../files/file-source.ts";
+import type { EnvConfig } from "../manifest/manifest.ts";
+import { ENGINE } from "../physics/engine/engine-version.ts";
+import { fileChoice, type PolicyChoice } from "../policy/policy-choice.ts";
+import type { EpisodeResult, RunPlan } from "./episode-job.ts";
+
+/** A script's generator follows `episode`, so one seed at another index is another episode. */
+export interface StoredEpisode {
+  scenario: number;
+  episode: number;
+  seed: number;
+  result: EpisodeResult;
+}
+
+/** The episodes under one key. */
+export interface StoredRun {
+  /** Those that were there when it was opened, in any order. */
+  readonly episodes: readonly StoredEpisode[];
+  /** Once this has settled, the episode outlives the process. */
+  add(episode: StoredEpisode): void | Promise<void>;
+}
+
+export interface EpisodeStore {
+  /** `fresh` first drops what the key holds. */
+  open(key: string, options: { fresh: boolean }): Promise<StoredRun>;
+}
+
+export function memoryStore(): EpisodeStore {
+  const runs = new Map<string, StoredEpisode[]>();
+  return {
+    async open(key, { fresh }) {
+      const kept = (!fresh && runs.get(key)) || [];
+      runs.set(key, kept);
+      return { episodes: [...kept], add: (episode) => void kept.push(episode) };
+    },
+  };
+}
+
+/** Whether no key can cover it: a server or a Python class may have loaded other weights since. */
+export function isOpaque({ kind }: PolicyChoice): boolean {
+  return kind === "python" || kind === "openpi";
+}
+
+/** A study has one model in many cells. */
+const digests = new WeakMap<FileMap, string>();
+
+async function contentOf(policy: PolicyChoice, files: FileSource): Promise<object> {
+  if ("files" in policy) {
+    if (!digests.has(policy.files)) digests.set(policy.files, digestFiles(policy.files));
+    return { ...policy, files: digests.get(policy.files) };
+  }
+  return policy.kind === "python" ? { ...policy, source: await files.read(policy.file) } : policy;
+}
+
+/** Covers all that we can see of what decides a run's episodes, but for their seeds. `files` has a Python class's file. */
+export async function storeKey(
+  benchmark: Benchmark,
+  { plan, envConfig, policy }: { plan: RunPlan; envConfig: EnvConfig; policy: PolicyChoice },
+  files: FileSource,
+): Promise<string> {
+  // A digest leaves scripts out.
+  const scripts = policy.kind === "reference" ? benchmark.select(envConfig).scenarios : [];
+  const choices = [
+    policy,
+    ...scripts.flatMap(({ referencePolicy }) => (referencePolicy ? fileChoice(referencePolicy) : [])),
+  ];
+  const policies = await Promise.all(choices.map((choice) => contentOf(choice, files)));
+  const { name, digest, revision, renderer, scenarios } = plan;
+  const parts = [
+    version,
+    ENGINE,
+    name,
+    digest,
+    revision,
+    renderer,
+    scenarios.map((each) => each.name),
+    envConfig,
+    policies,
+  ];
+  return digestBytes(encode(parts, { forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: true }));
+}
