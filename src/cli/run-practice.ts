@@ -1,5 +1,4 @@
 import { availableParallelism } from "node:os";
-import { setFlagsFromString } from "node:v8";
 import { idleKeys, resolveConfig } from "../catalog/env-config.ts";
 import { openBenchmark } from "../catalog/open.ts";
 import { BenchwrightError } from "../core/error.ts";
@@ -61,11 +60,8 @@ export async function run(nameOrPath: string, flags: RunFlags, pool: EpisodePool
   await prepareOutputs([flags.output, "result"], [flags.csv, "table of episodes"], [flags.record, "recording"]);
 
   let { episodes, seed, workers } = flags;
-  if (episodes * benchmark.summary.max_steps * benchmark.select(envConfig).scenarios.length < SHORT_RUN_STEPS) {
-    // V8's optimiser would crowd out the episodes, for code that comes too late. It gets one thread, and a core for it.
-    setFlagsFromString("--wasm-num-compilation-tasks=1");
-    if (policy.kind !== "python") workers ??= availableParallelism() - 1 || 1;
-  }
+  const steps = episodes * benchmark.summary.max_steps * benchmark.select(envConfig).scenarios.length;
+  if (steps < SHORT_RUN_STEPS && policy.kind !== "python") workers ??= availableParallelism() - 1 || 1;
   const keep = flags.record === undefined ? undefined : "states";
   const options = { episodes, seed, workers, pool, keep, onProgress: showProgress } as const;
   const practice = await runOnThreads(benchmark, envConfig, policy, options).finally(() =>

@@ -1,9 +1,13 @@
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import { BenchwrightError } from "../../core/error.ts";
 import { DEFAULT_EPISODES, MOST_EPISODES, MOST_WORKERS } from "../../runs/limits.ts";
 import { jsonObject, wholeNumber } from "../arguments.ts";
 import type { RunFlags } from "../run-practice.ts";
+
+/** Up to so many, optimising all the engine's warm code takes longer than it saves. */
+const FEW_EPISODES = 50;
 
 export function register(program: Command): void {
   program
@@ -26,6 +30,8 @@ export function register(program: Command): void {
     .option("--json", "print the result as JSON")
     .action(async (benchmark: string, flags: RunFlags, command: Command) => {
       const { workers: size = availableParallelism(), episodes } = flags;
+      // Only a function that has run for about as long as it takes to optimise is optimised. An engine reads this as it loads.
+      if (episodes <= FEW_EPISODES) setFlagsFromString("--wasm-tiering-budget=300000000");
       // Threads load the engine on the other cores while this one checks the benchmark.
       const early = Math.min(size, episodes, availableParallelism() - 1 || 1);
       const pool = (await import("../../runs/pools/thread-pool.node.ts")).createThreadPool({ size, early });
