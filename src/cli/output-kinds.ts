@@ -45,6 +45,9 @@ const SIGNATURES = {
   "table of episodes": { head: /^benchmark,policy,episode,seed,/ },
   recording: zipWith("recording.json"),
   export: zipWith("episode_lengths.npy"),
+  "study's file": {
+    head: /^(policy,benchmark,env_config,|(<!--|%) Written by benchwright study|<!doctype html>\n.*"benchwright study")/,
+  },
   receipt: json(({ kind }) => kind === "receipt"),
   "audit bundle": { head: /^\s*\{[^{]*"kind":\s*"audit-bundle"/ },
   leaderboard: { head: /^rank,submitter,score,/ },

@@ -33,7 +33,7 @@ const CODES = {
   ],
   DeadlineExceeded: ["deadline-exceeded", "policy-server-timeout", "time-limit"],
   Canceled: ["attempt-cancelled", "cancelled"],
-  Aborted: ["attempt-failed", "session-interrupted", "simulator-stopped", "worker-lost"],
+  Aborted: ["attempt-failed", "cells-failed", "session-interrupted", "simulator-stopped", "worker-lost"],
   Unavailable: [
     "cannot-write", "download-failed", "evaluator-unreachable", "folder-unreachable", "missing-runtime", "no-worker",
     "policy-server-error", "policy-server-lost", "queue-lost", "queue-unreachable", "shutting-down",

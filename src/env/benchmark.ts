@@ -35,7 +35,8 @@ export interface Scenario {
   readonly name: string;
   /** Its own, which in a suite may have more metrics than the suite's. */
   readonly manifest: Manifest;
-  readonly successRule: SuccessRule;
+  /** Absent for an adapter, which judges by itself. */
+  readonly successRule?: SuccessRule;
   /** Whether its observation does. */
   readonly readsCamera?: boolean;
   readonly referencePolicy?: PolicyFiles;
@@ -59,6 +60,8 @@ export interface Benchmark {
   readonly digest: string;
   /** Of the rules that simulate and score it, from 1. A fix raises it only where it changes episodes or scores. */
   readonly revision: number;
+  /** Where it is not our own: `adapter`. */
+  readonly engine?: string;
   /** Absent for one that is written in TypeScript, which runs only in the thread that registered it. */
   readonly bundle?: BenchmarkBundle;
   /** Of a spec or a suite: the validator's verdict on `bundle`, which spares workers the check. Never read from a user. */

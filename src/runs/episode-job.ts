@@ -25,6 +25,8 @@ export interface RunPlan {
   name: string;
   digest: string;
   revision: number;
+  /** Where it is not our own. */
+  engine?: string;
   /** Where an observation reads a camera. */
   renderer?: RendererFacts;
   manifest: Manifest;
@@ -55,6 +57,8 @@ export interface EpisodeResult {
   heldAtReset?: HeldAtReset;
   /** Where it ended with neither success nor a fault. Never kept from a hidden episode. */
   cause?: EpisodeCause;
+  /** Of an adapter's last step, for its `metrics`. */
+  info?: Record<string, unknown>;
   /** What a script printed. Never kept from a hidden episode. */
   logs?: string[];
 }

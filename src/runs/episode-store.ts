@@ -53,7 +53,8 @@ async function contentOf(policy: PolicyChoice, files: FileSource): Promise<objec
     if (!digests.has(policy.files)) digests.set(policy.files, digestFiles(policy.files));
     return { ...policy, files: digests.get(policy.files) };
   }
-  return policy.kind === "python" ? { ...policy, source: await files.read(policy.file) } : policy;
+  const source = policy.kind === "python" && (await files.read(policy.file));
+  return source ? { ...policy, file: source } : policy;
 }
 
 /** Covers all that we can see of what decides a run's episodes, but for their seeds. `files` has a Python class's file. */

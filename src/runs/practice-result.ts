@@ -13,6 +13,7 @@ import { causeOf, type EpisodeCause } from "./cause/group.ts";
 import type { RunPlan } from "./episode-job.ts";
 import type { RunnablePolicy } from "./episode-runner.ts";
 import { warnOfMetrics } from "./metric-warnings.ts";
+import type { OwnMetrics } from "./pools/pool.ts";
 import type { RunWarning } from "./run-warnings.ts";
 
 export interface PracticeEpisode extends NumberedOutcome {
@@ -65,8 +66,21 @@ function factsOf(policy: RunnablePolicy): PolicyFacts {
   return "files" in policy ? { ...facts, name: policy.entry, digest: digestFiles(policy.files) } : facts;
 }
 
-function measure(manifest: Manifest, groups: readonly EpisodeGroup[]): Omit<BenchmarkResult, "benchmark"> {
-  const measured = aggregate(groups);
+/** An adapter's word stands, for its rate of success too. */
+function adopt(measured: RunMetrics, { metrics, intervals }: OwnMetrics): RunMetrics {
+  const rate = intervals.success_rate && {
+    success_rate: metrics.success_rate,
+    success_rate_ci: intervals.success_rate,
+  };
+  return { ...measured, ...rate, metrics, intervals };
+}
+
+function measure(
+  manifest: Manifest,
+  groups: readonly EpisodeGroup[],
+  own?: OwnMetrics,
+): Omit<BenchmarkResult, "benchmark"> {
+  const measured = own ? adopt(aggregate(groups), own) : aggregate(groups);
   const limits = safetyLimits(manifest);
   return Object.keys(limits).length > 0
     ? { ...measured, safety_factors: safetyFactors(limits, measured.metrics) }
@@ -79,25 +93,31 @@ export function toPracticeResult(
   { envConfig, policy }: { envConfig: EnvConfig; policy: RunnablePolicy },
   episodes: readonly PracticeEpisode[][],
   warnings: RunWarning[],
+  own?: OwnMetrics,
 ): PracticeResult {
   const groups = plan.scenarios.map((scenario, index) => ({ ...scenario, outcomes: episodes[index] }));
   return {
     format: 1,
     status: "success",
     benchmark: plan.name,
-    engine: ENGINE,
+    engine: plan.engine ?? ENGINE,
     digest: runDigest(plan.digest, plan.renderer),
     revision: plan.revision,
     ...(plan.renderer && { renderer: plan.renderer }),
     env_config: envConfig,
     policy: factsOf(policy),
     warnings: [...warnings, ...warnOfMetrics(groups, plan.isSuite)],
-    ...measure(plan.manifest, groups),
+    ...measure(plan.manifest, groups, own),
     ...(plan.isSuite && {
       benchmarks: groups.map((group) => ({ benchmark: group.name, ...measure(group.manifest, [group]) })),
     }),
     episodes: episodes.flat(),
   };
+}
+
+/** An adapter may define no success, which is not a rate of 0. */
+export function hasSuccess({ engine, metrics, n_success }: PracticeResult): boolean {
+  return engine !== "adapter" || n_success > 0 || Object.hasOwn(metrics, "success_rate");
 }
 
 /** A run in which every episode faulted measured nothing, so it is an error and not 0%. */

@@ -3,9 +3,10 @@ import type { Benchmark } from "../env/benchmark.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import type { HeldAtReset } from "./at-reset.ts";
 import type { EpisodeJob, EpisodeResult, EpisodeTrace, RunPlan } from "./episode-job.ts";
-import { EpisodeRunner, type RunnablePolicy } from "./episode-runner.ts";
+import type { RunnablePolicy } from "./episode-runner.ts";
 import type { StoredRun } from "./episode-store.ts";
 import { MOST_EPISODES } from "./limits.ts";
+import { inThreadPool } from "./pools/in-thread-pool.ts";
 import type { EpisodePool } from "./pools/pool.ts";
 import { type PracticeEpisode, type PracticeResult, toPracticeResult } from "./practice-result.ts";
 import { planRun, selectRun } from "./run-setup.ts";
@@ -61,17 +62,19 @@ export async function runPractice<Setup extends { plan: RunPlan; envConfig: EnvC
   const episodes = plan.scenarios.map((): PracticeEpisode[] => []);
   const held = plan.scenarios.map((): HeldAtReset[] => []);
   const traces: EpisodeTrace[] = [];
+  const infos: EpisodeResult["info"][] = [];
   let finished = 0;
 
   function take(
     scenario: number,
     index: number,
-    { outcome, cause, heldAtReset, logs = [] }: EpisodeResult,
+    { outcome, cause, heldAtReset, info, logs = [] }: EpisodeResult,
     reused: boolean,
   ): void {
     const member = plan.isSuite && { benchmark: plan.scenarios[scenario].name };
     const episode = Object.assign({ ...member, episode: index, seed: seed + index }, outcome, cause && { cause });
     episodes[scenario][index] = episode;
+    if (info) infos[index] = info;
     if (heldAtReset) held[scenario][index] = heldAtReset;
     onProgress?.({ finished: ++finished, total, episode, logs, reused });
   }
@@ -94,7 +97,11 @@ export async function runPractice<Setup extends { plan: RunPlan; envConfig: EnvC
     },
   });
   const warnings = [...warnOfStandIns(plan), ...warnOfStarts(plan, held, options)];
-  return { result: toPracticeResult(plan, setup, episodes, warnings), traces };
+  const own = await pool.measure?.(
+    setup,
+    episodes[0].map((episode, index) => ({ ...episode, info: infos[index] })),
+  );
+  return { result: toPracticeResult(plan, setup, episodes, warnings, own), traces };
 }
 
 /** The same without workers, and so without the watchdog: for benchmarks and policies that are objects. */
@@ -105,11 +112,6 @@ export async function runInThisThread(
   options: PracticeOptions,
 ): Promise<PracticeRun> {
   const plan = planRun(benchmark, await selectRun(benchmark, envConfig));
-  const runner = new EpisodeRunner(benchmark, envConfig, policy);
-  const pool: EpisodePool<unknown> = {
-    size: 1,
-    run: (_, job, signal) => runner.run(job, () => signal?.throwIfAborted()),
-    close: () => runner.close(),
-  };
+  const pool = inThreadPool(benchmark, { envConfig, policy });
   return runPractice(pool, { plan, envConfig, policy }, options).finally(pool.close);
 }

@@ -24,7 +24,7 @@ export interface RunSetup extends Pick<Benchmark, "checked"> {
   account?: string;
 }
 
-type Planned = Pick<Benchmark, "summary" | "digest" | "revision" | "manifest" | "checked">;
+type Planned = Pick<Benchmark, "summary" | "digest" | "revision" | "engine" | "manifest" | "checked">;
 type Selection = Pick<RunPlan, "isSuite" | "renderer"> & { scenarios: Readonly<RunPlan["scenarios"]> };
 
 /** What an env_config selects, with what decides its pixels. */
@@ -32,10 +32,19 @@ export async function selectRun(benchmark: Benchmark, envConfig: EnvConfig): Pro
   return { ...benchmark.select(envConfig), renderer: await rendererFacts(benchmark, envConfig) };
 }
 
-export function planRun({ summary, digest, revision, manifest }: Planned, selection: Selection): RunPlan {
+export function planRun({ summary, digest, revision, engine, manifest }: Planned, selection: Selection): RunPlan {
   const scenarios = selection.scenarios.map(({ name, manifest, successRule }) => ({ name, manifest, successRule }));
   const { isSuite, renderer } = selection;
-  return { name: summary.name, digest, revision, ...(renderer && { renderer }), manifest, isSuite, scenarios };
+  return {
+    name: summary.name,
+    digest,
+    revision,
+    ...(engine && { engine }),
+    ...(renderer && { renderer }),
+    manifest,
+    isSuite,
+    scenarios,
+  };
 }
 
 export function setUpRun(

@@ -1,6 +1,6 @@
-type Cell = string | number | boolean | null | undefined;
+export type CsvCell = string | number | boolean | null | undefined;
 
-function formatCell(cell: Cell): string {
+function formatCell(cell: CsvCell): string {
   if (typeof cell !== "string") return String(cell ?? "");
   // A spreadsheet would run text that starts like a formula.
   const text = /^(\s*[=+\-@]|[\t\r\n])/.test(cell) ? `'${cell}` : cell;
@@ -8,6 +8,6 @@ function formatCell(cell: Cell): string {
 }
 
 /** RFC 4180 text in which every string stays text. */
-export function toCsv(rows: readonly (readonly Cell[])[]): string {
+export function toCsv(rows: readonly (readonly CsvCell[])[]): string {
   return rows.map((row) => `${row.map(formatCell).join(",")}\r\n`).join("");
 }

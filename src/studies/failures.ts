@@ -1,14 +1,22 @@
 import { causeOf } from "../runs/cause/group.ts";
+import type { StoredEpisode } from "../runs/episode-store.ts";
 import { succeeded } from "../scoring/aggregate.ts";
 import type { CellResult, StudyPlan } from "./study.ts";
+
+export interface FailureExample extends Omit<StoredEpisode, "result"> {
+  row: number;
+  cell: number;
+  /** The one that shows its cause best. */
+  step: number;
+}
 
 /** The episodes of one benchmark, or one member of a suite, that failed for one cause, over its whole sweep. */
 export interface FailureGroup {
   benchmark: string;
   cause: string;
   count: number;
-  /** For each policy that has any: how many, of how many that it played, and the first. `episode` is its place in the cell's result. */
-  policies: { policy: string; count: number; played: number; example: { cell: number; episode: number } }[];
+  /** For each policy that has any: how many, of how many that it played, and the first. */
+  policies: { policy: string; count: number; played: number; example: FailureExample }[];
 }
 
 /** Benchmarks keep the table's order, each with its commonest cause first. */
@@ -19,16 +27,18 @@ export function failuresOf(plan: StudyPlan, results: readonly (CellResult | unde
     const { benchmark, metric } = plan.rows[row];
     // Where the table shows another metric, there may be no goal to miss.
     const hasGoal = metric === "success_rate" || (result?.n_success ?? 0) > 0;
-    for (const [episode, outcome] of result?.episodes.entries() ?? []) {
+    for (const [place, outcome] of result?.episodes.entries() ?? []) {
       const name = outcome.benchmark ?? benchmark;
       const tally = benchmarks.get(name) ?? { played: plan.policies.map(() => 0), groups: new Map() };
       benchmarks.set(name, tally);
       tally.played[column]++;
       if (succeeded(outcome) || !(hasGoal || outcome.failure || outcome.fault)) continue;
-      const cause = causeOf(outcome).summary;
+      const { summary: cause, step } = causeOf(outcome);
+      const { episode, seed } = outcome;
+      const scenario = Math.floor(place / plan.n_episodes);
       const group = tally.groups.get(cause) ?? plan.policies.map((policy) => ({ policy, count: 0 }));
       tally.groups.set(cause, group);
-      if (group[column].count++ === 0) group[column].example = { cell, episode };
+      if (group[column].count++ === 0) group[column].example = { row, cell, scenario, episode, seed, step };
     }
   }
   return [...benchmarks].flatMap(([benchmark, { played, groups }]) =>

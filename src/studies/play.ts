@@ -2,7 +2,7 @@ import { BenchwrightError, toErrorReport } from "../core/error.ts";
 import { sum } from "../math/portable.ts";
 import { type EpisodeStore, isOpaque } from "../runs/episode-store.ts";
 import type { EpisodePool } from "../runs/pools/pool.ts";
-import { type PracticeProgress, runPractice } from "../runs/practice.ts";
+import { type PracticeOptions, type PracticeProgress, runPractice } from "../runs/practice.ts";
 import { requireScore } from "../runs/practice-result.ts";
 import { type CellResult, episodesIn, type StudyCell, type StudyPlan } from "./study.ts";
 
@@ -17,6 +17,8 @@ export interface PlayOptions {
   /** For a cell that `pool` cannot play. Such a cell plays alone, and its pool is closed after it. */
   ownPoolFor?(cell: StudyCell): EpisodePool | undefined;
   store: EpisodeStore;
+  /** Of the traces that the store gets. */
+  keep?: PracticeOptions["keep"];
   /** Reuses the episodes of servers and Python classes too. */
   resume?: boolean;
   /** Rejects the study with the signal's reason. What had finished is in the store. */
@@ -33,7 +35,7 @@ const ENDS_STUDY = ["unwritable-file", "storage-failed", "no-worker", "queue-los
  * a worker idle, so that none waits for the end of a cell.
  */
 export async function playStudy(plan: StudyPlan, options: PlayOptions): Promise<CellResult[]> {
-  const { pool, store, resume, onProgress, onCell } = options;
+  const { pool, store, keep, resume, onProgress, onCell } = options;
   const failed = new AbortController();
   const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
   const total = sum(plan.cells.map((cell) => episodesIn(plan, cell)));
@@ -45,15 +47,14 @@ export async function playStudy(plan: StudyPlan, options: PlayOptions): Promise<
 
   async function runCell(index: number, on: EpisodePool): Promise<CellResult> {
     const { setup, storeKey } = plan.cells[index];
-    // Two names for one policy share their episodes, which the first has just played.
-    const isFirst = plan.cells.findIndex((cell) => cell.storeKey === storeKey) === index;
     const outcome: CellResult = {};
     try {
-      const stored = await store.open(storeKey, { fresh: isOpaque(setup.policy) && !resume && isFirst });
+      const stored = await store.open(storeKey, { fresh: false });
       const run = await runPractice(on, setup, {
         episodes: plan.n_episodes,
         seed: plan.seed,
         stored,
+        keep,
         signal,
         onProgress(progress) {
           left.set(index, progress.total - progress.finished);
@@ -88,7 +89,11 @@ export async function playStudy(plan: StudyPlan, options: PlayOptions): Promise<
     while (!isReady()) await new Promise<void>((resolve) => (wake = resolve));
   }
 
+  // All at once, or resuming this study would mix its episodes with those of older weights.
+  for (const { setup, storeKey } of plan.cells)
+    if (isOpaque(setup.policy) && !resume) await store.open(storeKey, { fresh: true });
   for (const [index, cell] of plan.cells.entries()) {
+    // Two names for one policy share the episodes that the first plays.
     const hasTwin = (): boolean => [...left.keys()].some((other) => plan.cells[other].storeKey === cell.storeKey);
     await until(() => sum(left.values()) < pool.size && !hasTwin());
     if (signal.aborted) break;

@@ -1,5 +1,5 @@
 import { own } from "../core/values.ts";
-import type { BenchmarkResult, PracticeResult } from "../runs/practice-result.ts";
+import { type BenchmarkResult, hasSuccess, type PracticeResult } from "../runs/practice-result.ts";
 import { bootstrapInterval } from "../scoring/compare-paired.ts";
 import { isLowerBetter } from "../scoring/counted-value.ts";
 import { curvesOf, type Estimate, type StudyCurve } from "./curves.ts";
@@ -52,7 +52,8 @@ function figuresOf(plan: StudyPlan, cell: number, { result, error }: CellResult 
   const { row, setup } = plan.cells[cell];
   const { metric } = plan.rows[row];
   const members = setup.plan.isSuite ? setup.plan.scenarios : [];
-  if (!result || error) return [0, ...members].map(() => ({ cell, ...UNKNOWN, error: error?.message }));
+  if (!result || error || (metric === "success_rate" && !hasSuccess(result)))
+    return [0, ...members].map(() => ({ cell, ...UNKNOWN, error: error?.message }));
   const values = countedValues(setup.plan, result, metric);
   const own = (result.benchmarks ?? []).map((member, at) => estimate(member, metric, values?.slice(at, at + 1)));
   return [estimate(result, metric, values), ...own].map((figures) => ({ cell, ...figures }));

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { parseAdapterReference } from "../../catalog/adapter-reference.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { connectNode } from "../../ipc/node-child.node.ts";
@@ -23,9 +24,8 @@ import { adapterError, toEnvSpec } from "./adapter-spaces.ts";
 
 /** `connect` starts a process that holds one instance and answers `AdapterApi`. */
 function parseReference(reference: string): { file: string; className: string; connect(quiet: boolean): Connect } {
-  const envId = /^gymnasium:(.+)$/.exec(reference)?.[1];
-  if (envId) return { file: "", className: envId, connect: (quiet) => connectPython("gymnasium", quiet) };
-  const [, file, className] = /^(.+\.(?:py|m?[jt]s)):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(reference) ?? [];
+  const { file, className = "" } = parseAdapterReference(reference) ?? {};
+  if (file === "") return { file, className, connect: (quiet) => connectPython("gymnasium", quiet) };
   if (file && !existsSync(file)) throw new BenchwrightError("missing-file", `Cannot find the adapter ${file}.`);
   const connect = file?.endsWith(".py") ? connectPython : connectNode;
   if (file) return { file: resolve(file), className, connect: (quiet) => connect("adapter", quiet) };

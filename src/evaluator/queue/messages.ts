@@ -7,7 +7,6 @@ import type { ErrorReport } from "../../core/error.ts";
 import { LATEST_REVISION } from "../../env/benchmark.ts";
 import { ENGINE } from "../../physics/engine/engine-version.ts";
 import type { EpisodeJob, EpisodeResult } from "../../runs/episode-job.ts";
-import type { NumberedOutcome } from "../../scoring/episode.ts";
 
 export const RELEASE = `benchwright@${version}+rules.${LATEST_REVISION}+${ENGINE}`;
 export const PREFIX = "benchwright";
@@ -37,7 +36,7 @@ export interface QueuedEpisode {
 }
 
 export type Answer =
-  | { outcome: NumberedOutcome; actions?: Uint8Array }
+  | (Pick<EpisodeResult, "outcome" | "cause" | "heldAtReset"> & { actions?: Uint8Array })
   | { error: ErrorReport }
   /** Why this worker cannot run the benchmark, though another may. */
   | { declined: string };
@@ -57,10 +56,15 @@ export function unpack<T>(bytes: Uint8Array): T {
   return decode(bytes) as T;
 }
 
-export function toAnswer({ outcome, trace }: EpisodeResult): Answer {
-  return { outcome, actions: trace && toBytes("float64", trace.actions) };
+export function toAnswer({ outcome, cause, heldAtReset, trace }: EpisodeResult): Answer {
+  return { outcome, cause, heldAtReset, actions: trace && toBytes("float64", trace.actions) };
 }
 
-export function toResult({ outcome, actions }: Extract<Answer, { outcome: unknown }>): EpisodeResult {
-  return { outcome, trace: actions && { actions: fromBytes("float64", actions) as Float64Array } };
+export function toResult({
+  outcome,
+  cause,
+  heldAtReset,
+  actions,
+}: Extract<Answer, { outcome: unknown }>): EpisodeResult {
+  return { outcome, cause, heldAtReset, trace: actions && { actions: fromBytes("float64", actions) as Float64Array } };
 }

@@ -1,4 +1,5 @@
 import type { TextRange } from "../../core/diagnostic.ts";
+import { escapeMarkdown } from "../../core/escape-markdown.ts";
 import { parseDocument } from "../../document/parse.ts";
 import type { Position } from "../../document/text.ts";
 import { type EditedFile, schemaOfFile } from "./context.ts";
@@ -8,11 +9,6 @@ import { wordsOf } from "./vocabulary.ts";
 export interface Hover {
   markdown: string;
   range: TextRange;
-}
-
-/** Users' names and descriptions stay text. */
-function escapeMarkdown(text: string): string {
-  return text.replace(/[\\`*_[\]<>!&~|#$:@]/g, "\\$&");
 }
 
 /** What the key or word at a position means, with its unit. */
