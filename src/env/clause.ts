@@ -44,9 +44,14 @@ interface ClauseBase {
   path: Path;
   /** Such as `joint_above(drawer_slide, 0.15)`. */
   label: string;
-  role: "success" | "failure" | "reward" | "metric" | "start";
-  /** The declaration that it was built from, with its bound arguments. */
-  call?: { name: string; args: Readonly<Record<string, unknown>> };
+  role: "success" | "failure" | "reward" | "metric" | "start" | "event";
+  /** The declaration that it was built from, with its arguments as they are now. */
+  call?: {
+    name: string;
+    args: Readonly<Record<string, unknown>>;
+    /** Where they hold variables: the arguments at each end of what can be drawn. */
+    variants?: readonly Readonly<Record<string, unknown>>[];
+  };
 }
 
 /** A part of a benchmark that the studio draws and plots, and that the doctor blames. */

@@ -12,6 +12,10 @@ export interface Hook extends Timed {
   beforeStep?(this: void): void;
   /** Called after each physics step, for what a control step is too coarse to see. Only contacts are current. */
   afterSubstep?(this: void, taken: number): void;
+  /** Called once a step is scored and before it is observed, so what it changes is judged only after it was seen. */
+  afterStep?(this: void, isOver: boolean): void;
+  /** For state that the episode's memory cannot hold. Gives what puts it back, ahead of the physics. */
+  checkpoint?(this: void): () => void;
 }
 
 /** Starts and advances all of `members`. */

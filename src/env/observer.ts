@@ -7,10 +7,10 @@ import type { Physics } from "../physics/physics.ts";
 import { ROBOT_PREFIX } from "../physics/scene-index.ts";
 import { batchAllocator } from "./batch-allocator.ts";
 import type { CameraView, Observation } from "./env.ts";
-import type { Timed } from "./hooks.ts";
+import type { Hook } from "./hooks.ts";
 
 /** One named list of doubles in an observation, which is copied at every step. */
-export interface ObservationTerm extends Timed {
+export interface ObservationTerm extends Hook {
   name: string;
   size: number;
   /** Unbounded where left out. */
@@ -20,7 +20,7 @@ export interface ObservationTerm extends Timed {
 }
 
 /** A term that costs too much to compute for nobody, such as an image. */
-export interface LazyTerm extends Timed {
+export interface LazyTerm extends Hook {
   space: Space;
   /** Where it is a picture. */
   view?: CameraView;

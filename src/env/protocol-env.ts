@@ -15,6 +15,7 @@ import type { Clause } from "./clause.ts";
 import type {
   Action,
   CameraView,
+  EpisodeInfo,
   Observation,
   RecordedState,
   ResetOptions,
@@ -43,6 +44,8 @@ export interface EnvParts {
   observation: readonly (ObservationTerm | LazyTerm)[];
   metrics?: readonly EpisodeMetric[];
   hooks?: readonly Hook[];
+  /** Whether episodes differ in their instruction, which `info` then carries. */
+  hasOwnSentences?: boolean;
   /** The keys that `reset` accepts as options. */
   resetOptions?: readonly string[];
 }
@@ -82,6 +85,7 @@ export class ProtocolEnv implements SimulatedEnv {
   readonly #sim: SimEngine;
   readonly #history: Required<Timed>;
   readonly #beforeStep: (() => void)[];
+  readonly #afterStep: Required<Hook>["afterStep"][];
   readonly #afterSubstep: Hook["afterSubstep"];
   readonly #observer: Observer;
   readonly #nextAction: () => Float64Array;
@@ -108,6 +112,7 @@ export class ProtocolEnv implements SimulatedEnv {
     const all: Hook[] = [...hooks, ...observation, ...metrics];
     this.#history = together(all);
     this.#beforeStep = all.flatMap((hook) => hook.beforeStep ?? []);
+    this.#afterStep = all.flatMap((hook) => hook.afterStep ?? []);
     const watchers = all.flatMap((hook) => hook.afterSubstep ?? []);
     if (watchers.length > 0) {
       this.#afterSubstep = (taken) => {
@@ -144,7 +149,7 @@ export class ProtocolEnv implements SimulatedEnv {
     // Poses too, because a body that is placed by an edit of the model leaves no mark on the state.
     this.#hash.add(this.physics.data.xpos);
     this.#hashState();
-    return { observation, info: this.#judge() };
+    return { observation, info: this.#withInstruction(this.#judge()) };
   }
 
   step(action: Action): StepResult {
@@ -203,7 +208,9 @@ export class ProtocolEnv implements SimulatedEnv {
     const episode = { ...this.#current() };
     const restoreHash = this.#hash.checkpoint();
     const snapshot = this.physics.save();
+    const restoreHooks = (this.#parts.hooks ?? []).flatMap((hook) => hook.checkpoint?.() ?? []);
     return () => {
+      for (const restore of restoreHooks) restore();
       this.physics.restore(snapshot);
       restoreHash();
       this.#episode = { ...episode };
@@ -267,11 +274,17 @@ export class ProtocolEnv implements SimulatedEnv {
     episode.success ||= success;
     episode.failure ||= failure;
     episode.isOver = terminated || truncated;
+    for (let at = 0; at < this.#afterStep.length; at++) this.#afterStep[at](episode.isOver);
     episode.observation = this.#observer.observe();
     this.#hashState();
     // A spread that more keys follow takes a microsecond, even of nothing.
     const allInfo = info === NO_INFO ? { success, failure } : { ...info, success, failure };
-    return { observation: episode.observation, reward, terminated, truncated, info: allInfo };
+    return { observation: episode.observation, reward, terminated, truncated, info: this.#withInstruction(allInfo) };
+  }
+
+  #withInstruction(info: EpisodeInfo): EpisodeInfo {
+    if (this.#parts.hasOwnSentences) info.instruction = this.instruction;
+    return info;
   }
 
   #judge(): { success: boolean; failure: boolean } {

@@ -16,6 +16,8 @@ export interface Stage extends World {
   steps: Float64Array;
   /** The present episode's. Draw from it only through `episodeValue`. */
   episode: { seed: bigint };
+  /** The present numbers of each variable, in the episode's memory. */
+  variables: Map<string, Float64Array>;
   /** Every clause built here so far. */
   clauses: Clause[];
   cameras: Cameras;
@@ -29,7 +31,18 @@ export function createStage(world: World, actionSize: number, substeps: number, 
   );
   const action = { raw, clipped, before };
   const controlPeriod = substeps * physics.index.timestep;
-  return { physics, robots, substeps, controlPeriod, action, steps, episode: { seed: 0n }, clauses: [], cameras };
+  return {
+    physics,
+    robots,
+    substeps,
+    controlPeriod,
+    action,
+    steps,
+    episode: { seed: 0n },
+    variables: new Map(),
+    clauses: [],
+    cameras,
+  };
 }
 
 /** The whole physics steps that come nearest to one control period. */

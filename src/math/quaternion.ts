@@ -1,4 +1,5 @@
 import { atan2, cos, sin } from "./portable.ts";
+import type { Rng } from "./rng.ts";
 import { norm, scale, type Vec3 } from "./vector.ts";
 
 /** In the engine's order. */
@@ -59,4 +60,12 @@ export function toRotationVector(quat: Quat): Vec3 {
 /** Heading about the world's z axis, in (−π, π]. */
 export function yawOf(quat: Quat): number {
   return atan2(2 * (quat[0] * quat[3] + quat[1] * quat[2]), 1 - 2 * (quat[2] * quat[2] + quat[3] * quat[3]));
+}
+
+/** Every orientation is as likely as any other (Shoemake, 1992). */
+export function uniformRotation(rng: Rng): Quat {
+  const share = rng.random();
+  const [a, b] = [Math.sqrt(1 - share), Math.sqrt(share)];
+  const [first, second] = [rng.uniform(0, 2 * Math.PI), rng.uniform(0, 2 * Math.PI)];
+  return [a * cos(first), a * sin(first), b * cos(second), b * sin(second)];
 }

@@ -189,6 +189,8 @@ export interface Physics {
    * snapshots include them, so nothing else may keep state between steps.
    */
   allocateMemory(length: number): Float64Array;
+  /** Runs `build`, whose calls of `allocateMemory` get `blocks` in turn. What it lacks is allocated and added to it. */
+  withMemory<Built>(blocks: Float64Array[], build: () => Built): Built;
   /** Valid within the episode: edits of `model` are not included. */
   save(): Snapshot;
   /** Continues bit for bit as the saved run would, with poses current. */

@@ -13,6 +13,7 @@ import {
   fixed,
   flag,
   list,
+  live,
   map,
   number,
   optional,
@@ -23,6 +24,7 @@ import {
   vector,
   withDefault,
 } from "./vocabulary/value-type.ts";
+import { VARIABLE } from "./vocabulary/variables.ts";
 
 function ofManifest(desc: string): ValueType {
   return { kind: "manifest", desc, optional: true };
@@ -37,7 +39,10 @@ const robotName = text("A bundled robot, a key of `robots`, or a name for the sc
 export const HEADER_FIELDS = {
   format,
   name: fixed(optional(text("The benchmark's name. By default, the file's."))),
-  instruction: withDefault("", text("What the policy is told. A `$parameter` in it is replaced by its value.", {})),
+  instruction: withDefault(
+    "",
+    text("What the policy is told. A `$parameter` or a `$variable` in it is replaced by its value.", {}),
+  ),
   scene: optional(
     text("An MJCF or URDF file, relative to this one. Without it, the robot stands on a bare floor.", {}),
   ),
@@ -71,8 +76,9 @@ export const HEADER_FIELDS = {
 export const SPEC_FIELDS = {
   ...HEADER_FIELDS,
   env_config_schema: ofManifest("The parameters that a task may set. Write `$name` to use one."),
+  variables: withDefault({}, map(VARIABLE, "Values that each episode draws, by name. Write `$name` to use one.")),
   cameras: withDefault({}, map(CAMERA, "Cameras by name, beside those of the scene and the robot.")),
-  init_state: withDefault([], list(START_STEP, "How each episode's start is made, in order.")),
+  init_state: withDefault([], list(live(START_STEP), "How each episode's start is made, in order.")),
   action: withDefault({ type: "actuators" }, variant(CONTROLLERS, "The controller.")),
   action_delay: withDefault(
     0,
@@ -80,7 +86,7 @@ export const SPEC_FIELDS = {
   ),
   observation: optional(
     list(
-      variant(OBSERVATION_TERMS, "A term of the observation."),
+      live(variant(OBSERVATION_TERMS, "A term of the observation.")),
       "By default: qpos, qvel, the sensors, and the position of each body that the spec names.",
       { nonEmpty: true },
     ),
@@ -93,7 +99,7 @@ export const SPEC_FIELDS = {
     list(term("A reward term; a condition pays 0 or 1."), "Terms that are summed at each step."),
   ),
   collision: optional(condition("Adds the metric `collision_rate`: the share of episodes in which this ever holds.")),
-  navigation: optional(NAVIGATION),
+  navigation: optional(live(NAVIGATION)),
   metrics: withDefault({}, map(OWN_METRIC, "Metrics of your own, by name.")),
   metric_name: ofManifest("The metric that a task is scored on unless it picks another. By default, success_rate."),
   metric_direction: ofManifest("The direction of `metric_name`, where you wish to state it."),

@@ -6,11 +6,14 @@ import type { SceneFacts } from "../env/scene/names.ts";
 import { type FileSource, resolveFrom } from "../files/file-source.ts";
 import { buildWorld, type World } from "../robots/world.ts";
 import type { Bindable } from "./bind/call.ts";
-import type { Parameters } from "./bind/context.ts";
+import { checkVariables } from "./bind/check-variables.ts";
+import { INVALID, type Parameters } from "./bind/context.ts";
 import { bindFields } from "./bind/fields.ts";
 import { interpolate } from "./bind/parameter.ts";
 import { bindValue } from "./bind/value.ts";
+import { readVariables } from "./bind/variable.ts";
 import { type BoundHeader, type BoundSpec, SPEC_FIELDS } from "./grammar.ts";
+import { readSentence } from "./instantiate/sentence.ts";
 import { createSpecEnv } from "./instantiate/spec-env.ts";
 import { MOST_CAMERAS, readsCamera } from "./vocabulary/cameras.ts";
 import { drawsLooks } from "./vocabulary/looks.ts";
@@ -41,17 +44,25 @@ export function bindSpec(
   report: Report,
 ): Binding {
   const namedFrames = new Map<string, Frame>();
-  const { bound, isValid } = bindFields(spec.value, SPEC_FIELDS, [], {
-    report,
-    scene,
-    parameters,
-    namedFrames,
-    bind: bindValue,
-  });
+  const variables = readVariables(spec.value.variables, parameters, bindValue);
+  const context = { report, scene, parameters, variables, namedFrames, bind: bindValue };
+  const sound = new Map([...variables].flatMap(([name, found]) => (found === INVALID ? [] : [[name, found] as const])));
+  const { instruction } = spec.value;
+  const sentence = typeof instruction === "string" ? readSentence(instruction, sound, parameters) : [];
+  const isDrawn = sentence.length > 1;
+  const { bound, isValid } = bindFields(
+    { ...spec.value, ...(isDrawn && { instruction: "" }) },
+    SPEC_FIELDS,
+    [],
+    context,
+  );
+  if (isDrawn) bound.instruction = instruction;
   if (typeof bound.instruction === "string") bound.instruction = interpolate(bound.instruction, parameters);
+  const areSound = bound.variables instanceof Map && checkVariables(bound.variables, context);
+  const known = { namedFrames, variables: sound, sentence: isDrawn ? sentence : undefined };
   return {
     bound: bound as PartlyBound,
-    createEnv: isValid ? (world) => createSpecEnv(bound as BoundSpec, world, namedFrames) : undefined,
+    createEnv: isValid && areSound ? (world) => createSpecEnv(bound as BoundSpec, world, known) : undefined,
   };
 }
 

@@ -52,6 +52,7 @@ export class EnginePhysics implements Physics {
   readonly #renewals: Renew[];
   readonly #counters: Counters;
   readonly #memory: Float64Array[] = [];
+  #lent: { blocks: Float64Array[]; next: number } | undefined;
   readonly #state: DoubleBuffer;
   readonly #jacobian: Float64Array;
   /** Six numbers. */
@@ -222,9 +223,23 @@ export class EnginePhysics implements Physics {
   }
 
   allocateMemory(length: number): Float64Array {
-    const block = new Float64Array(length);
-    this.#memory.push(block);
-    return block;
+    const { blocks, next } = this.#lent ?? { blocks: [], next: 0 };
+    if (this.#lent) this.#lent.next++;
+    if (blocks[next]?.length !== length) {
+      blocks[next] = new Float64Array(length);
+      this.#memory.push(blocks[next]);
+    }
+    return blocks[next];
+  }
+
+  withMemory<Built>(blocks: Float64Array[], build: () => Built): Built {
+    const outer = this.#lent;
+    this.#lent = { blocks, next: 0 };
+    try {
+      return build();
+    } finally {
+      this.#lent = outer;
+    }
   }
 
   save(): Snapshot {

@@ -6,7 +6,9 @@ import type { Call, Declaration } from "../vocabulary/declaration.ts";
 import { isRequired } from "../vocabulary/value-type.ts";
 import { type BindContext, INVALID, refuse, wrongType } from "./context.ts";
 import { bindFields } from "./fields.ts";
+import { buildFollowing, following } from "./follow.ts";
 import { interpolate } from "./parameter.ts";
+import { assign, assignmentsOf, variablesIn } from "./varying.ts";
 
 export type Bindable<T> = T | typeof INVALID;
 
@@ -27,26 +29,52 @@ export function bindNamed<Built>(
 ): Bindable<Call<Built>> {
   const { bound, isValid } = bindFields(written, declaration.args, path, context, { noun: "argument", pathOf });
   if (!isValid) return INVALID;
-  const problem = context.scene && declaration.check?.(bound, context.scene);
+  return declareCall(declaration, written, bound, path, context, pathOf);
+}
+
+/** Checks how bound arguments go together, for all that their variables can be, and makes them a call. */
+export function declareCall<Built>(
+  declaration: Declaration<Built>,
+  written: Record<string, unknown>,
+  bound: Record<string, unknown>,
+  path: Path,
+  context: BindContext,
+  pathOf = (key: string): Path => [...path, key],
+): Bindable<Call<Built>> {
+  const { scene } = context;
+  const variables = context.variables?.size ? variablesIn(bound) : [];
+  const assignments = assignmentsOf(variables);
+  const variants = variables.length > 0 ? assignments.map((values) => assign(bound, values)) : [bound];
+  const problems = variants.map((args) => scene && declaration.check?.(args, scene));
+  const problem = problems.find((found) => found && !found.severity) ?? problems.find(Boolean);
   if (problem) {
     const { severity = "error", code, message, path: [key, ...rest] = [] } = problem;
     const isWritten = key !== undefined && Object.hasOwn(written, key);
+    const drawn = [...assignments[problems.indexOf(problem)]].map(
+      ([{ name }, value]) => `$${name} can be ${JSON.stringify(value)}. `,
+    );
     context.report({
       severity,
       code,
-      message,
+      message: (problems.every((other) => other?.message === message) ? "" : drawn.join("")) + message,
       ...(isWritten ? { path: [...pathOf(String(key)), ...rest] } : { path, at: "key" }),
     });
     if (severity === "error") return INVALID;
   }
-  const { name } = declaration;
-  return {
+  const { name, signs } = declaration;
+  const call: Call<Built> = {
     name,
     path,
     label: labelOf(name, written, context),
-    args: bound,
-    signs: declaration.signs?.(bound),
+    args: variants[0],
+    signs: signs && variants.flatMap((args) => signs(args)),
     build: (stage) => declaration.build(bound, stage),
+  };
+  if (variables.length === 0) return call;
+  return {
+    ...call,
+    varying: { variants, reader: (stage) => following(variables, stage, (values) => assign(bound, values)) },
+    build: (stage) => buildFollowing(declaration, bound, path, stage),
   };
 }
 
@@ -106,5 +134,6 @@ export function bindVariant(
 
 export function roleAt([key]: Path): Clause["role"] {
   if (key === "success" || key === "failure") return key;
+  if (key === "events" || key === "variables") return "event";
   return key === "dense_reward" ? "reward" : "metric";
 }

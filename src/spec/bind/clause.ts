@@ -99,13 +99,20 @@ function listed<Built>(
   function build(stage: Stage): Built {
     const place = stage.clauses.length;
     const built = call.build(stage);
-    const { path, label, name, args } = call;
+    const { path, label, name, args, varying } = call;
+    const present = varying?.reader(stage) ?? (() => args);
     stage.clauses.splice(place, 0, {
       ...describe(built),
       path,
       label,
       role: roleAt(path),
-      call: { name, args },
+      call: {
+        name,
+        variants: varying?.variants,
+        get args() {
+          return present();
+        },
+      },
     } as Clause);
     return built;
   }

@@ -3,6 +3,7 @@ import type { Frame } from "../../env/scene/frame.ts";
 import type { SceneFacts } from "../../env/scene/names.ts";
 import type { EnvConfig, FieldSpec } from "../../manifest/manifest.ts";
 import type { ValueType } from "../vocabulary/declaration.ts";
+import type { Variable } from "../vocabulary/variables.ts";
 
 /** Stands for a value that could not be bound. Its fault has been reported, or there is no scene to bind it to. */
 export const INVALID = Symbol("invalid");
@@ -21,6 +22,10 @@ export interface BindContext {
   scene?: SceneFacts;
   /** Absent where `$` has no meaning. */
   parameters?: Parameters;
+  /** One that is declared wrongly is `INVALID`, and using it is no further fault. */
+  variables?: ReadonlyMap<string, Variable | typeof INVALID>;
+  /** Whether a variable may stand here. */
+  follows?: boolean;
   /** Collects each body or site that is named, under its word. */
   namedFrames?: Map<string, Frame>;
   /** `bindValue`, passed along so that the binders of the kinds that nest need not import it. */

@@ -78,8 +78,11 @@ export function bindParameter(
   const field = own(parameters.fields, name);
   if (parameters.broken?.has(name)) return INVALID;
   if (!field) {
-    const known = maySearch(parameters) ? Object.keys(parameters.fields).map((key) => `$${key}`) : undefined;
-    return refuse(context, path, { code: "unknown-parameter", ...unknownWord("parameter", reference, known) });
+    const known = maySearch(parameters)
+      ? [...Object.keys(parameters.fields), ...(context.variables?.keys() ?? [])].map((key) => `$${key}`)
+      : undefined;
+    const noun = context.variables?.size ? "parameter or variable" : "parameter";
+    return refuse(context, path, { code: "unknown-parameter", ...unknownWord(noun, reference, known) });
   }
   if (field.when && field.default === undefined) {
     return refuse(context, path, {

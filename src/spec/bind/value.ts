@@ -3,11 +3,12 @@ import { unknownWord } from "../../core/suggest.ts";
 import { isRecord } from "../../core/values.ts";
 import { lookUp } from "../../env/scene/names.ts";
 import type { NumberDomain, ValueType } from "../vocabulary/declaration.ts";
-import { bindVariant } from "./call.ts";
+import { bindVariant, declareCall } from "./call.ts";
 import { bindCondition, bindTerm } from "./clause.ts";
 import { type BindContext, INVALID, maySearch, refuse, wrongType } from "./context.ts";
 import { bindFields } from "./fields.ts";
 import { bindParameter, isReference } from "./parameter.ts";
+import { bindVariable } from "./variable.ts";
 
 type Of<Kind extends ValueType["kind"]> = Extract<ValueType, { kind: Kind }>;
 
@@ -78,15 +79,17 @@ function bindList(value: unknown, type: Of<"list">, path: Path, context: BindCon
   return items.includes(INVALID) ? INVALID : items;
 }
 
-function bindRecord(value: unknown, { fields, exactlyOne }: Of<"record">, path: Path, context: BindContext): unknown {
+function bindRecord(value: unknown, type: Of<"record">, path: Path, context: BindContext): unknown {
   if (!isRecord(value)) return wrongType(context, path, "a map", value);
+  const { fields, exactlyOne, declaration } = type;
   const { bound, isValid } = bindFields(value, fields, path, context);
   const [first, second] = (exactlyOne ?? []).filter((key) => bound[key] !== undefined);
   const message = `Give exactly one of: ${exactlyOne?.join(", ")}.`;
   if (second !== undefined) return refuse(context, [...path, second], { code: "conflicting-keys", at: "key", message });
   if (isValid && exactlyOne && first === undefined)
     return refuse(context, path, { code: "missing-key", at: "key", message });
-  return isValid ? bound : INVALID;
+  if (!isValid) return INVALID;
+  return declaration ? declareCall(declaration, value, bound, path, context) : bound;
 }
 
 /** Checks a written value against its type and gives what it stands for, or `INVALID`. */
@@ -97,8 +100,12 @@ export function bindValue(value: unknown, type: ValueType, path: Path, outer: Bi
       message: "This must be the same for every task, so it cannot be a parameter.",
     });
   }
-  const context = type.fixed ? { ...outer, parameters: undefined } : outer;
+  const follows = type.follows ?? (type.kind === "condition" || type.kind === "term" || outer.follows);
+  const isAsOuter = !type.fixed && follows === outer.follows;
+  const context = isAsOuter ? outer : { ...outer, follows, parameters: type.fixed ? undefined : outer.parameters };
   if (context.parameters && isReference(value) && type.kind !== "manifest") {
+    const variable = context.variables?.get(value.slice(1).split(".")[0]);
+    if (variable) return variable === INVALID ? INVALID : bindVariable(value, variable, type, path, context);
     return bindParameter(value, type, path, context, context.parameters);
   }
   switch (type.kind) {
@@ -107,7 +114,9 @@ export function bindValue(value: unknown, type: ValueType, path: Path, outer: Bi
     case "boolean":
       return typeof value === "boolean" ? value : wrongType(context, path, "true or false", value);
     case "text":
-      if (typeof value !== "string") return wrongType(context, path, "text", value);
+      if (type.orNumber && Number.isFinite(value)) return value;
+      if (typeof value !== "string")
+        return wrongType(context, path, type.orNumber ? "a name or a number" : "text", value);
       return type.nonEmpty && value.trim() === ""
         ? refuse(context, path, { code: "bad-type", message: "It cannot be blank." })
         : value;

@@ -17,14 +17,15 @@ import { controllerConfig } from "../vocabulary/action.ts";
 import { cameraPlacer, MOST_CAMERAS, requireFewPixels } from "../vocabulary/cameras.ts";
 import type { LiveCondition } from "../vocabulary/declaration.ts";
 import { buildCollisionRate, buildOwnMetric } from "../vocabulary/metrics.ts";
-import { buildSpl } from "../vocabulary/navigation.ts";
 import { buildStart } from "../vocabulary/start.ts";
+import type { Variable } from "../vocabulary/variables.ts";
+import { buildVariables, type LiveVariables } from "./live-variables.ts";
+import { type Phrase, speak } from "./sentence.ts";
 
 class SpecProtocol extends BenchmarkProtocol {
   readonly maxSteps: number;
   readonly supportedRobots: readonly string[];
   readonly defaultRobot: string;
-  override readonly instruction: string;
   override readonly terminateOnSuccess: boolean;
 
   readonly #stage: Stage;
@@ -34,12 +35,16 @@ class SpecProtocol extends BenchmarkProtocol {
   readonly #history: Required<Timed>;
   readonly #makeStart: (rng: Rng) => void;
 
-  constructor(spec: BoundSpec, stage: Stage) {
+  constructor(spec: BoundSpec, stage: Stage, variables: LiveVariables, sentence: readonly Phrase[] | undefined) {
     super();
     this.maxSteps = spec.max_steps;
     this.supportedRobots = spec.supported_robots;
     this.defaultRobot = spec.default_robot ?? stage.robots[0]?.name ?? "";
-    this.instruction = spec.instruction;
+    const speakNow = sentence && ((): string => speak(sentence, stage, variables.optionOf));
+    // Until there is an episode, the sentence has the variables' names in it.
+    Object.defineProperty(this, "instruction", {
+      get: () => (variables.isDrawn() && speakNow?.()) || spec.instruction,
+    });
     this.terminateOnSuccess = spec.terminate_on_success;
     this.#stage = stage;
     this.#success = spec.success?.build(stage);
@@ -48,7 +53,15 @@ class SpecProtocol extends BenchmarkProtocol {
     this.#terms = terms.map(({ value }) => value);
     this.#history = together([this.#success ?? {}, this.#failure ?? {}, ...terms]);
     const placeCameras = buildCameras(spec, stage);
-    this.#makeStart = blaming(["init_state"], () => buildStart(spec.init_state, stage, placeCameras));
+    function prepare(): void {
+      variables.drawFirst();
+      placeCameras();
+    }
+    const makeStart = blaming(["init_state"], () => buildStart(spec.init_state, stage, prepare));
+    this.#makeStart = (rng) => {
+      makeStart(rng);
+      variables.moveBodies();
+    };
   }
 
   override onEpisodeStart(_sim: SimEngine, rng: Rng): void {
@@ -79,7 +92,7 @@ export function blaming<T>(path: Path, build: () => T): T {
     return build();
   } catch (error) {
     throw error instanceof BenchwrightError
-      ? new BenchwrightError(error.code, error.message, { ...error.details, path })
+      ? new BenchwrightError(error.code, error.message, { path, ...error.details })
       : error;
   }
 }
@@ -129,8 +142,16 @@ function buildObservation(
   return terms;
 }
 
+/** What binding a spec finds beside its values. */
+export interface SpecFacts {
+  namedFrames: ReadonlyMap<string, Frame>;
+  variables: ReadonlyMap<string, Variable>;
+  /** The instruction, where it has variables. */
+  sentence?: readonly Phrase[];
+}
+
 /** The env owns the world's physics from here on. */
-export function createSpecEnv(spec: BoundSpec, world: World, namedFrames: ReadonlyMap<string, Frame>): SimulatedEnv {
+export function createSpecEnv(spec: BoundSpec, world: World, facts: SpecFacts): SimulatedEnv {
   const { physics, robots } = world;
   const substeps = substepsFor(physics, spec.control_hz);
   const controller = blaming(["action"], () =>
@@ -138,16 +159,19 @@ export function createSpecEnv(spec: BoundSpec, world: World, namedFrames: Readon
   );
   const stage = createStage(world, controller.channels.length, substeps);
   const { navigation } = spec;
+  const variables = buildVariables(facts.variables, spec.variables, stage);
   return new ProtocolEnv({
     stage,
     controller: delayed(controller, physics, spec.action_delay),
-    benchmark: new SpecProtocol(spec, stage),
+    benchmark: new SpecProtocol(spec, stage, variables, facts.sentence),
+    hooks: [variables],
+    hasOwnSentences: facts.sentence !== undefined,
     metrics: [
-      ...(navigation ? [blaming(["navigation"], () => buildSpl(navigation, stage))] : []),
+      ...(navigation ? [blaming(["navigation"], () => navigation.build(stage))] : []),
       ...(spec.collision ? [buildCollisionRate(spec.collision, stage)] : []),
       ...[...spec.metrics].map(([name, metric]) => buildOwnMetric(name, metric, stage)),
     ],
     // What is only observed is no clause of the benchmark.
-    observation: buildObservation(spec, { ...stage, clauses: [] }, namedFrames),
+    observation: buildObservation(spec, { ...stage, clauses: [] }, facts.namedFrames),
   });
 }

@@ -45,6 +45,7 @@ function shapeOf(type: ValueType, key: string, isFixed: boolean): Schema {
     case "boolean":
       return { type: "boolean" };
     case "text":
+      if (type.orNumber) return { anyOf: [{ type: "string", pattern: "\\S" }, { type: "number" }] };
       return {
         type: "string",
         pattern: type.nonEmpty ? "\\S" : undefined,

@@ -54,9 +54,13 @@ function whyApart(physics: Physics, a: Part, b: Part): string | undefined {
 export function checkTouches({ physics, clauses }: SimulatedEnv, report: Report): void {
   const check = new Checker(report);
   for (const { call, path, label } of clauses) {
-    const [first, second] = call ? partsOf(physics, call) : [];
-    const reason = second && whyApart(physics, ...separate(physics.index, first, second));
-    if (reason) check.warn("no-collision", path, `${label} never holds: ${reason}.`, { at: "key" });
+    const reasons = (call ? (call.variants ?? [call.args]) : []).map((args) => {
+      const [first, second] = partsOf(physics, { name: call?.name ?? "", args });
+      return second && whyApart(physics, ...separate(physics.index, first, second));
+    });
+    const reason = reasons.find(Boolean);
+    const when = reasons.every(Boolean) ? "" : " for some of what its variables can be";
+    if (reason) check.warn("no-collision", path, `${label} never holds${when}: ${reason}.`, { at: "key" });
   }
 }
 

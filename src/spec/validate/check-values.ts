@@ -3,7 +3,6 @@
 import type { Report } from "../../core/diagnostic.ts";
 import type { SimulatedEnv } from "../../env/env.ts";
 import type { BoundSpec } from "../grammar.ts";
-import { outsideRange } from "../vocabulary/randomize.ts";
 
 /** The share by which rounding to whole physics steps may change the control rate without a warning. */
 const RATE_TOLERANCE = 0.05;
@@ -13,11 +12,4 @@ export function checkControlRate({ controlPeriod, physics }: SimulatedEnv, spec:
   const actual = Number((1 / controlPeriod).toPrecision(4));
   const message = `This runs at ${actual} Hz, not ${spec.control_hz}: a control step is whole physics steps of ${physics.index.timestep} s. Change the rate, or the scene's timestep.`;
   report({ severity: "warning", code: "rounded-rate", path: ["control_hz"], message });
-}
-
-export function checkSetJoints({ physics }: SimulatedEnv, spec: BoundSpec, report: Report): void {
-  for (const [place, { set }] of spec.init_state.entries()) {
-    const problem = set && outsideRange(physics.index.joints[set.joint], set.value);
-    if (problem) report({ ...problem, path: ["init_state", place, "set", "value"] });
-  }
 }

@@ -10,7 +10,7 @@ import type { BoundSpec } from "../grammar.ts";
 import { blaming } from "../instantiate/spec-env.ts";
 import { bindSpec, buildSpecWorld, type PartlyBound, type WorldChoice, type WrittenSpec } from "../written-spec.ts";
 import { checkFrictions, checkTouches } from "./check-contacts.ts";
-import { checkControlRate, checkSetJoints } from "./check-values.ts";
+import { checkControlRate } from "./check-values.ts";
 import { narrowParameters } from "./narrow-parameters.ts";
 import { tryOtherStarts } from "./other-starts.ts";
 
@@ -68,7 +68,6 @@ function checkIn(world: World, spec: WrittenSpec, parameters: Parameters, report
     if (env) {
       checkTouches(env, report);
       checkFrictions(env, report);
-      checkSetJoints(env, bound as BoundSpec, report);
       if (spec.value.control_hz != null) checkControlRate(env, bound as BoundSpec, report);
     }
     blaming(["init_state"], () => env?.reset({ seed: 0 }));

@@ -6,6 +6,7 @@ import { hasPassableWorst, isLowerBetter, lacksSafetyWorst, worstOf } from "../.
 import type { BindContext, Parameters } from "../bind/context.ts";
 import { bindFields } from "../bind/fields.ts";
 import { bindValue } from "../bind/value.ts";
+import { readVariables } from "../bind/variable.ts";
 import { SPEC_FIELDS } from "../grammar.ts";
 import { EITHER_SIGN, type ValueType } from "../vocabulary/declaration.ts";
 import { driftOf } from "../vocabulary/metrics.ts";
@@ -22,8 +23,9 @@ function bindNumbers(spec: Record<string, unknown>, parameters: Parameters): Par
     needsScene(type) ? value : bindValue(value, type, ...rest);
   const { max_steps, failure, terminate_on_success, dense_reward, metrics } = SPEC_FIELDS;
   const fields = { max_steps, failure, terminate_on_success, dense_reward, metrics };
+  const variables = readVariables(spec.variables, parameters, bindValue);
   const written = Object.fromEntries(Object.keys(fields).map((key) => [key, spec[key]]));
-  return bindFields(written, fields, [], { report: () => {}, parameters, bind }).bound as PartlyBound;
+  return bindFields(written, fields, [], { report: () => {}, parameters, variables, bind }).bound as PartlyBound;
 }
 
 /** The signs of the changes that further steps can make to a metric. */
@@ -41,7 +43,7 @@ function driftsOf(spec: PartlyBound, name: string, isLower: boolean): readonly n
   return dense_reward.flatMap(({ name, args, signs = EITHER_SIGN }) => {
     // A penalty for failing is paid once, however soon.
     const isOnFailure = name === indicator.name && JSON.stringify(args.condition) === JSON.stringify(failure);
-    return isOnFailure && !isLower && signs[0] < 0 ? [] : signs;
+    return isOnFailure && !isLower && signs.every((sign) => sign < 0) ? [] : signs;
   });
 }
 

@@ -1,9 +1,10 @@
 import type { Report } from "../../core/diagnostic.ts";
+import { isRecord } from "../../core/values.ts";
 import type { FieldSpec } from "../../manifest/manifest.ts";
 import { isReference, MENTION } from "../bind/parameter.ts";
 
 function referencesIn(value: unknown): string[] {
-  if (isReference(value)) return [value.slice(1)];
+  if (isReference(value)) return [value.slice(1), value.slice(1).split(".")[0]];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(referencesIn) : [];
 }
 
@@ -22,8 +23,17 @@ export function checkParameterUses(
     report({ severity: "warning", code: "unused-parameter", path: ["env_config_schema", name], at: "key", message });
   }
 
+  const variables = isRecord(spec.variables) ? spec.variables : {};
+  for (const [name, written] of Object.entries(variables)) {
+    if (used.has(name) || (isRecord(written) && written.moves !== undefined)) continue;
+    const message = `Nothing uses $${name}.`;
+    report({ severity: "warning", code: "unused-variable", path: ["variables", name], at: "key", message });
+  }
+
   // An amount of money is no name.
-  const stranger = [...mentioned].find((name) => /^\p{L}/u.test(name) && !Object.hasOwn(fields, name));
+  const stranger = [...mentioned].find(
+    (name) => /^\p{L}/u.test(name) && !Object.hasOwn(fields, name) && !Object.hasOwn(variables, name),
+  );
   if (stranger === undefined) return;
   const message = `$${stranger} is no parameter, so the policy is told it as it is written.`;
   report({ severity: "warning", code: "unknown-parameter", path: ["instruction"], message });

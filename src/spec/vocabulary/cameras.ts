@@ -8,7 +8,7 @@ import type { Physics } from "../../physics/physics.ts";
 import { findId } from "../../physics/scene-index.ts";
 import { LONGEST_SIDE } from "../../render/picture.ts";
 import { type Bound, declarer } from "./declaration.ts";
-import { choice, name, number, optional, record, text, vector, withDefault } from "./value-type.ts";
+import { choice, name, number, optional, record, steadyFields, text, vector, withDefault } from "./value-type.ts";
 
 export const MOST_CAMERAS = 64;
 const MOST_PICTURES = 16;
@@ -70,7 +70,7 @@ const SIDE = { min: 1, max: LONGEST_SIDE, integer: true };
 export const CAMERA_TERM = declarer<LazyTerm>()({
   name: "camera",
   desc: "What a camera sees, with rows from the top. It is drawn only when the policy reads it.",
-  args: {
+  args: steadyFields({
     camera: name("camera", "One of `cameras`, of the scene or of the robot."),
     width: withDefault(128, number("pixels", "The picture's width.", SIDE)),
     height: withDefault(128, number("pixels", "The picture's height.", SIDE)),
@@ -79,7 +79,7 @@ export const CAMERA_TERM = declarer<LazyTerm>()({
       choice(["rgb", "depth", "segmentation"], "Colours, metres along the view axis, or the body at each pixel."),
     ),
     name: optional(text("The term's key in the observation. By default, its type.")),
-  },
+  }),
   build: ({ name = "camera", ...request }, { cameras }) => cameras.term(name, request),
 });
 

@@ -25,13 +25,15 @@ export interface ListRules {
 export type ValueShape =
   | ({ kind: "number"; unit: string } & NumberDomain)
   | { kind: "boolean" }
-  | { kind: "text"; nonEmpty?: boolean }
+  | { kind: "text"; nonEmpty?: boolean; orNumber?: boolean }
   | { kind: "choice"; values: readonly (string | number)[] }
-  | { kind: "name"; of: NameKind }
+  /** With `takesRotation`, only the orientation of a frame is read, so a variable that is a rotation will do. */
+  | { kind: "name"; of: NameKind; takesRotation?: boolean }
   | ({ kind: "list"; of: ValueType } & ListRules)
   /** `list` where a list is written, otherwise `single`. */
   | { kind: "either"; single: ValueType; list: ValueType }
-  | { kind: "record"; fields: Fields; exactlyOne?: readonly string[] }
+  /** With `declaration`, whose arguments the fields are, it is bound to a call. */
+  | { kind: "record"; fields: Fields; exactlyOne?: readonly string[]; declaration?: Declaration }
   /** Keys of the author's choice. */
   | { kind: "map"; of: ValueType }
   /** A map whose `type` names one of `options`; its other keys are that one's arguments. */
@@ -49,6 +51,8 @@ export type ValueType<T = unknown> = ValueShape & {
   optional?: boolean;
   /** It cannot be a `$parameter`. */
   fixed?: boolean;
+  /** Whether variables may stand in it. Left out, it is as around it; they always may in a condition or a term. */
+  follows?: boolean;
   /** Never set: it carries `T`. */
   bound?: [T];
 };
@@ -88,7 +92,13 @@ export interface Call<Built> {
   path: Path;
   /** Such as `joint_above(drawer_slide, 0.15)`. */
   label: string;
+  /** A variable stands at its first candidate here. */
   args: Readonly<Record<string, unknown>>;
+  /** Where arguments hold variables: what they are at each end of what can be drawn, and what reads them as they are now. */
+  varying?: {
+    variants: readonly Readonly<Record<string, unknown>>[];
+    reader(stage: Stage): () => Readonly<Record<string, unknown>>;
+  };
   signs?: readonly number[];
   build(stage: Stage): Built;
 }

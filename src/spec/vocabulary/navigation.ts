@@ -5,8 +5,8 @@ import { cos, sin } from "../../math/portable.ts";
 import { convexHull, type Point, type Polygon, shortestPath } from "../../math/shortest-path.ts";
 import { add, dot, planarDistance, type Vec3, vec3At } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
-import type { Bound } from "./declaration.ts";
-import { name, names, number, optional, record, withDefault } from "./value-type.ts";
+import { type Bound, declarer } from "./declaration.ts";
+import { declared, name, names, number, optional, withDefault } from "./value-type.ts";
 
 const FIELDS = {
   body: withDefault("base", name("frame", "What travels.")),
@@ -22,7 +22,14 @@ const FIELDS = {
   ),
 };
 
-export const NAVIGATION = record(FIELDS, "Adds the metric `spl`: success weighted by path length, seen from above.");
+export const NAVIGATION = declared(
+  declarer<EpisodeMetric>()({
+    name: "navigation",
+    desc: "Adds the metric `spl`: success weighted by path length, seen from above.",
+    args: FIELDS,
+    build: buildSpl,
+  }),
+);
 
 /** The engine's `mjtGeom` values. */
 const SPHERE = 2;
@@ -63,7 +70,7 @@ function footprint({ data, model }: Physics, geom: number, clearance: number): P
 }
 
 /** Success × shortest / max(travelled, shortest), after Anderson et al. (2018). */
-export function buildSpl(
+function buildSpl(
   { body, goal, goal_radius, obstacles = [], clearance }: Bound<typeof FIELDS>,
   { physics }: Stage,
 ): EpisodeMetric {

@@ -13,13 +13,13 @@ import type { SceneIndex } from "../../physics/scene-index.ts";
 import { body } from "./arguments.ts";
 import { CAMERA_TERM } from "./cameras.ts";
 import { type Bound, type Declaration, declarer, type Fields } from "./declaration.ts";
-import { condition, either, flag, list, name, names, number, optional, text } from "./value-type.ts";
+import { condition, either, flag, list, name, names, number, optional, steady, text } from "./value-type.ts";
 
 type Reader = Omit<ObservationTerm, "name">;
 
 const factor = number("", "Multiplies the term, or each of its elements in turn.");
 const common = {
-  name: optional(text("The term's key in the observation. By default, its type.")),
+  name: steady(optional(text("The term's key in the observation. By default, its type."))),
   scale: optional(either(factor, list(factor, factor.desc))),
 };
 

@@ -1,35 +1,37 @@
 import { BenchwrightError } from "../../core/error.ts";
-import { adoptKeyframe, placeJoint } from "../../env/scene/placement.ts";
+import { adoptKeyframe } from "../../env/scene/placement.ts";
 import type { Stage } from "../../env/stage.ts";
 import type { Rng } from "../../math/rng.ts";
 import { planarDistance, type Vec3, vec3At } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
-import type { Bound } from "./declaration.ts";
+import { type Bound, type Call, declarer } from "./declaration.ts";
 import { LOOK_DRAWS } from "./looks.ts";
 import { DISTRIBUTIONS, type StartStep } from "./randomize.ts";
-import { name, number, optional, record, variant } from "./value-type.ts";
+import { SET } from "./set.ts";
+import { declared, name, number, optional, variant } from "./value-type.ts";
 
 const STEP_FIELDS = {
   keyframe: optional(name("pose", "Adopts a keyframe. An added robot's moves only that robot; the scene's, all else.")),
-  set: optional(
-    record({ joint: name("joint", "The joint."), value: number("m or rad", "Its position.") }, "Sets one joint."),
-  ),
+  set: optional(declared(SET)),
   randomize: optional(variant([...DISTRIBUTIONS, ...LOOK_DRAWS], "Draws one thing from the episode's seed.")),
   settle: optional(number("s", "Simulates for this long with the controls held.", { min: 0, max: 60 })),
 };
 
-export const START_STEP = record(STEP_FIELDS, "One step of making a start.", Object.keys(STEP_FIELDS));
+export const START_STEP = declared(
+  declarer<StartStep>()({ name: "start", desc: "One step of making a start.", args: STEP_FIELDS, build: buildStep }),
+  Object.keys(STEP_FIELDS),
+);
 
 const MOST_DRAWS = 2000;
 
 function buildStep({ keyframe, set, randomize, settle = 0 }: Bound<typeof STEP_FIELDS>, stage: Stage): StartStep {
   const { physics, robots } = stage;
-  if (randomize) return randomize.build(stage);
+  const change = randomize ?? set;
+  if (change) return change.build(stage);
   return {
     apply() {
       if (keyframe === "home") for (const robot of robots) robot.goHome();
       else if (keyframe !== undefined) adoptKeyframe(physics, keyframe);
-      else if (set) placeJoint(physics, set.joint, set.value);
       else physics.step(Math.round(settle / physics.index.timestep));
     },
   };
@@ -48,17 +50,24 @@ function isCrowded(physics: Physics, newest: Placed, earlier: readonly Placed[])
 }
 
 /** Gives the function that makes a start from a freshly reset simulation. `prepare` goes before the first step. */
-export function buildStart(
-  written: readonly Bound<typeof STEP_FIELDS>[],
-  stage: Stage,
-  prepare: () => void,
-): (rng: Rng) => void {
+export function buildStart(written: readonly Call<StartStep>[], stage: Stage, prepare: () => void): (rng: Rng) => void {
   const { physics, robots } = stage;
-  const steps = written.map((step, place) => {
-    const built = buildStep(step, stage);
-    if (step.randomize && built.draw) {
-      const path = ["init_state", place, "randomize"];
-      stage.clauses.push({ kind: "range", role: "start", path, label: step.randomize.label, ...built.draw });
+  const steps = written.map((step) => {
+    const built = step.build(stage);
+    const { randomize } = step.args as Bound<typeof STEP_FIELDS>;
+    if (randomize && built.draw) {
+      const { path, label } = randomize;
+      const { drawn, friction } = built.draw;
+      stage.clauses.push({
+        kind: "range",
+        role: "start",
+        path,
+        label,
+        friction,
+        // Where it follows a variable, each episode has its own `draw`.
+        shapes: () => built.draw?.shapes() ?? [],
+        drawn: drawn && (() => built.draw?.drawn?.() ?? []),
+      });
     }
     return built;
   });

@@ -31,6 +31,20 @@ export function fixed<T>(type: ValueType<T>): ValueType<T> {
   return { ...type, fixed: true };
 }
 
+/** For what cannot change from one episode to the next: a variable is refused there. */
+export function steady<T>(type: ValueType<T>): ValueType<T> {
+  return { ...type, follows: false };
+}
+
+export function steadyFields<F extends Fields>(fields: F): F {
+  return Object.fromEntries(Object.entries(fields).map(([key, type]) => [key, steady(type)])) as unknown as F;
+}
+
+/** For calls that are built on the stage, and so can follow variables. */
+export function live<T>(type: ValueType<T>): ValueType<T> {
+  return { ...type, follows: true };
+}
+
 export function number(unit: string, desc: string, domain: NumberDomain = {}): ValueType<number> {
   return { kind: "number", unit, desc, ...domain };
 }
@@ -69,6 +83,14 @@ export function either<A, B>(single: ValueType<A>, list: ValueType<B>): ValueTyp
 
 export function record<F extends Fields>(fields: F, desc: string, exactlyOne?: readonly string[]): ValueType<Bound<F>> {
   return { kind: "record", fields, desc, exactlyOne };
+}
+
+/** A map of one declaration's arguments. */
+export function declared<Built, F extends Fields>(
+  declaration: Declaration<Built, F>,
+  exactlyOne?: readonly string[],
+): ValueType<Call<Built>> {
+  return { kind: "record", fields: declaration.args, desc: declaration.desc, exactlyOne, declaration };
 }
 
 export function map<T>(of: ValueType<T>, desc: string): ValueType<Map<string, T>> {

@@ -2,7 +2,7 @@
 
 import { together } from "../../../env/hooks.ts";
 import { declareCondition, type LiveCondition } from "../declaration.ts";
-import { condition, list, number } from "../value-type.ts";
+import { condition, list, number, steady } from "../value-type.ts";
 
 const member = condition("A condition.");
 
@@ -56,7 +56,7 @@ export const not = declareCondition({
 export const hold = declareCondition({
   name: "hold",
   desc: "The condition written beside `steps` has held after each of the last `steps` control steps.",
-  args: { steps: number("steps", "How many steps in a row.", { min: 1, integer: true }), condition: member },
+  args: { steps: steady(number("steps", "How many steps in a row.", { min: 1, integer: true })), condition: member },
   build({ steps, condition }, stage) {
     const inner = condition.build(stage);
     const streak = stage.physics.allocateMemory(1);
