@@ -133,7 +133,7 @@ test("runs, explains, compares, exports and reopens practice episodes", async ({
 
   await test.step("a recording can also be picked", async () => {
     const chooser = page.waitForEvent("filechooser");
-    await page.getByRole("button", { name: "Open a recording" }).click();
+    await page.getByRole("button", { name: "Open results or recordings" }).click();
     const buffer = readFileSync(join(folder, "timid.bwr"));
     await (await chooser).setFiles({ name: "picked.bwr", mimeType: "application/zip", buffer });
     await expect(viewport(page)).toContainText("picked.bwr: timid.ts, episode 0");

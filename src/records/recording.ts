@@ -9,12 +9,13 @@ import { decodeText, encodeText } from "../files/file-source.ts";
 import { sum } from "../math/portable.ts";
 import type { ClauseColumn, EpisodeTrace } from "../runs/episode-job.ts";
 import type { PracticeResult } from "../runs/practice-result.ts";
-import { decodeResult, resultSchema } from "./result.ts";
+import { type HandResult, isByHand } from "./by-hand.ts";
+import { decodeResult, requireFigures, resultSchema } from "./result.ts";
 import { conform, parseStored, unreadable } from "./stored-json.ts";
 
 export interface Recording {
   bundle: BenchmarkBundle;
-  result: PracticeResult;
+  result: PracticeResult | HandResult;
   /** One for each of the result's episodes, with its states. */
   traces: EpisodeTrace[];
 }
@@ -105,7 +106,7 @@ export function decodeRecording(bytes: Uint8Array, file: string): Recording {
   }
 
   const index = conform(indexSchema, parseStored(decodeText(entry(INDEX)), file, "recording"), file, "recording");
-  const result = index.result as unknown as PracticeResult;
+  const result = index.result as unknown as Recording["result"];
   const files = new Map(index.bundle.paths.map((path, position) => [path, entry(`files/${position}`)]));
   if (digestFiles(files) !== index.bundle.files_digest) throw damaged("the benchmark's files in it have changed");
   const columnsOf = new Map(index.columns as [string, ClauseColumn[]][]);
@@ -126,5 +127,14 @@ export function decodeRecording(bytes: Uint8Array, file: string): Recording {
 
 /** The result in a file that is either a result or a recording. */
 export function resultIn(bytes: Uint8Array, file: string): PracticeResult {
-  return isZip(bytes) ? decodeRecording(bytes, file).result : decodeResult(bytes, file);
+  const { result } = isZip(bytes) ? decodeRecording(bytes, file) : { result: decodeResult(bytes, file) };
+  if (!isByHand(result)) return result;
+  throw new BenchwrightError("bad-result", `${file} holds demonstrations that were driven by hand. They are no score.`);
+}
+
+/** A result or a recording, with all that showing it needs. */
+export function decodeRun(bytes: Uint8Array, file: string): Partial<Recording> & Pick<Recording, "result"> {
+  const run = isZip(bytes) ? decodeRecording(bytes, file) : { result: resultIn(bytes, file) };
+  if (!isByHand(run.result)) requireFigures(run.result, file);
+  return run;
 }

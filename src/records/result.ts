@@ -35,6 +35,28 @@ export const resultSchema = z.looseObject({
     .min(1),
 });
 
+const rates = {
+  benchmark: z.string(),
+  n_episodes: count,
+  n_success: count,
+  success_rate: z.number(),
+  success_rate_ci: z.tuple([z.number(), z.number()]),
+};
+
+const figuresSchema = z.looseObject({
+  ...rates,
+  n_faults: count,
+  avg_reward: z.number().nullable(),
+  avg_steps: z.number(),
+  metrics: z.record(z.string(), z.number()),
+  benchmarks: z.array(z.looseObject(rates)).optional(),
+});
+
+/** For a reader that shows the figures over the episodes as the file states them. */
+export function requireFigures(result: PracticeResult, file: string): void {
+  conform(figuresSchema, result, file, "result");
+}
+
 export function decodeResult(bytes: Uint8Array, file: string): PracticeResult {
   const value = parseStored(decodeText(bytes), file, "result");
   if (isRecord(value) && value.status === "error")

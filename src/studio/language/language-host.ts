@@ -9,6 +9,7 @@ import type { BenchmarkBundle } from "../../env/benchmark.ts";
 import { decodeText, type FileMap, memorySource } from "../../files/file-source.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
+import { recordByHand } from "../../records/record-by-hand.ts";
 import { type RunSetup, selectRun, setUpRun } from "../../runs/run-setup.ts";
 import { BddlDocument } from "../../suites/libero/bddl/document.ts";
 import { isBddl } from "../../suites/libero/names.ts";
@@ -28,6 +29,7 @@ export interface LanguageApi extends LanguageService {
   /** The bundle as a recording holds it. */
   wholeBundle(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<BenchmarkBundle>;
   inspectOfficial: typeof inspectOfficial;
+  recordByHand: typeof recordByHand;
 }
 
 function linesOf(files: FileMap, path: string, clauses: Path[]): (number | undefined)[] {
@@ -66,6 +68,7 @@ export class LanguageHost {
     },
     wholeBundle: async (bundle, envConfig) => (await (await openBundle(bundle)).wholeBundle?.(envConfig)) ?? bundle,
     inspectOfficial,
+    recordByHand,
   };
 
   async call(

@@ -1,12 +1,14 @@
-import { CirclePlay } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { CirclePlay, X } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
 import { formatQuantity } from "../../core/format-quantity.ts";
+import { type CauseGroup, groupByCause } from "../../runs/cause/group.ts";
 import type { PracticeEpisode } from "../../runs/practice-result.ts";
 import { succeeded } from "../../scoring/aggregate.ts";
 import { usePlayer } from "../preview/player-store.ts";
-import { Button } from "../ui/Button.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { Checkbox } from "../ui/inputs.tsx";
-import { type Run, replayEpisode } from "./practice-store.ts";
+import { attempt } from "../ui/toasts.ts";
+import { Causes } from "./Causes.tsx";
 
 const PAGE = 50;
 
@@ -20,7 +22,7 @@ function OutcomeLabel({ episode }: { episode: PracticeEpisode | undefined }): Re
       </span>
     );
   return (
-    <span className={success ? "good" : failure ? "bad" : "warn"}>
+    <span className={success ? "good" : failure ? "bad" : "warn"} title={episode.cause?.summary}>
       {success ? "success" : failure ? "failure" : "no success"}
     </span>
   );
@@ -30,15 +32,29 @@ function startOf({ benchmark, seed }: PracticeEpisode): string {
   return `${seed} ${benchmark}`;
 }
 
-/** A run's episodes, each of which a click replays. With a `baseline`, its outcome on the same start stands beside. */
-export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): ReactNode {
+interface EpisodeTableProps {
+  episodes: readonly PracticeEpisode[];
+  /** Its outcome on the same start stands beside each. */
+  baseline?: readonly PracticeEpisode[];
+  /** A click on a row. `index` is its place among `episodes`. */
+  onWatch?(index: number): Promise<void>;
+  onRemove?(episode: PracticeEpisode): Promise<void>;
+}
+
+/** A run's episodes, under the causes of those that failed. */
+export function EpisodeTable({ episodes, baseline, onWatch, onRemove }: EpisodeTableProps): ReactNode {
   const [shown, setShown] = useState(PAGE);
   const [onlyFailed, setOnlyFailed] = useState(false);
+  const [chosen, setChosen] = useState<CauseGroup<PracticeEpisode>>();
+  const groups = useMemo(() => groupByCause(episodes), [episodes]);
+  const cause = groups.find(({ key, benchmark }) => key === chosen?.key && benchmark === chosen.benchmark);
   const replayed = usePlayer((state) => state.replay?.episode.outcome);
-  const partners = new Map(baseline?.result.episodes.map((episode) => [startOf(episode), episode]));
-  const rows = [...run.result.episodes.entries()].filter(([, episode]) => !(onlyFailed && succeeded(episode)));
+  const partners = new Map(baseline?.map((episode) => [startOf(episode), episode]));
+  const listed = new Set(cause?.episodes ?? episodes);
+  const rows = [...episodes.entries()].filter(([, each]) => listed.has(each) && !(onlyFailed && succeeded(each)));
   return (
     <>
+      <Causes groups={groups} chosen={cause} onChoose={setChosen} />
       <table className="table practice-episodes" aria-label="Episodes">
         <thead>
           <tr>
@@ -55,15 +71,16 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
         </thead>
         <tbody>
           {rows.slice(0, shown).map(([index, episode]) => (
-            <tr key={index} className="choice" aria-current={episode === replayed}>
+            <tr key={index} className={onWatch && "choice"} aria-current={episode === replayed}>
               <td>
                 <button
                   type="button"
-                  className="row"
+                  className="row practice-watch"
                   aria-label={`Replay ${episode.benchmark ?? "episode"} ${episode.episode}`}
-                  onClick={() => replayEpisode(run, index)}
+                  disabled={!onWatch}
+                  onClick={() => attempt(() => onWatch?.(index))}
                 >
-                  <CirclePlay />
+                  {onWatch && <CirclePlay />}
                   {episode.benchmark} {episode.episode}
                 </button>
               </td>
@@ -80,6 +97,14 @@ export function EpisodeTable({ run, baseline }: { run: Run; baseline?: Run }): R
               <td className="number">{formatQuantity(episode.cumulative_reward)}</td>
               <td className="number mono muted" title="The start of its state_hash">
                 {episode.state_hash.slice(0, 8)}
+                {onRemove && (
+                  <IconButton
+                    icon={X}
+                    label={`Remove demonstration ${episode.episode}`}
+                    // The next row moves under the pointer, and a double click must not take it too.
+                    onClick={({ detail }) => detail < 2 && attempt(() => onRemove(episode))}
+                  />
+                )}
               </td>
             </tr>
           ))}

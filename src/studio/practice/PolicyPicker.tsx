@@ -1,25 +1,22 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { usePlayer } from "../preview/player-store.ts";
 import { Field, Input, Select } from "../ui/inputs.tsx";
 import { useWorkspace } from "../workspace/workspace-store.ts";
-import { choosePolicy, isPolicyFile, usePolicy, watchPolicyFiles } from "./policy-store.ts";
+import { choosePolicy, isPolicyFile, SERVER, usePolicy, watchPolicyFiles } from "./policy-store.ts";
 
 const BUILT_IN = ["reference", "zero", "random", "planner"];
-const SERVER = "ws://";
 
 /** Chooses the policy of both the viewport and the next run. */
 export function PolicyPicker(): ReactNode {
   const name = usePolicy((state) => state.name);
   const lacksReference = usePlayer((state) => state.lacksReference);
   const files = useWorkspace(useShallow((state) => [...state.files.keys()].filter(isPolicyFile).sort()));
-  const [isServer, setIsServer] = useState(false);
+  const address = usePolicy((state) => state.address);
   useEffect(watchPolicyFiles, []);
 
   function choose(choice: string): void {
-    setIsServer(choice === SERVER);
-    // No address is called until the user has given one.
-    choosePolicy(choice === SERVER ? "zero" : choice);
+    choosePolicy(choice);
     usePlayer.setState({ driving: false });
   }
 
@@ -27,7 +24,7 @@ export function PolicyPicker(): ReactNode {
     <>
       <Field label="Policy">
         <Select
-          value={isServer ? SERVER : name === "reference" && lacksReference ? "zero" : name}
+          value={name === "reference" && lacksReference ? "zero" : name}
           onChange={(event) => choose(event.target.value)}
         >
           <optgroup label="Built in">
@@ -49,17 +46,19 @@ export function PolicyPicker(): ReactNode {
           </optgroup>
         </Select>
       </Field>
-      {isServer && (
+      {name === SERVER && (
         <Field label="Address">
           <Input
             required
             pattern="\s*wss?://.+"
             placeholder="ws://localhost:8000"
-            onBlur={({ target }) => target.validity.valid && choosePolicy(target.value.trim())}
+            value={address}
+            onChange={({ target }) => usePolicy.setState({ address: target.value })}
+            onBlur={() => choosePolicy(SERVER)}
             onKeyDown={(event) => {
               if (event.key !== "Enter") return;
               event.preventDefault();
-              if (event.currentTarget.reportValidity()) choosePolicy(event.currentTarget.value.trim());
+              if (event.currentTarget.reportValidity()) choosePolicy(SERVER);
             }}
           />
         </Field>

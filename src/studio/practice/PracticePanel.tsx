@@ -1,10 +1,13 @@
-import type { ReactNode } from "react";
+import { Square } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
 import { type Command, useCommands } from "../commands/commands.ts";
+import { Button } from "../ui/Button.tsx";
 import { Notice, Progress } from "../ui/feedback.tsx";
 import { usePolicy } from "./policy-store.ts";
 import { startRun, usePractice } from "./practice-store.ts";
 import { RunForm } from "./RunForm.tsx";
 import { RunView } from "./RunView.tsx";
+import { useRuns, watchRuns } from "./runs-store.ts";
 import "./practice.css";
 
 const COMMANDS: Command[] = [
@@ -15,13 +18,16 @@ const COMMANDS: Command[] = [
 function RunProgress(): ReactNode {
   const active = usePractice((state) => state.active);
   if (!active) return null;
-  const { finished, total, successes } = active;
+  const { finished, total, successes, cancel } = active;
   return (
     <div className="row practice-progress">
       <Progress label="Practice episodes" done={finished} total={total} />
       <span className="muted">
         {finished} of {total} done, {successes} succeeded
       </span>
+      <Button icon={Square} onClick={cancel}>
+        Cancel
+      </Button>
     </div>
   );
 }
@@ -38,10 +44,11 @@ function PolicyOutput(): ReactNode {
 }
 
 export default function PracticePanel(): ReactNode {
-  const run = usePractice(({ runs, selected }) => runs.find(({ id }) => id === selected));
+  const run = useRuns((state) => state.shown);
   const runProblem = usePractice((state) => state.problem);
   const problem = usePolicy((state) => state.problem) ?? runProblem;
   useCommands(COMMANDS);
+  useEffect(watchRuns, []);
   return (
     <div className="practice stack">
       <RunForm />

@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo } from "react";
 import { messageOf } from "../../core/error.ts";
 import { formatQuantity } from "../../core/format-quantity.ts";
+import type { PracticeResult } from "../../runs/practice-result.ts";
 import { type Comparison, compareResults } from "../../scoring/compare.ts";
 import { span } from "../../scoring/intervals.ts";
 import { Notice } from "../ui/feedback.tsx";
 import { percent } from "./format.ts";
-import { type Run, titleOf } from "./practice-store.ts";
 
 function signed(value: number): string {
   return (value > 0 ? "+" : "") + formatQuantity(value);
@@ -15,16 +15,24 @@ function points(share: number): string {
   return signed(100 * share);
 }
 
-function tryComparing(a: Run, b: Run): Comparison | string {
+function tryComparing(a: PracticeResult, b: PracticeResult): Comparison | string {
   try {
-    return compareResults(a.result, b.result);
+    return compareResults(a, b);
   } catch (error) {
     return messageOf(error);
   }
 }
 
 /** Two runs, paired by their starts. Each difference is B less A. */
-export function RunComparison({ a, b }: { a: Run; b: Run }): ReactNode {
+export function RunComparison({
+  a,
+  b,
+  titles,
+}: {
+  a: PracticeResult;
+  b: PracticeResult;
+  titles: [string, string];
+}): ReactNode {
   const comparison = useMemo(() => tryComparing(a, b), [a, b]);
   if (typeof comparison === "string") return <Notice tone="warn">{comparison}</Notice>;
   const { n_pairs, success, reward, benchmarks = [], warnings } = comparison;
@@ -34,8 +42,8 @@ export function RunComparison({ a, b }: { a: Run; b: Run }): ReactNode {
         <thead>
           <tr>
             <th>Practice, {n_pairs} paired starts</th>
-            <th className="number">A, {titleOf(a)}</th>
-            <th className="number">B, {titleOf(b)}</th>
+            <th className="number">A, {titles[0]}</th>
+            <th className="number">B, {titles[1]}</th>
             <th className="number">B − A</th>
             <th className="number">95% interval</th>
           </tr>

@@ -1,5 +1,5 @@
-import { FolderOpen, Play, Square } from "lucide-react";
-import type { ReactNode } from "react";
+import { FolderOpen, Play } from "lucide-react";
+import type { MouseEvent, ReactNode } from "react";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Field, Input, Select } from "../ui/inputs.tsx";
@@ -7,19 +7,25 @@ import { attempt } from "../ui/toasts.ts";
 import { pickFiles } from "../workspace/dropped-files.ts";
 import { PolicyPicker } from "./PolicyPicker.tsx";
 import { CORES, MOST_EPISODES, type RunOptions, startRun, usePractice } from "./practice-store.ts";
-import { openRecording, RECORDING_EXTENSION } from "./run-files.ts";
+import { openRunFiles, RECORDING_EXTENSION } from "./run-files.ts";
 
 function setOption(option: keyof RunOptions, value: number): void {
   usePractice.setState(({ options }) => ({ options: { ...options, [option]: value } }));
 }
 
-async function pickRecordings(): Promise<void> {
-  for (const [, file] of await pickFiles({ accept: RECORDING_EXTENSION })) await attempt(() => openRecording(file));
+/** A short run can be over before the second half of a double click. */
+function ignoreRepeat(event: MouseEvent): void {
+  if (event.detail > 1) event.preventDefault();
+}
+
+async function pickRuns(): Promise<void> {
+  const picked = await pickFiles({ accept: `${RECORDING_EXTENSION},.json` });
+  await attempt(() => openRunFiles(picked.map(([, file]) => file)));
 }
 
 export function RunForm(): ReactNode {
   const options = usePractice((state) => state.options);
-  const cancel = usePractice((state) => state.active?.cancel);
+  const isRunning = usePractice((state) => state.active !== undefined);
   const hasBenchmark = usePreview((state) => state.benchmark !== undefined);
   return (
     <form
@@ -56,17 +62,11 @@ export function RunForm(): ReactNode {
           ))}
         </Select>
       </Field>
-      {cancel ? (
-        <Button key="cancel" icon={Square} onClick={cancel}>
-          Cancel
-        </Button>
-      ) : (
-        <Button key="run" type="submit" variant="primary" icon={Play} disabled={!hasBenchmark}>
-          Run
-        </Button>
-      )}
+      <Button type="submit" variant="primary" icon={Play} disabled={!hasBenchmark || isRunning} onClick={ignoreRepeat}>
+        Run
+      </Button>
       <span className="grow" />
-      <IconButton icon={FolderOpen} label="Open a recording" onClick={pickRecordings} />
+      <IconButton icon={FolderOpen} label="Open results or recordings" onClick={pickRuns} />
     </form>
   );
 }

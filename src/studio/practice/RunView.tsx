@@ -1,26 +1,29 @@
-import { Download } from "lucide-react";
-import type { ReactNode } from "react";
+import { Download, FileText, Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { counted } from "../../core/counted.ts";
 import { runDigest } from "../../env/renderer-facts.ts";
+import { isByHand } from "../../records/by-hand.ts";
 import { usePreview } from "../preview/preview-store.ts";
-import { Button } from "../ui/Button.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { Badge, Notice } from "../ui/feedback.tsx";
 import { Select } from "../ui/inputs.tsx";
 import { attempt } from "../ui/toasts.ts";
+import { removeDemonstration } from "./demonstrations.ts";
 import { EpisodeTable } from "./EpisodeTable.tsx";
-import { type Run, titleOf, usePractice } from "./practice-store.ts";
 import { RunComparison } from "./RunComparison.tsx";
+import { DeleteDialog, filesOf, RenameDialog, TextDialog } from "./RunDialogs.tsx";
 import { RunSummary } from "./RunSummary.tsx";
-import { exportRun } from "./run-files.ts";
+import { type Run, type RunEntry, titleOf } from "./run.ts";
+import { exportRun, formatsOf } from "./run-files.ts";
+import { replayEpisode, showRun, useRuns } from "./runs-store.ts";
 
-const EXPORTS = [
-  ["json", "JSON"],
-  ["csv", "CSV"],
-  ["recording", "Recording"],
-] as const;
+const FORMAT_TITLES = { json: "JSON", csv: "CSV", recording: "Recording" };
+const DIALOGS = { rename: RenameDialog, delete: DeleteDialog, text: TextDialog };
 
-function optionsOf(runs: readonly Run[]): ReactNode {
-  return runs.map((run) => (
-    <option key={run.id} value={run.id}>
-      {titleOf(run)}
+function optionsOf(entries: readonly RunEntry[]): ReactNode {
+  return entries.map((entry) => (
+    <option key={entry.id} value={entry.id}>
+      {titleOf(entry)}
     </option>
   ));
 }
@@ -35,50 +38,94 @@ function Provenance({ run: { result } }: { run: Run }): ReactNode {
   return <p className="warn">This run is of {subject}, not of what the editor now holds.</p>;
 }
 
+function RunBar({ run, baseline }: { run: Run; baseline?: Run }): ReactNode {
+  const entries = useRuns((state) => state.entries);
+  // It keeps the run that it was opened on, whichever is shown meanwhile.
+  const [dialog, setDialog] = useState<{ name: keyof typeof DIALOGS; run: Run }>();
+  const OpenDialog = dialog && DIALOGS[dialog.name];
+  const rivals = run.isByHand ? [] : entries.filter((entry) => entry.id !== run.id && !entry.isByHand);
+  return (
+    <div className="row practice-run">
+      <Select aria-label="Shown run" value={run.id} onChange={({ target }) => attempt(() => showRun(target.value))}>
+        {optionsOf(entries)}
+      </Select>
+      <span className="practice-buttons">
+        <IconButton icon={Pencil} label="Name the run" onClick={() => setDialog({ name: "rename", run })} />
+        {filesOf(run).length > 0 && (
+          <IconButton icon={FileText} label="Show what it ran" onClick={() => setDialog({ name: "text", run })} />
+        )}
+        <IconButton icon={Trash2} label="Delete the run" onClick={() => setDialog({ name: "delete", run })} />
+      </span>
+      {rivals.length > 0 && (
+        <Select
+          aria-label="Compare with"
+          value={baseline?.id ?? ""}
+          onChange={({ target }) => attempt(() => showRun(run.id, target.value || undefined))}
+        >
+          <option value="">Compare with…</option>
+          {optionsOf(rivals)}
+        </Select>
+      )}
+      <span className="practice-buttons practice-exports">
+        <Download className="muted" />
+        {formatsOf(run).map((format) => (
+          <Button
+            key={format}
+            variant="quiet"
+            aria-label={`Export ${FORMAT_TITLES[format]}`}
+            onClick={() => attempt(() => exportRun(run, format))}
+          >
+            {FORMAT_TITLES[format]}
+          </Button>
+        ))}
+      </span>
+      {OpenDialog && <OpenDialog run={dialog.run} onClose={() => setDialog(undefined)} />}
+    </div>
+  );
+}
+
+function Figures({ run, baseline }: { run: Run; baseline?: Run }): ReactNode {
+  const { result } = run;
+  if (isByHand(result))
+    return (
+      <section className="row" aria-label="Demonstrations">
+        <strong>{counted(result.episodes.length, "demonstration")}</strong>
+        <Badge tone="warn">By hand</Badge>
+        <span className="muted">They count as no score.</span>
+      </section>
+    );
+  if (!baseline || isByHand(baseline.result)) return <RunSummary result={result} />;
+  return <RunComparison a={baseline.result} b={result} titles={[titleOf(baseline), titleOf(run)]} />;
+}
+
 export function RunView({ run }: { run: Run }): ReactNode {
-  const runs = usePractice((state) => state.runs);
-  const baseline = usePractice((state) => state.runs.find(({ id }) => id === state.baseline));
-  const settings = Object.entries(run.result.env_config).map(([key, value]) => `${key}: ${value}`);
+  const baseline = useRuns((state) => state.baseline);
+  const unsaved = useRuns((state) => state.unsaved.get(run.id));
+  const { result } = run;
+  const facts = [
+    result.benchmark,
+    ...Object.entries(result.env_config).map(([key, value]) => `${key}: ${value}`),
+    new Date(run.created).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+  ];
   return (
     <>
-      <div className="row practice-run">
-        <Select
-          aria-label="Shown run"
-          value={run.id}
-          onChange={({ target }) => usePractice.setState({ selected: Number(target.value), baseline: undefined })}
-        >
-          {optionsOf(runs)}
-        </Select>
-        {runs.length > 1 && (
-          <Select
-            aria-label="Compare with"
-            value={baseline?.id ?? 0}
-            onChange={({ target }) => usePractice.setState({ baseline: Number(target.value) })}
-          >
-            <option value={0}>Compare with…</option>
-            {optionsOf(runs.filter((each) => each !== run))}
-          </Select>
-        )}
-        <span className="grow truncate muted" title={settings.join("\n")}>
-          {settings.join(", ")}
-        </span>
-        <span className="practice-exports">
-          <Download className="muted" />
-          {EXPORTS.map(([format, title]) => (
-            <Button
-              key={format}
-              variant="quiet"
-              aria-label={`Export ${title}`}
-              onClick={() => attempt(() => exportRun(run, format))}
-            >
-              {title}
-            </Button>
-          ))}
-        </span>
-      </div>
+      <RunBar run={run} baseline={baseline} />
+      {unsaved && (
+        <Notice tone="bad">
+          {unsaved.cause}. This run will be gone when the page closes: export it, and delete runs to make room.
+        </Notice>
+      )}
       <Provenance run={run} />
-      {baseline ? <RunComparison a={baseline} b={run} /> : <RunSummary result={run.result} />}
-      <EpisodeTable key={run.id} run={run} baseline={baseline} />
+      <Figures run={run} baseline={baseline} />
+      {!run.bundle && <p className="muted">A result holds no states. To watch its episodes, open its recording.</p>}
+      <EpisodeTable
+        key={run.id}
+        episodes={result.episodes}
+        baseline={baseline?.result.episodes}
+        onWatch={run.bundle && ((index) => replayEpisode(run, index))}
+        onRemove={run.isByHand && !unsaved ? ({ episode }) => removeDemonstration(run, episode) : undefined}
+      />
+      <p className="muted practice-facts">{facts.join(" · ")}</p>
     </>
   );
 }

@@ -1,21 +1,35 @@
 import { create } from "zustand";
-import { messageOf } from "../../core/error.ts";
+import { BenchwrightError, messageOf } from "../../core/error.ts";
+import { isRecord } from "../../core/values.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
 import { readPolicy } from "../../policy/read-policy.ts";
+import { launch } from "../app/launch.ts";
 import { usePreview } from "../preview/preview-store.ts";
+import { readPreference, writePreference } from "../ui/preferences.ts";
 import { useWorkspace, workspaceSource } from "../workspace/workspace-store.ts";
 
 /** A script that is being typed is read once the keys rest. */
 const REREAD_AFTER_MS = 400;
+const CHOSEN = `policy.${launch.folder ?? ""}`;
+/** The name that stands for the server at `address`. */
+export const SERVER = "ws://";
 
 interface PolicyState {
-  /** As on the command line: a built-in's name, a file of the workspace, or an address. */
+  /** A built-in's name, a file of the workspace, or `SERVER`. */
   name: string;
+  /** As typed so far. The viewport calls it only once it is entered. */
+  address: string;
   /** Why it cannot be read, in which case the viewport keeps the last one that could. */
   problem?: string;
 }
 
-export const usePolicy = create<PolicyState>(() => ({ name: "reference" }));
+export const usePolicy = create<PolicyState>(() => {
+  const earlier = readPreference(CHOSEN);
+  const { name = "reference", address = "" } = isRecord(earlier) ? earlier : {};
+  return { name: String(name), address: String(address) };
+});
+
+usePolicy.subscribe(({ name, address }) => writePreference(CHOSEN, { name, address }));
 
 export function isPolicyFile(path: string): boolean {
   return /(?<!\.d)\.(m?[jt]s|onnx)$/i.test(path);
@@ -31,17 +45,23 @@ function isSameChoice(a: PolicyChoice, b: PolicyChoice): boolean {
   );
 }
 
-export function readChosenPolicy(): Promise<PolicyChoice> {
-  return readPolicy(usePolicy.getState().name, workspaceSource());
+export async function readChosenPolicy(): Promise<PolicyChoice> {
+  const { name, address } = usePolicy.getState();
+  if (name === SERVER && !/^wss?:\/\/./i.test(address.trim()))
+    throw new BenchwrightError("unknown-policy", "Give the server's address, such as ws://localhost:8000.");
+  return readPolicy(name === SERVER ? address.trim() : name, workspaceSource());
 }
 
 async function refresh(): Promise<void> {
+  const { name, address } = usePolicy.getState();
   try {
-    const policy = await readChosenPolicy();
+    // Until there is an address the viewport stands still, and no run starts.
+    const policy: PolicyChoice = name === SERVER && address === "" ? { kind: "zero" } : await readChosenPolicy();
+    if (usePolicy.getState().name !== name) return;
     if (!isSameChoice(policy, usePreview.getState().policy)) usePreview.setState({ policy });
     usePolicy.setState({ problem: undefined });
   } catch (error) {
-    usePolicy.setState({ problem: messageOf(error) });
+    if (usePolicy.getState().name === name) usePolicy.setState({ problem: messageOf(error) });
   }
 }
 
@@ -53,9 +73,11 @@ export function choosePolicy(name: string): void {
 /** Keeps the chosen policy current as its files are edited. Returns its end. */
 export function watchPolicyFiles(): () => void {
   let timer: ReturnType<typeof setTimeout> | undefined;
+  // The workspace may not have been read yet.
+  if (useWorkspace.getState().files.size > 0 || !isPolicyFile(usePolicy.getState().name)) refresh();
   return useWorkspace.subscribe(({ files }, before) => {
     if (files === before.files || !isPolicyFile(usePolicy.getState().name)) return;
     clearTimeout(timer);
-    timer = setTimeout(refresh, REREAD_AFTER_MS);
+    timer = setTimeout(refresh, before.files.size === 0 ? 0 : REREAD_AFTER_MS);
   });
 }

@@ -1,6 +1,5 @@
 import { create } from "zustand";
 import { BenchwrightError, messageOf } from "../../core/error.ts";
-import type { Recording } from "../../records/recording.ts";
 import type { EpisodePool } from "../../runs/pools/pool.ts";
 import { type PracticeProgress, runPractice } from "../../runs/practice.ts";
 import { requireScore } from "../../runs/practice-result.ts";
@@ -8,24 +7,19 @@ import type { RunSetup } from "../../runs/run-setup.ts";
 import { succeeded } from "../../scoring/aggregate.ts";
 import { settled } from "../language/analysis-store.ts";
 import { ask } from "../language/language-client.ts";
-import { playReplay, usePlayer } from "../preview/player-store.ts";
+import { usePlayer } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { createBrowserPool } from "./browser-pool.ts";
 import { readChosenPolicy } from "./policy-store.ts";
+import { newRun } from "./run.ts";
+import { addRun, nextName } from "./runs-store.ts";
 
-/** Every step of every episode is kept in the page. The command line has no such limit. */
+/** Every step of every episode is kept in the page until the run ends. The command line has no such limit. */
 export const MOST_EPISODES = 1000;
-const MOST_RUNS = 10;
 const MOST_LOG_LINES = 200;
 export const CORES = navigator.hardwareConcurrency;
 /** One core is left to the page and the viewport. Each worker holds an engine and a scene. */
 const DEFAULT_WORKERS = Math.min(8, Math.max(1, CORES - 1));
-
-export interface Run extends Recording {
-  id: number;
-  /** The file that it was opened from. Its figures are then as the file states them. */
-  file?: string;
-}
 
 export interface RunOptions {
   episodes: number;
@@ -35,11 +29,6 @@ export interface RunOptions {
 
 interface PracticeState {
   options: RunOptions;
-  /** The newest first. */
-  runs: Run[];
-  selected?: number;
-  /** The run that the selected one is compared with. */
-  baseline?: number;
   active?: { finished: number; total: number; successes: number; cancel(): void };
   problem?: string;
   /** What the last run's script printed. */
@@ -48,7 +37,6 @@ interface PracticeState {
 
 export const usePractice = create<PracticeState>(() => ({
   options: { episodes: 20, seed: 0, workers: DEFAULT_WORKERS },
-  runs: [],
   logs: [],
 }));
 
@@ -61,17 +49,6 @@ function poolFor({ policy }: RunSetup, workers: number): EpisodePool {
   pool?.close();
   pool = createBrowserPool(isServer ? 1 : workers);
   return pool;
-}
-
-export function addRun(recording: Omit<Run, "id">): Run {
-  const { runs } = usePractice.getState();
-  const run = { ...recording, id: (runs[0]?.id ?? 0) + 1 };
-  usePractice.setState({ runs: [run, ...runs].slice(0, MOST_RUNS), selected: run.id, baseline: undefined });
-  return run;
-}
-
-export function titleOf({ id, file, result }: Run): string {
-  return `${file ?? `Run ${id}`}: ${result.policy.name}`;
 }
 
 async function currentSetup(): Promise<RunSetup> {
@@ -124,22 +101,13 @@ export async function startRun(): Promise<void> {
       onProgress: noteProgress,
     });
     requireScore(result);
-    addRun({ bundle: setup.bundle, result, traces });
+    const { bundle, policy } = setup;
+    const policyFiles = "files" in policy ? { entry: policy.entry, files: policy.files } : undefined;
+    const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    await addRun(newRun({ id, name: nextName("Run"), result, bundle, policyFiles }), traces);
   } catch (error) {
     if (!stop.signal.aborted) usePractice.setState({ problem: messageOf(error) });
   } finally {
     usePractice.setState({ active: undefined });
   }
-}
-
-/** `index` is the episode's place in the run's result. */
-export function replayEpisode(run: Run, index: number): void {
-  const { result, bundle, traces } = run;
-  const outcome = result.episodes[index];
-  const scenario = result.benchmarks?.findIndex(({ benchmark }) => benchmark === outcome.benchmark) ?? 0;
-  playReplay({
-    title: [titleOf(run), outcome.benchmark, `episode ${outcome.episode}`].filter(Boolean).join(", "),
-    subject: { bundle, digest: result.digest, envConfig: result.env_config, scenario },
-    episode: { seed: outcome.seed, trace: traces[index], outcome },
-  });
 }

@@ -11,6 +11,7 @@ import { createPolicy } from "../../policy/create-policy.ts";
 import type { LoadedPolicy } from "../../policy/loaded-policy.ts";
 import { drivePolicy } from "../../policy/policy-driver.ts";
 import { goalOf } from "../../runs/cause/goal.ts";
+import { table } from "../../runs/trace.ts";
 import { describeClauses } from "./clause-state.ts";
 import { driveAxes } from "./hand-control.ts";
 import type { Painting } from "./paint.ts";
@@ -126,6 +127,8 @@ export class PreviewHost {
   private capture(): ShownStep {
     const { env } = this.current();
     const { step, inputs, rows, outcome } = this.started().episode;
+    const isDemonstration =
+      this.started().driver.kind === "hand" && outcome && !outcome.fault && inputs.every(({ push }) => !push);
     const firstRow = this.rowsSent;
     this.rowsSent = rows.length;
     return {
@@ -135,6 +138,7 @@ export class PreviewHost {
       firstRow,
       rows: rows.slice(firstRow),
       touched: inputs.some((input) => input.byHand),
+      ...(isDemonstration && { handActions: table(inputs.map(({ action }) => action)) }),
       outcome,
     };
   }

@@ -111,6 +111,8 @@ export interface ShownStep {
   rows: Row[];
   /** Whether a hand has driven or pulled in it. */
   touched: boolean;
+  /** A row for each step, once a hand has driven it to its end without a pull or a fault. */
+  handActions?: Float64Array;
   /** Known once the episode has reached its end, whichever step is shown. */
   outcome?: EpisodeOutcome;
 }

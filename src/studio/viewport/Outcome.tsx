@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { KeepDemonstration } from "../practice/KeepDemonstration.tsx";
 import { isAtEnd, restart, seekTo, usePlayer } from "../preview/player-store.ts";
 import { explain, type Verdict } from "../preview/verdict.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
@@ -13,6 +14,7 @@ function VerdictNotice(): ReactNode {
   const isDue = usePlayer(({ showing }) => showing && (showing.replay !== undefined || isAtEnd(showing.current)));
   const goal = usePlayer(({ showing }) => showing?.info.goal);
   const rows = usePlayer(({ showing }) => showing?.rows);
+  const isDriven = usePlayer(({ driving, showing }) => driving && !showing?.replay && showing?.current.touched);
   const [isFolded, setFolded] = useState(false);
   const verdict = useMemo(
     () => isDue && outcome && goal && rows && explain(outcome, goal, rows),
@@ -38,6 +40,7 @@ function VerdictNotice(): ReactNode {
           </li>
         ))}
       </ul>
+      {isDriven && <KeepDemonstration />}
     </Notice>
   );
 }

@@ -66,7 +66,7 @@ function addAsNewFolder(name: string | undefined, files: FileMap, open = mainFil
 export async function importFiles(chosen: readonly ChosenFile[], folder?: string): Promise<void> {
   const [[name, first]] = chosen;
   const isAlone = chosen.length === 1;
-  if (isAlone && /\.bwr$/i.test(name)) return (await import("../practice/run-files.ts")).openRecording(first);
+  if (isAlone && /\.bwr$/i.test(name)) return (await import("../practice/run-files.ts")).openRunFiles([first]);
   if (isAlone && (await isOfficialFile(first))) return verifyFile(first);
   if (folder === undefined && (await installIfPack(chosen))) return;
 
