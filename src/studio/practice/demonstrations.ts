@@ -21,7 +21,7 @@ export async function keepDemonstration({ subject, info, seed, current }: Showin
     if (earlier.some((each) => each.seed === seed && each.state_hash === outcome.state_hash)) return undefined;
     const slot = (earlier.at(-1)?.episode ?? -1) + 1;
     const set: HandResult = { ...result, episodes: [...earlier, { ...result.episodes[0], episode: slot }] };
-    const run = stored ?? newRun({ id, name: nextName("Demonstrations"), result, bundle });
+    const run = stored ?? newRun({ id, ...nextName("Demonstrations"), result, bundle });
     return { run: { ...run, result: set }, slot, trace };
   });
   const { shown } = useRuns.getState();

@@ -6,6 +6,8 @@ import type { Recording } from "../../records/recording.ts";
 export interface RunEntry {
   id: string;
   name: string;
+  /** Of one that was made here. A new name leaves it taken. */
+  number?: number;
   policy: string;
   /** Milliseconds since 1970. */
   created: number;

@@ -72,10 +72,10 @@ export function showRun(id: string, baselineId?: string): Promise<void> {
   return inTurn(() => refresh(id, baselineId));
 }
 
-/** Such as "Run 4", after the highest that is listed. */
-export function nextName(word: string): string {
-  const numbers = useRuns.getState().entries.map(({ name }) => Number(name.match(`^${word} (\\d+)$`)?.[1] ?? 0));
-  return `${word} ${Math.max(0, ...numbers) + 1}`;
+/** Such as "Run 4", after the highest number that is listed. */
+export function nextName(word: string): Pick<RunEntry, "name" | "number"> {
+  const number = Math.max(0, ...useRuns.getState().entries.map((entry) => entry.number ?? 0)) + 1;
+  return { name: `${word} ${number}`, number };
 }
 
 function setUnsaved(id: string, kept: Unsaved | undefined): void {
