@@ -36,7 +36,8 @@ const SECTIONS: [title: string, declarations: readonly Declaration[]][] = [
 const NAME_KINDS: Record<string, string> = {
   frame: "body or site",
   part: "body, geom or `robot`",
-  prefix: "start of a name",
+  member: "robot, arm, gripper or `base`",
+  prefix: "robot, arm, gripper or start of a name",
   base: "robot",
   pose: "keyframe",
 };

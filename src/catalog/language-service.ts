@@ -38,7 +38,7 @@ export interface LanguageService {
 type Kind = EditedFile["kind"];
 type Facts = Pick<EditedFile, "scene" | "manifest" | "manifests">;
 
-const SCENE_KEYS = ["scene", "default_robot", "supported_robots", "robots"];
+const SCENE_KEYS = ["scene", "default_robot", "supported_robots", "robots", "mount", "mounts"];
 const LEADING_KEYS: Record<Kind, string[]> = {
   spec: SCENE_KEYS,
   suite: SCENE_KEYS,

@@ -22,6 +22,21 @@ export class BenchwrightError extends Error {
   }
 }
 
+/** `error` with those of `details` that it lacks, where it is a `BenchwrightError`. */
+export function detailed(error: unknown, details: Record<string, unknown>): unknown {
+  if (!(error instanceof BenchwrightError)) return error;
+  return new BenchwrightError(error.code, error.message, { ...details, ...error.details });
+}
+
+/** Adds `details` to what `work` throws. */
+export function withDetails<T>(details: Record<string, unknown>, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw detailed(error, details);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

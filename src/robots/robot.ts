@@ -23,13 +23,16 @@ export interface Arm {
   home: readonly number[];
   tool?: Tool;
   mocap?: Mocap;
+  gripper?: Gripper;
 }
 
 export interface Gripper {
   name: string;
   /** One body for each finger; a finger includes the bodies below it. */
   fingers: readonly number[];
-  /** What drives the fingers, with the controls that open and close them. */
+  /** What the fingers of a hand may press a thing against. */
+  palm?: number;
+  /** What drives the fingers, with the controls that open and close them. A hand has none: each joint has its own. */
   drives: readonly { actuator: number; open: number; closed: number }[];
 }
 
@@ -37,7 +40,7 @@ export interface Gripper {
 export interface Robot {
   /** Which robot it is, such as `arm7`. */
   name: string;
-  /** What clauses call it in this scene. The first robot's is `robot`. */
+  /** What clauses call it in this scene. That of a spec's one robot is `robot`. */
   role: string;
   /** Whether each body is the robot's, by body id. */
   bodies: readonly boolean[];
@@ -46,6 +49,7 @@ export interface Robot {
   /** Its actuators, in the scene's order. */
   actuators: readonly number[];
   arms: readonly Arm[];
+  /** Those of its arms first. */
   grippers: readonly Gripper[];
   /** A differential drive: joint ids, and metres. */
   wheels?: { left: number; right: number; radius: number; track: number };
@@ -54,3 +58,13 @@ export interface Robot {
 }
 
 export const FIRST_ROLE = "robot";
+/** The name of an arm that its robot file gives none. */
+export const ONLY_ARM = "arm";
+/** Every robot answers to these. */
+export const COMMON_WORDS: readonly string[] = [FIRST_ROLE, ONLY_ARM, "gripper", "tool", "base"];
+
+/** Why a role, an arm or a gripper cannot have this name. */
+export function nameFault(name: string): string | undefined {
+  if (COMMON_WORDS.includes(name)) return `"${name}" already has a meaning for every robot. Choose another name.`;
+  return /^\p{L}[\p{L}\p{N}_-]*$/u.test(name) ? undefined : "A name is a letter, then letters, digits, _ or -.";
+}

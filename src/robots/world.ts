@@ -1,5 +1,5 @@
 import { basename, extname } from "pathe";
-import { BenchwrightError } from "../core/error.ts";
+import { BenchwrightError, detailed, withDetails } from "../core/error.ts";
 import { unknownWord } from "../core/suggest.ts";
 import type { FileSource } from "../files/file-source.ts";
 import type { Vec3 } from "../math/vector.ts";
@@ -18,7 +18,9 @@ import { type RobotSource, readRobot } from "./description/read-robot.ts";
 import { DEFAULT_ROBOT, registeredRobotFile, robotNames } from "./description/registry.ts";
 import { isArmName } from "./description/robosuite/arms.ts";
 import { armSource } from "./description/robosuite/assemble.ts";
-import { FIRST_ROLE, type Robot } from "./robot.ts";
+import { FIRST_ROLE, nameFault, type Robot } from "./robot.ts";
+
+const MOST_MOUNTS = 16;
 
 interface RobotChoice {
   name: string;
@@ -38,8 +40,8 @@ export interface WorldOptions {
   scene: string;
   robot?: RobotChoice;
   mount?: MountPose;
-  /** The robots after the first, by their roles. */
-  moreRobots?: Record<string, RobotChoice & { mount: MountPose }>;
+  /** Robots that are added under roles of their own. One without a name is `robot`. */
+  mounts?: ReadonlyMap<string, Partial<RobotChoice> & MountPose>;
   /** The names of cameras to add, which the caller places. */
   cameras?: readonly string[];
   visuals?: boolean;
@@ -53,25 +55,27 @@ export interface World {
   rasteriser?: Rasteriser;
 }
 
-/** Compiles a scene with its robot: one that is added to it, or its own. docs/robots.md has the rules. */
+/** Compiles a scene with its robot: one that is added to it, or its own. docs/robots.md has the rules. An error about one of `mounts` has its `role`. */
 export async function buildWorld(options: WorldOptions): Promise<World> {
-  const { files, scene, robot, mount, moreRobots = {}, cameras = [], visuals } = options;
+  const { files, scene, robot, mount, mounts, cameras = [], visuals } = options;
+  if (mounts && mounts.size > MOST_MOUNTS)
+    throw new BenchwrightError("too-large", `A scene takes at most ${MOST_MOUNTS} mounts.`, { path: ["mounts"] });
   const model = await readModel(files, scene);
   const explicitFrames = mount ? framesAt(mount.pos, mount.yaw) : framesOfMountSite(model);
   const name = robot?.name ?? (explicitFrames && DEFAULT_ROBOT);
   const source = name === undefined ? undefined : await sourceOf(files, name, robot?.file);
-  const frames = explicitFrames ?? (name === undefined ? undefined : framesWithoutMount(model, source));
+  const hasOwn = hasOwnRobot(model, source);
+  // A named robot stands at the origin of a scene that has no other.
+  const frames = explicitFrames ?? (name === undefined || hasOwn || mounts?.size ? undefined : []);
 
   if (!frames) addUrdfServos(model, source?.home);
   else if (source) attachRobot(model, await source.readModel(), frames, ROBOT_PREFIX);
   else throw unknownRobot(name ?? "");
 
   const others = new Map<string, RobotSource>();
-  for (const [role, { name, file, mount }] of Object.entries(moreRobots)) {
-    const other = await sourceOf(files, name, file);
-    if (!other) throw unknownRobot(name);
-    attachRobot(model, await other.readModel(), framesAt(mount.pos, mount.yaw), `${role}/`);
-    others.set(role, other);
+  for (const [role, { pos, yaw, ...named }] of mounts ?? []) {
+    const choice = { name: DEFAULT_ROBOT, ...(named.name === undefined ? robot : named) };
+    others.set(role, await addRobot(model, files, role, choice, framesAt(pos, yaw)));
   }
 
   addCameras(model, cameras);
@@ -79,12 +83,40 @@ export async function buildWorld(options: WorldOptions): Promise<World> {
   const physics = await createPhysics(model, { visuals });
   try {
     const ownName = name ?? model.attributes.model ?? basename(scene, extname(scene));
-    const first = source ? source.bind(physics, frames && FIRST_ROLE) : labelRobot(physics, ownName);
-    const rest = [...others].map(([role, other]) => other.bind(physics, role));
+    const hasFirst = frames || hasOwn || others.size === 0;
+    const first = hasFirst && (source ? bindFirst(source, physics, ownName, frames) : labelRobot(physics, ownName));
+    const rest = [...others].map(([role, other]) => withDetails({ role }, () => other.bind(physics, role)));
     return { physics, robots: first ? [first, ...rest] : rest, rasteriser };
   } catch (error) {
     physics.close();
-    throw frames || source?.modelPath === physics.file ? error : notInScene(error, name ?? "", physics.file);
+    throw error;
+  }
+}
+
+async function addRobot(
+  scene: XmlNode,
+  files: FileSource,
+  role: string,
+  { name, file }: RobotChoice,
+  frames: MountFrames,
+): Promise<RobotSource> {
+  try {
+    const fault = nameFault(role);
+    if (fault) throw new BenchwrightError("bad-mount", fault);
+    const source = await sourceOf(files, name, file);
+    if (!source) throw unknownRobot(name);
+    attachRobot(scene, await source.readModel(), frames, `${role}/`);
+    return source;
+  } catch (error) {
+    throw detailed(error, { role });
+  }
+}
+
+function bindFirst(source: RobotSource, physics: Physics, name: string, frames: MountFrames | undefined): Robot {
+  try {
+    return source.bind(physics, frames && FIRST_ROLE);
+  } catch (error) {
+    throw frames || source.modelPath === physics.file ? error : notInScene(error, name, physics.file);
   }
 }
 
@@ -94,12 +126,10 @@ async function sourceOf(files: FileSource, name: string, file?: string): Promise
   return isArmName(name) ? armSource(files, name) : undefined;
 }
 
-/** A named robot stands at the origin of a scene that has none of its own. */
-function framesWithoutMount(scene: XmlNode, robot: RobotSource | undefined): MountFrames | undefined {
-  const hasOwnRobot = urdfOf(scene)
+function hasOwnRobot(scene: XmlNode, robot: RobotSource | undefined): boolean {
+  return urdfOf(scene)
     ? !robot || robot.modelPath === scene.place.file
     : descendants(scene, true).some((node) => node.name === "actuator" && node.children.length > 0);
-  return hasOwnRobot ? undefined : [];
 }
 
 function unknownRobot(name: string): BenchwrightError {

@@ -10,6 +10,7 @@ import { START_STEP } from "./vocabulary/start.ts";
 import {
   choice,
   condition,
+  either,
   fixed,
   flag,
   list,
@@ -35,6 +36,12 @@ export const DEFAULT_CONTROL_HZ = 50;
 const format = fixed(withDefault(1, choice([1], "The version of this file's format.")));
 const robotName = text("A bundled robot, a key of `robots`, or a name for the scene's own robot.");
 
+const mountPose = {
+  pos: withDefault([0, 0, 0], vector("m", "The position of the robot's base.")),
+  yaw: withDefault(0, number("rad", "Its heading.", { min: -6.3, max: 6.3 })),
+};
+const controller = variant(CONTROLLERS, "The controller, or a list of them, whose numbers follow each other.");
+
 /** The keys that say which scene and robot are compiled. They hold no name from a scene. */
 export const HEADER_FIELDS = {
   format,
@@ -55,11 +62,21 @@ export const HEADER_FIELDS = {
   robots: fixed(withDefault({}, map(text("A robot file, relative to this one."), "Robots of your own, by name."))),
   mount: optional(
     record(
-      {
-        pos: withDefault([0, 0, 0], vector("m", "The position of the robot's base.")),
-        yaw: withDefault(0, number("rad", "Its heading.", { min: -6.3, max: 6.3 })),
-      },
+      mountPose,
       "Where the robot is added. By default, at the scene's site `robot_mount`, or else at the origin.",
+    ),
+  ),
+  mounts: withDefault(
+    {},
+    map(
+      record(
+        {
+          robot: fixed(optional(text("A bundled robot or a key of `robots`. By default, the one that is evaluated."))),
+          ...mountPose,
+        },
+        "A robot and its place.",
+      ),
+      "Several robots, by the roles that clauses call them. A robot's names start with `ROLE/`.",
     ),
   ),
   max_steps: withDefault(
@@ -79,7 +96,7 @@ export const SPEC_FIELDS = {
   variables: withDefault({}, map(VARIABLE, "Values that each episode draws, by name. Write `$name` to use one.")),
   cameras: withDefault({}, map(CAMERA, "Cameras by name, beside those of the scene and the robot.")),
   init_state: withDefault([], list(live(START_STEP), "How each episode's start is made, in order.")),
-  action: withDefault({ type: "actuators" }, variant(CONTROLLERS, "The controller.")),
+  action: withDefault({ type: "actuators" }, either(controller, list(controller, controller.desc, { nonEmpty: true }))),
   action_delay: withDefault(
     0,
     number("steps", "Control steps that pass before an action takes effect.", { min: 0, max: 1000, integer: true }),

@@ -66,20 +66,24 @@ export function bindSpec(
   };
 }
 
-export type WorldChoice = Pick<BoundHeader, "scene" | "robots" | "mount">;
+export type WorldChoice = Pick<BoundHeader, "scene" | "robots" | "mount" | "mounts">;
 
 export function buildSpecWorld(
   spec: Pick<WrittenSpec, "files" | "value"> & { fileOf(key: "scene" | "robots"): string },
-  { scene, robots, mount }: WorldChoice,
+  { scene, robots, mount, mounts }: WorldChoice,
   robot: string | undefined,
   visuals = false,
 ): Promise<World> {
-  const file = robot === undefined ? undefined : robots.get(robot);
+  function choiceOf(name: string | undefined): { name: string; file?: string } | undefined {
+    const file = name === undefined ? undefined : robots.get(name);
+    return name === undefined ? undefined : { name, file: file && resolveFrom(spec.fileOf("robots"), file) };
+  }
   return buildWorld({
     files: spec.files,
     scene: scene ? resolveFrom(spec.fileOf("scene"), scene) : BARE_FLOOR,
-    robot: robot === undefined ? undefined : { name: robot, file: file && resolveFrom(spec.fileOf("robots"), file) },
+    robot: choiceOf(robot),
     mount,
+    mounts: new Map([...mounts].map(([role, { robot, pos, yaw }]) => [role, { ...choiceOf(robot), pos, yaw }])),
     cameras: Object.keys(isRecord(spec.value.cameras) ? spec.value.cameras : {}).slice(0, MOST_CAMERAS),
     visuals: visuals || readsCamera(spec.value) || drawsLooks(spec.value),
   });

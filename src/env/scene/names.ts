@@ -2,7 +2,8 @@ import type { ErrorCode } from "../../core/error-codes.ts";
 import { unknownWord } from "../../core/suggest.ts";
 import type { SceneIndex } from "../../physics/scene-index.ts";
 import { findId, type NamedKind, namesOf, ROBOT_PREFIX, subtreeOf } from "../../physics/scene-index.ts";
-import type { Robot } from "../../robots/robot.ts";
+import { type Member, membersOf, prefixesOf } from "../../robots/members.ts";
+import { COMMON_WORDS, FIRST_ROLE, ONLY_ARM, type Robot } from "../../robots/robot.ts";
 import { bodyFrame, type Frame, offsetFrame, siteFrame } from "./frame.ts";
 import { bodyPart, geomPart, type Part, partWhere } from "./part.ts";
 
@@ -18,8 +19,10 @@ export interface NameBindings {
   frame: Frame;
   /** Something that can touch: a body with those below it, a geom, or the whole robot. */
   part: Part;
-  /** The geoms whose names, or whose bodies' names, start with the text. */
-  prefix: Part;
+  /** A robot, or one of its arms, its grippers or its base. */
+  member: Member;
+  /** What grasps: a member, or else the geoms whose names, or whose bodies' names, start with the text. */
+  prefix: Part & { member?: Member };
   /** A robot, bound to its base. */
   base: Frame;
   body: number;
@@ -56,13 +59,15 @@ function byId(kind: NamedKind, noun: string): NameRule<number> {
  */
 function robotFrames({ robots }: SceneFacts): Map<string, Frame> {
   const frames = new Map<string, Frame>();
-  for (const [place, { role, base, arms }] of robots.entries()) {
-    const prefixes = [...(place === 0 ? [""] : []), ...(robots.length > 1 ? [`${role}/`] : [])];
-    for (const word of [role, ...prefixes.map((prefix) => `${prefix}base`)]) frames.set(word, bodyFrame(base));
+  for (const robot of robots) {
+    const { role, base, arms } = robot;
+    const prefixes = prefixesOf(robots, robot);
+    const words = [role, ...prefixes.flatMap((prefix) => [`${prefix}base`, ...(prefix ? [] : [FIRST_ROLE])])];
+    for (const word of words) frames.set(word, bodyFrame(base));
     for (const [at, { name, tool }] of arms.entries()) {
       const starts = prefixes.flatMap((prefix) => [
         ...(at === 0 ? [prefix] : []),
-        ...(arms.length > 1 ? [`${prefix}${name}/`] : []),
+        ...(name === ONLY_ARM ? [] : [`${prefix}${name}/`]),
       ]);
       for (const start of starts)
         for (const word of ["tool", "gripper"]) if (tool) frames.set(start + word, offsetFrame(tool));
@@ -91,24 +96,42 @@ const frame: NameRule<Frame> = {
   },
 };
 
+const member: NameRule<Member> = {
+  noun: "robot, arm or gripper",
+  known: ({ index, robots }) => [...membersOf(index, robots).keys()],
+  find: (word, { index, robots }) => membersOf(index, robots).get(word),
+};
+
+function memberPart(index: SceneIndex, { bodies }: Member): Part {
+  return partWhere(index, ({ body }) => bodies[body]);
+}
+
 const part: NameRule<Part> = {
   noun: "body or geom",
-  known: (scene) => [...frame.known(scene), ...namesOf(scene.index, "geoms")],
+  known: (scene) => [...frame.known(scene), ...namesOf(scene.index, "geoms"), ...member.known(scene)],
   find(word, scene) {
     const { index, robots } = scene;
     const robot = robots.find(({ role }) => role === word);
-    if (robot) return partWhere(index, (geom) => robot.bodies[geom.body]);
+    const meant = robot ? [robot] : word === FIRST_ROLE ? robots : [];
+    if (meant.length > 0) return partWhere(index, (geom) => meant.some(({ bodies }) => bodies[geom.body]));
     const geom = findId(index, "geoms", word);
     if (geom !== undefined && findId(index, "bodies", word) === undefined) return geomPart(index, geom);
     const found = frame.find(word, scene);
-    return found && bodyPart(index, found.body);
+    if (found) return bodyPart(index, found.body);
+    const limb = member.find(word, scene);
+    return limb && memberPart(index, limb);
   },
 };
 
-const prefix: NameRule<Part> = {
-  noun: "start of a geom's or body's name",
-  known: part.known,
-  find(word, { index }) {
+const prefix: NameRule<NameBindings["prefix"]> = {
+  noun: "arm, gripper or start of a geom's or body's name",
+  known: (scene) => [...member.known(scene), ...part.known(scene)],
+  find(word, scene) {
+    const { index, robots } = scene;
+    const bare = word.replace(/\/$/, "");
+    // With one robot these words choose nothing, and `grasped: [cube, gripper]` is known to mean a touch.
+    const holder = robots.length === 1 && COMMON_WORDS.includes(bare) ? undefined : member.find(bare, scene);
+    if (holder) return { ...memberPart(index, holder), member: holder };
     const matches = (name: string): boolean => name.startsWith(word) || name.startsWith(ROBOT_PREFIX + word);
     const named = findId(index, "bodies", word);
     const jaws = named === undefined ? [] : subtreeOf(index, named);
@@ -127,7 +150,8 @@ const base: NameRule<Frame> = {
     ...index.bodies.filter((body) => body.parent === 0 && body.movable && body.name).map((body) => body.name),
   ],
   find(word, { index, robots }) {
-    const robot = robots.find(({ role }) => role === word) ?? robots.find(({ name }) => name === word);
+    const named = word === FIRST_ROLE ? robots[0] : robots.find(({ name }) => name === word);
+    const robot = robots.find(({ role }) => role === word) ?? named;
     const body = robot?.base ?? findId(index, "bodies", word);
     return body === undefined ? undefined : bodyFrame(body);
   },
@@ -140,6 +164,7 @@ const keyframe = byId("keyframes", "keyframe");
 const RULES: { [Kind in NameKind]: NameRule<NameBindings[Kind]> } = {
   frame,
   part,
+  member,
   prefix,
   base,
   body: byId("bodies", "body"),

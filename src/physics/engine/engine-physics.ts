@@ -26,6 +26,7 @@ import type { EngineHandles } from "./handles.ts";
 import { type Renew, viewArrays } from "./heap-views.ts";
 import { writeJacobian } from "./jacobian.ts";
 import { keyframeKeeper, keyframePose } from "./keyframes.ts";
+import { letRobotsCollide } from "./robot-masks.ts";
 
 /** The engine's own bound on a position, velocity or acceleration. */
 const LARGEST_VALUE = 1e10;
@@ -68,6 +69,7 @@ export class EnginePhysics implements Physics {
     const model = new mujoco.MjModel(compiled.model);
     // By default the engine answers divergence with a silent reset.
     model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET.value;
+    letRobotsCollide(model, compiled.index);
     const data = new mujoco.MjData(model);
 
     this.file = file;

@@ -1,5 +1,4 @@
 import type { Finding, Path } from "../../core/diagnostic.ts";
-import { ROBOT_PREFIX } from "../scene-index.ts";
 import type { Place, XmlNode } from "./xml.ts";
 
 /** Something that a model's author should know, though the model loads. */
@@ -7,8 +6,8 @@ export interface ModelWarning {
   code: string;
   message: string;
   place: Place;
-  /** Whether it is about the robot that was added to the scene. */
-  ofAddedRobot?: boolean;
+  /** The name of the attached model that it is about. That of an added robot is its prefix. */
+  attached?: string;
 }
 
 /** What reading, compiling and using a scene have found out about it. */
@@ -31,13 +30,13 @@ export function warnOfRefusal(node: XmlNode, cause: string, place?: Place): void
 /** Gathers the `warnings` and `isRevised` of a tree's elements. */
 export function notesOf(root: XmlNode): SceneNotes {
   const notes: SceneNotes = { warnings: [], isRevised: false };
-  function gather(node: XmlNode, ofAddedRobot: boolean): void {
-    for (const warning of node.warnings ?? []) notes.warnings.push({ ...warning, ofAddedRobot });
+  function gather(node: XmlNode, attached?: string): void {
+    for (const warning of node.warnings ?? []) notes.warnings.push({ ...warning, attached });
     notes.isRevised ||= node.isRevised === true;
-    if (node.model) gather(node.model, ofAddedRobot || node.attributes.name === ROBOT_PREFIX);
-    for (const child of node.children) gather(child, ofAddedRobot);
+    if (node.model) gather(node.model, attached ?? node.attributes.name);
+    for (const child of node.children) gather(child, attached);
   }
-  gather(root, false);
+  gather(root);
   return notes;
 }
 

@@ -2,6 +2,7 @@ import { BenchwrightError } from "../../core/error.ts";
 import type { SimulatedEnv } from "../../env/env.ts";
 import { jointPosition } from "../../env/scene/placement.ts";
 import { clamp } from "../../math/portable.ts";
+import { findId } from "../../physics/scene-index.ts";
 import { zeroAction } from "../baselines.ts";
 import type { LoadedPolicy, PolicySpaces } from "../loaded-policy.ts";
 import { closenessToGoal } from "./goal.ts";
@@ -21,11 +22,14 @@ function isSimulated(env: PolicySpaces): env is SimulatedEnv {
 }
 
 /** Actions that may keep the robot where it is: zeros where they are rates, its own pose where they are targets. */
-function restingActions({ actionSpace, physics, robots }: SimulatedEnv): number[][] {
+function restingActions({ actionSpace, physics }: SimulatedEnv): number[][] {
   const zero = zeroAction(actionSpace);
-  const pose = robots[0]?.arms[0]?.joints.map((joint) => jointPosition(physics, joint)) ?? [];
-  const guesses = [pose, [...physics.data.ctrl]].filter(({ length }) => length > 0 && length <= zero.length);
-  const { low, high } = actionSpace;
+  const { low, high, labels = [] } = actionSpace;
+  const joints = labels.map((label) => findId(physics.index, "joints", label));
+  const pose = joints.map((joint) => (joint === undefined ? undefined : jointPosition(physics, joint)));
+  const guesses = [pose, [...physics.data.ctrl]].filter(
+    (guess) => guess.length <= zero.length && guess.some((value) => value !== undefined),
+  );
   return [zero, ...guesses.map((guess) => zero.map((rest, at) => clamp(guess[at] ?? rest, low[at], high[at])))];
 }
 

@@ -17,6 +17,7 @@ export function actuatorController(
   const { channels, next } = aiming(config, controls, (keyframe) => keyframeControls(physics, keyframe, ids));
   return {
     channels,
+    actuators: ids,
     command(action) {
       const { ctrl } = physics.data;
       for (let at = 0; at < ids.length; at++) ctrl[ids[at]] = next(at, action[at], ctrl[ids[at]]);

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { lookUp } from "../../env/scene/names.ts";
 import { subtract } from "../../math/vector.ts";
+import { wholeRobot } from "../members.ts";
 import { about, worldOf } from "../testing/worlds.ts";
-import { actionSpace, drive, sideBySide } from "./controller.ts";
+import { actionSpace, drive } from "./controller.ts";
 import { createController } from "./controllers.ts";
 
 const STEER = { type: "end_effector", max_move: 0.004, max_turn: 0.05, rotation: "fixed" } as const;
@@ -13,10 +14,11 @@ async function threeRobots() {
     {},
     {
       robot: { name: "arm7" },
-      moreRobots: {
-        helper: { name: "arm6", mount: { pos: [0, 2, 0], yaw: 0 } },
-        cart: { name: "rover", mount: { pos: [0, -2, 0], yaw: 0 } },
-      },
+      mount: { pos: [0, 0, 0], yaw: 0 },
+      mounts: new Map([
+        ["helper", { name: "arm6", pos: [0, 2, 0], yaw: 0 }],
+        ["cart", { name: "rover", pos: [0, -2, 0], yaw: 0 }],
+      ]),
     },
   );
   const at = (word: string) => lookUp("frame", word, { index: physics.index, robots }).found.position(physics);
@@ -26,8 +28,11 @@ async function threeRobots() {
 test("controllers side by side drive one scene, each robot by its own part of the action", async () => {
   const { physics, robots, at } = await threeRobots();
   const configs = [STEER, STEER, ROLL];
-  const all = sideBySide(robots.map((robot, place) => createController(configs[place], physics, { robot }, 0.02)));
-  expect(actionSpace(all).labels?.join(" ")).toBe("x y z gripper x y z gripper speed turn");
+  const parts = robots.map((robot, place) => ({ ...configs[place], of: wholeRobot(robot) }));
+  const all = createController(parts, physics, robots, 0.02);
+  expect(actionSpace(all).labels?.join(" ")).toBe(
+    "robot/x robot/y robot/z robot/gripper helper/x helper/y helper/z helper/gripper cart/speed cart/turn",
+  );
   const words = ["robot/tool", "helper/tool", "cart"];
   const before = words.map(at);
   all.start?.();

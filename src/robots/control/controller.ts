@@ -37,6 +37,8 @@ export interface Channel {
 /** Turns actions into controls. It never steps the physics, so several can drive one scene. */
 export interface Controller {
   readonly channels: readonly Channel[];
+  /** Those whose controls it sets. */
+  readonly actuators?: readonly number[];
   /** Called once the episode's start is set and poses are current. */
   start?(): void;
   /** Called before the physics steps of a control period. `action` is finite and inside the channels' bounds. */
@@ -60,6 +62,7 @@ export function sideBySide(members: readonly Controller[]): Controller {
   }
   return {
     channels: members.flatMap(({ channels }) => channels),
+    actuators: members.flatMap(({ actuators = [] }) => actuators),
     start() {
       for (const member of members) member.start?.();
     },

@@ -4,7 +4,7 @@ import type { Physics } from "../../physics/physics.ts";
 import type { Arm, Tool } from "../robot.ts";
 import { armSteering } from "./arm-steering.ts";
 import type { Controller, ControllerConfig } from "./controller.ts";
-import { unitChannel } from "./controller-parts.ts";
+import { servoJoint, unitChannel } from "./controller-parts.ts";
 import { dragTool, holdHand } from "./mocap.ts";
 import { ToolTarget } from "./tool-target.ts";
 
@@ -25,6 +25,7 @@ export function endEffectorController(
 
   return {
     channels: ["x", "y", "z", ...TURNS[rotation]].map(unitChannel),
+    actuators: mocap ? [] : arm.joints.map((joint) => servoJoint(physics, joint, "position").actuator),
     start() {
       target.putOnTool();
       if (mocap) holdHand(physics, mocap);

@@ -11,6 +11,7 @@ const RAMP_RATE = 5;
 export function gripperController(physics: Physics, { name, drives }: Gripper): Controller {
   return {
     channels: [unitChannel(name)],
+    actuators: drives.map(({ actuator }) => actuator),
     command(action) {
       const closing = (action[0] + 1) / 2;
       for (const { actuator, open, closed } of drives) physics.data.ctrl[actuator] = open + closing * (closed - open);
@@ -24,6 +25,7 @@ export function rampedGripperController(physics: Physics, { name, drives }: Grip
   const change = physics.allocateMemory(1);
   return {
     channels: [unitChannel(name)],
+    actuators: drives.map(({ actuator }) => actuator),
     command(action) {
       change[0] = RAMP_RATE * physics.index.timestep * Math.sign(action[0]);
     },

@@ -1,8 +1,8 @@
 import { clamp } from "../../math/portable.ts";
 import type { Physics } from "../../physics/physics.ts";
 import type { ActuatorEntry, SceneIndex } from "../../physics/scene-index.ts";
-import type { Arm, Robot } from "../robot.ts";
-import type { Channel, Controller, ControllerConfig } from "./controller.ts";
+import type { Arm } from "../robot.ts";
+import type { Channel, Controller } from "./controller.ts";
 import { badController, servoJoint, shortName, targetRange, unitChannel } from "./controller-parts.ts";
 
 /** A position servo on a joint or a tendon. */
@@ -12,18 +12,14 @@ interface Target extends Channel {
   position(): number;
 }
 
-export function jointController(
-  { max_delta }: Extract<ControllerConfig, { type: "joint_targets" }>,
-  physics: Physics,
-  robot: Robot,
-  arm: Arm | undefined,
-): Controller {
-  const found = arm?.joints.length ? armTargets(physics, arm) : robotTargets(physics, robot);
+/** With `max_delta`, each action is a change. */
+export function jointController(physics: Physics, found: readonly Target[], max_delta?: number): Controller {
   const servos = [...new Map(found.map((target) => [target.actuator, target])).values()];
-  if (servos.length === 0) throw badController(`The robot "${robot.name}" has no actuator on a joint.`);
+  if (servos.length === 0) throw badController("This action finds no actuator on a joint to drive.");
   const targets = physics.allocateMemory(servos.length);
   return {
     channels: max_delta === undefined ? servos : servos.map(({ label }) => unitChannel(label)),
+    actuators: servos.map(({ actuator }) => actuator),
     start() {
       targets.set(servos.map(({ position }) => position()));
     },
@@ -40,7 +36,7 @@ function isPositionServo({ servo }: ActuatorEntry): boolean {
   return servo?.kind === "position";
 }
 
-function armTargets(physics: Physics, arm: Arm): Target[] {
+export function armTargets(physics: Physics, arm: Arm): Target[] {
   const { actuators } = physics.index;
   return arm.joints.map((joint) => {
     const hasOwn = actuators.some((entry) => isPositionServo(entry) && entry.joint === joint);
@@ -51,13 +47,11 @@ function armTargets(physics: Physics, arm: Arm): Target[] {
   });
 }
 
-/** For a robot without an arm, such as a quadruped or a hand: every joint and tendon that it drives but the gripper's. */
-function robotTargets(physics: Physics, robot: Robot): Target[] {
+/** For what is no arm, such as a quadruped or a hand: every joint and tendon that `actuators` drive. */
+export function servoTargets(physics: Physics, actuators: readonly number[]): Target[] {
   const { index, notes, file } = physics;
-  const gripping = robot.grippers.flatMap(({ drives }) => drives.map(({ actuator }) => actuator));
-  return robot.actuators.flatMap((id) => {
+  return actuators.flatMap((id) => {
     const { name, joint, tendon } = index.actuators[id];
-    if (gripping.includes(id)) return [];
     if (joint !== undefined) return jointTarget(physics, joint);
     const servo = index.actuators.findIndex(
       (entry) => tendon && entry.tendon?.id === tendon.id && isPositionServo(entry),

@@ -24,7 +24,7 @@ async function controlled(actuator: string) {
   const files = memorySource(textFiles({ "arm.xml": armWith(actuator), "arm.yaml": robotFile }));
   const { physics, robots } = await buildWorld({ files, scene: "arm.xml", robot: { name: "arm", file: "arm.yaml" } });
   onTestFinished(() => physics.close());
-  const controller = createController(OSC_POSE, physics, { robot: robots[0] }, 0.05);
+  const controller = createController([OSC_POSE], physics, robots, 0.05);
   physics.forward();
   controller.start();
   return {

@@ -54,6 +54,7 @@ export function oscController(config: Config, physics: Physics, { joints, tool }
 
   return {
     channels: CHANNELS.map(unitChannel),
+    actuators: motors.map(({ actuator }) => actuator),
     start() {
       arm.update();
       goal.set(arm.frame);

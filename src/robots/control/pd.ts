@@ -1,26 +1,18 @@
 import { clamp } from "../../math/portable.ts";
 import { keyframePose } from "../../physics/engine/keyframes.ts";
 import type { Physics } from "../../physics/physics.ts";
-import type { Robot } from "../robot.ts";
 import type { Controller, ControllerConfig } from "./controller.ts";
 import { badController, motorOn, shortName } from "./controller-parts.ts";
 import { aiming, forEach } from "./target-rule.ts";
 
-/** The hinges and slides that the robot's motors drive, but for its grippers'. */
-function motorJoints({ index }: Physics, robot: Robot): number[] {
-  const gripping = robot.grippers.flatMap(({ drives }) => drives.map(({ actuator }) => actuator));
-  const joints = robot.actuators.flatMap((id) => (gripping.includes(id) ? [] : (index.actuators[id].joint ?? [])));
-  return [...new Set(joints)];
-}
-
-/** A position servo in software on each joint's motor. */
+/** A position servo in software on each joint's motor: by default, on the joints that `actuators` drive. */
 export function pdController(
   config: Extract<ControllerConfig, { type: "pd" }>,
   physics: Physics,
-  robot: Robot,
+  actuators: readonly number[],
 ): Controller {
-  const joints = config.joints ?? motorJoints(physics, robot);
-  if (joints.length === 0) throw badController(`The robot "${robot.name}" has no motor on a joint.`);
+  const joints = config.joints ?? [...new Set(actuators.flatMap((id) => physics.index.actuators[id].joint ?? []))];
+  if (joints.length === 0) throw badController('The action type "pd" finds no motor on a joint to drive.');
   const motors = joints.map((joint) => motorOn(physics, joint, "pd", "joint_targets"));
   const bounds = joints.map((joint) => {
     const { name, range } = physics.index.joints[joint];
@@ -36,6 +28,7 @@ export function pdController(
 
   return {
     channels,
+    actuators: motors.map(({ actuator }) => actuator),
     start() {
       targets.set(positionsIn(physics.data.qpos));
     },

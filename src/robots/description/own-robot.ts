@@ -1,6 +1,6 @@
 import { restingQpos } from "../../physics/engine/marks.ts";
 import type { Physics } from "../../physics/physics.ts";
-import { findId, type SceneIndex, subtreeOf } from "../../physics/scene-index.ts";
+import { bodiesOwnedBy, findId, type SceneIndex, subtreeOf } from "../../physics/scene-index.ts";
 import { moveRobotTo } from "../home.ts";
 import { FIRST_ROLE, type Robot } from "../robot.ts";
 
@@ -11,8 +11,10 @@ export function rootOf(index: SceneIndex, body: number): number {
   return root;
 }
 
+/** Of the scene's own trees. */
 export function actuatedRoots(index: SceneIndex): number[] {
-  return [...new Set(index.actuators.map(({ body }) => rootOf(index, body)))].filter((root) => root > 0);
+  const isOwn = bodiesOwnedBy(index, undefined);
+  return [...new Set(index.actuators.map(({ body }) => rootOf(index, body)))].filter((root) => root > 0 && isOwn[root]);
 }
 
 export function actuatorsOn(index: SceneIndex, bodies: readonly boolean[]): number[] {

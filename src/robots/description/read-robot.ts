@@ -10,7 +10,7 @@ import type { Place, XmlNode } from "../../physics/model/xml.ts";
 import type { Physics } from "../../physics/physics.ts";
 import type { Robot } from "../robot.ts";
 import { bindRobot } from "./bind-robot.ts";
-import { checkRobotFile, type RobotFile } from "./robot-file.ts";
+import { armJointsOf, checkRobotFile, type RobotFile } from "./robot-file.ts";
 import { addWristCamera } from "./wrist-camera.ts";
 
 /** A robot file of valid form. Its methods throw `bad-robot-file`, placed in that file. */
@@ -47,8 +47,9 @@ export async function readRobot(files: FileSource, name: string, path: string): 
   };
 }
 
-function homeOf({ home, arm_joints = [] }: Partial<RobotFile>): Map<string, number> {
-  if (Array.isArray(home)) return new Map(arm_joints.map((joint, place) => [joint, home[place]]));
+function homeOf(file: Partial<RobotFile>): Map<string, number> {
+  const { home } = file;
+  if (Array.isArray(home)) return new Map(armJointsOf(file).map((joint, place) => [joint, home[place]]));
   return new Map(typeof home === "object" ? Object.entries(home) : []);
 }
 

@@ -18,12 +18,26 @@ function nameOf(names: "bodies" | "joints" | "sites" | "actuators" | "keyframes"
 
 const numbers = z.union([z.number(), z.array(z.number())], "Expected a number, or a list with one for each actuator.");
 
-export const robotFileSchema = mapping({
-  format: z.literal(1).optional(),
-  name: z.string().optional().describe("For readers. A spec gives the robot the name that it uses."),
-  model: z.string().min(1).describe("The robot's MJCF or URDF file, relative to this one."),
-  base: nameOf("bodies").optional().describe("The body that base_* clauses read. By default the robot's root body."),
-  arm_joints: z.array(nameOf("joints")).optional().describe("The arm's hinges and slides, from the base outwards."),
+function byName<Entry extends z.ZodType>(entry: Entry): z.ZodOptional<z.ZodRecord<z.ZodString, Entry>> {
+  return z.record(z.string(), entry).optional();
+}
+
+const armJoints = z.array(nameOf("joints")).describe("The arm's hinges and slides, from the base outwards.");
+
+const gripper = mapping({
+  actuator: z
+    .union([nameOf("actuators"), z.array(nameOf("actuators")).min(1)], "Expected a name or a list of names.")
+    .optional()
+    .describe(
+      "The actuator that drives the fingers, or several. An unnamed one, or a URDF's, goes by its joint's name. A hand, whose joints each get a target, has none.",
+    ),
+  open: numbers.optional().describe("The control that opens the gripper, in the actuator's units."),
+  closed: numbers.optional().describe("The control that closes it."),
+  fingers: z.array(nameOf("bodies")).min(1).describe("One body for each finger, which includes those below it."),
+  palm: nameOf("bodies").optional().describe("A hand's palm, or a fixed jaw. In a grasp it counts as one more finger."),
+});
+
+const armEnd = {
   tool: z
     .preprocess(
       (value) => (typeof value === "string" ? { site: value } : value),
@@ -43,16 +57,20 @@ export const robotFileSchema = mapping({
   mocap: nameOf("bodies")
     .optional()
     .describe("For an arm without motors: a mocap body that is welded to the tool's body, and drags it."),
-  gripper: mapping({
-    actuator: z
-      .union([nameOf("actuators"), z.array(nameOf("actuators")).min(1)], "Expected a name or a list of names.")
-      .describe(
-        "The actuator that drives the fingers, or several. An unnamed one, or a URDF's, goes by its joint's name.",
-      ),
-    open: numbers.describe("The control that opens the gripper, in the actuator's units."),
-    closed: numbers.describe("The control that closes it."),
-    fingers: z.array(nameOf("bodies")).min(2).describe("One body for each finger."),
-  }).optional(),
+  gripper: gripper.optional().describe("The arm's gripper or hand."),
+};
+
+export const robotFileSchema = mapping({
+  format: z.literal(1).optional(),
+  name: z.string().optional().describe("For readers. A spec gives the robot the name that it uses."),
+  model: z.string().min(1).describe("The robot's MJCF or URDF file, relative to this one."),
+  base: nameOf("bodies").optional().describe("The body that base_* clauses read. By default the robot's root body."),
+  arm_joints: armJoints.optional(),
+  ...armEnd,
+  arms: byName(mapping({ joints: armJoints, ...armEnd })).describe(
+    "Several arms by name, in place of arm_joints, tool and gripper.",
+  ),
+  grippers: byName(gripper).describe("Grippers or hands that belong to no arm, by name."),
   wheels: mapping({
     left: nameOf("joints").describe("The left wheel's hinge. Turning it forwards drives along the base's x axis."),
     right: nameOf("joints").describe("The right wheel's hinge."),
@@ -71,6 +89,14 @@ export const robotFileSchema = mapping({
 });
 
 export type RobotFile = z.infer<typeof robotFileSchema>;
+
+export type WrittenArm = NonNullable<RobotFile["arms"]>[string];
+export type WrittenGripper = z.infer<typeof gripper>;
+
+/** Of all its arms, in order. */
+export function armJointsOf({ arm_joints = [], arms = {} }: Partial<RobotFile>): string[] {
+  return [...arm_joints, ...Object.values(arms).flatMap(({ joints }) => joints)];
+}
 
 /** Checks a robot file's form. `bindRobot` checks its names. */
 export function checkRobotFile(value: unknown, report: Report): RobotFile | undefined {

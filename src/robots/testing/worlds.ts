@@ -34,7 +34,7 @@ export async function worldOf(texts: Record<string, string>, options: Partial<Wo
     },
     /** At 50 Hz. */
     control(config: ControllerConfig) {
-      const controller = createController(config, physics, { robot }, 0.02);
+      const controller = createController([config], physics, world.robots, 0.02);
       controller.start?.();
       const hold = (action: number[], steps: number) => {
         for (let step = 0; step < steps; step++) {

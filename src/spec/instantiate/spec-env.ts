@@ -1,5 +1,5 @@
 import type { Path } from "../../core/diagnostic.ts";
-import { BenchwrightError } from "../../core/error.ts";
+import { BenchwrightError, withDetails } from "../../core/error.ts";
 import type { SimulatedEnv } from "../../env/env.ts";
 import { type Timed, together } from "../../env/hooks.ts";
 import { defaultObservation, type LazyTerm, type ObservationTerm } from "../../env/observer.ts";
@@ -9,11 +9,9 @@ import type { Frame } from "../../env/scene/frame.ts";
 import type { Stage } from "../../env/stage.ts";
 import { createStage, substepsFor } from "../../env/stage.ts";
 import type { Rng } from "../../math/rng.ts";
-import { delayed } from "../../robots/control/controller.ts";
-import { createController } from "../../robots/control/controllers.ts";
 import type { World } from "../../robots/world.ts";
 import type { BoundSpec } from "../grammar.ts";
-import { controllerConfig } from "../vocabulary/action.ts";
+import { buildController } from "../vocabulary/action.ts";
 import { cameraPlacer, MOST_CAMERAS, requireFewPixels } from "../vocabulary/cameras.ts";
 import type { LiveCondition } from "../vocabulary/declaration.ts";
 import { buildCollisionRate, buildOwnMetric } from "../vocabulary/metrics.ts";
@@ -88,13 +86,7 @@ class SpecProtocol extends BenchmarkProtocol {
 
 /** Gives an error of `build` the path of the words that cause it. */
 export function blaming<T>(path: Path, build: () => T): T {
-  try {
-    return build();
-  } catch (error) {
-    throw error instanceof BenchwrightError
-      ? new BenchwrightError(error.code, error.message, { path, ...error.details })
-      : error;
-  }
+  return withDetails({ path }, build);
 }
 
 /** Places the spec's cameras, and gives what does so again after a reset. */
@@ -152,17 +144,15 @@ export interface SpecFacts {
 
 /** The env owns the world's physics from here on. */
 export function createSpecEnv(spec: BoundSpec, world: World, facts: SpecFacts): SimulatedEnv {
-  const { physics, robots } = world;
+  const { physics } = world;
   const substeps = substepsFor(physics, spec.control_hz);
-  const controller = blaming(["action"], () =>
-    createController(controllerConfig(spec.action), physics, { robot: robots[0] }, substeps * physics.index.timestep),
-  );
+  const controller = buildController(spec, world, substeps * physics.index.timestep);
   const stage = createStage(world, controller.channels.length, substeps);
   const { navigation } = spec;
   const variables = buildVariables(facts.variables, spec.variables, stage);
   return new ProtocolEnv({
     stage,
-    controller: delayed(controller, physics, spec.action_delay),
+    controller,
     benchmark: new SpecProtocol(spec, stage, variables, facts.sentence),
     hooks: [variables],
     hasOwnSentences: facts.sentence !== undefined,

@@ -5,17 +5,23 @@ import type { Schema } from "./schema.ts";
 import { SPEC_SCHEMA, SUITE_SCHEMA } from "./spec-schema.ts";
 import { studySchema } from "./study-schema.ts";
 
-function robotSchema(): Schema {
-  const { properties, ...rest } = z.toJSONSchema(robotFileSchema, { io: "input", target: "draft-7" }) as Schema;
+/** zod does not describe the short form of `tool`, which it turns into the long one before it checks it. */
+function withShortTool({ properties, ...rest }: Schema): Schema {
   const { description, ...tool } = properties?.tool ?? {};
+  const anyOf = [tool, { type: "string", names: "sites" }];
+  return { ...rest, properties: { ...properties, tool: { description, anyOf } } };
+}
+
+function robotSchema(): Schema {
+  const whole = z.toJSONSchema(robotFileSchema, { io: "input", target: "draft-7" }) as Schema;
+  const { properties: { arms, ...properties } = {}, ...rest } = withShortTool(whole);
   return {
     ...rest,
-    description: "A robot: its model, and which parts of that are its arm, tool, gripper and wheels.",
-    // zod does not describe the short form of `tool`, which it turns into the long one before it checks it.
+    description: "A robot: its model, and which parts of that are its arms, tools, grippers and wheels.",
     properties: {
       ...SCHEMA_KEY,
       ...properties,
-      tool: { description, anyOf: [tool, { type: "string", names: "sites" }] },
+      arms: { ...arms, additionalProperties: withShortTool(arms.additionalProperties as Schema) },
     },
   };
 }

@@ -8,6 +8,7 @@ import type { Scalar } from "../../manifest/manifest.ts";
 import { selectableMetrics } from "../../manifest/metrics.ts";
 import { findId, type NamedKind, namesOf } from "../../physics/scene-index.ts";
 import { robotNames } from "../../robots/description/registry.ts";
+import { membersOf } from "../../robots/members.ts";
 import type { EditedFile } from "./context.ts";
 import { childOf, valueAt } from "./schema.ts";
 
@@ -35,6 +36,7 @@ const NOUNS: Record<NamedKind, string> = {
 const PLACES: Record<NameKind, NamedKind[]> = {
   frame: ["bodies", "sites"],
   part: ["bodies", "geoms", "sites"],
+  member: [],
   prefix: ["bodies", "geoms"],
   base: ["bodies"],
   body: ["bodies"],
@@ -75,6 +77,11 @@ function sceneWords(vocabulary: string, scene: SceneFacts): Word[] {
     return namesOf(scene.index, kind).map((value) => ({ value, detail: describeName(scene, [kind], value) }));
   }
   const kind = vocabulary as NameKind;
+  if (kind === "member")
+    return [...membersOf(scene.index, scene.robots)].map(([value, { kind, robot }]) => ({
+      value,
+      detail: kind === "robot" ? `robot, ${robot.name}` : `${kind} of ${robot.name}`,
+    }));
   // Only these kinds refuse some of the names that they know.
   const isUsable = (name: string): boolean =>
     !["joint", "geom", "base"].includes(kind) || "found" in lookUp(kind, name, scene);

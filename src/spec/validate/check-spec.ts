@@ -11,7 +11,7 @@ import { checkFields } from "../../manifest/validate.ts";
 import { INVALID, type Parameters } from "../bind/context.ts";
 import { isReference } from "../bind/parameter.ts";
 import { bindSpec, type PartlyBound, type WorldChoice, type WrittenSpec } from "../written-spec.ts";
-import { checkOwnRobots, checkWorlds, findingOf } from "./check-worlds.ts";
+import { checkOwnRobots, checkWorlds, evaluatedRobot, findingOf, isAdded } from "./check-worlds.ts";
 import { isScoringRevised, warnOfUnknownWorsts } from "./early-end.ts";
 import { checkParameterUses } from "./parameter-uses.ts";
 import { checkSpecManifest } from "./spec-manifest.ts";
@@ -135,15 +135,15 @@ export async function checkSpec(spec: WrittenSpec, onFinding: Report): Promise<S
 
   const { bound } = bindSpec(spec, parameters, undefined, report);
   const scene = await checkWorlds(spec, bound, robots, parameters, report);
-  const robot = scene?.robots[0];
-  const takesAnyRobot = supported.length === 0 && !!robot && !!scene?.index.robotPrefixes.length;
+  const robot = scene && evaluatedRobot(scene, (bound as WorldChoice).mounts);
+  const takesAnyRobot = supported.length === 0 && !!robot && isAdded(scene, robot);
   const hasRevisedRobot =
     takesAnyRobot && !report.hasErrors() && (await checkOwnRobots(spec, bound as WorldChoice, report));
   if (
     bound.robots !== INVALID &&
     bound.robots.size > 0 &&
     robots.includes(undefined) &&
-    !bound.robots.has(robot?.name ?? "")
+    !scene?.robots.some(({ name }) => (bound as WorldChoice).robots.has(name))
   ) {
     const message = "A run uses none of these unless default_robot or supported_robots names it.";
     report({ severity: "warning", code: "no-effect", path: ["robots"], at: "key", message });

@@ -3,6 +3,7 @@ import { BenchwrightError } from "../../core/error.ts";
 import type { SceneFacts } from "../../env/scene/names.ts";
 import { resolveFrom } from "../../files/file-source.ts";
 import { warningFinding } from "../../physics/model/notes.ts";
+import type { Robot } from "../../robots/robot.ts";
 import type { World } from "../../robots/world.ts";
 import { INVALID, type Parameters } from "../bind/context.ts";
 import { candidatesOf, isReference } from "../bind/parameter.ts";
@@ -41,9 +42,33 @@ function pathOfRobot({ value }: WrittenSpec, robot: string | undefined): Path {
     : ["default_robot"];
 }
 
-function blameWorld(error: unknown, spec: WrittenSpec, { robots }: WorldChoice, robot: string | undefined): Finding {
+/** The first robot that no mount names for itself: the one that a task chooses, and that results are of. */
+export function evaluatedRobot({ robots }: SceneFacts, mounts: WorldChoice["mounts"]): Robot | undefined {
+  return robots.find(({ role }) => mounts.get(role)?.robot === undefined);
+}
+
+export function isAdded({ index }: SceneFacts, robot: Robot | undefined): boolean {
+  return index.robotPrefixes.includes(`${robot?.role}/`);
+}
+
+/** Where the spec brings or names the robot with this role. `chosen` is the task's. */
+function pathOfRole(spec: WrittenSpec, { robots, mounts }: WorldChoice, role: string, chosen?: string): Path {
+  const named = mounts.get(role)?.robot;
+  const robot = named ?? chosen;
+  if (robot !== undefined && robots.has(robot)) return ["robots", robot];
+  return named === undefined ? pathOfRobot(spec, robot) : ["mounts", role, "robot"];
+}
+
+function blameWorld(error: unknown, spec: WrittenSpec, choice: WorldChoice, robot: string | undefined): Finding {
+  const { robots } = choice;
   const finding = findingOf(error, ["scene"]);
-  if (finding.path[0] === "cameras") return { ...finding, at: "key" };
+  if (finding.path[0] === "cameras" || finding.path[0] === "mounts") return { ...finding, at: "key" };
+  const { role } = (error as BenchwrightError).details;
+  if (typeof role === "string") {
+    if (finding.code === "bad-mount") return { ...finding, path: ["mounts", role], at: "key" };
+    const suggestion = finding.code === "unknown-robot" ? finding.suggestion : undefined;
+    return { ...finding, path: pathOfRole(spec, choice, role, robot), suggestion };
+  }
   const robotFile = robot === undefined ? undefined : robots.get(robot);
   const faultyFile = (error as BenchwrightError).details.file;
   if (robot !== undefined && robotFile && faultyFile === resolveFrom(spec.fileOf("robots"), robotFile)) {
@@ -100,14 +125,14 @@ function pairingsOf(
  */
 export async function checkWorlds(
   spec: WrittenSpec,
-  { scene, robots, mount }: PartlyBound,
+  { scene, robots, mount, mounts }: PartlyBound,
   robotNames: readonly (string | undefined)[],
   parameters: Parameters,
   report: Report,
 ): Promise<(SceneFacts & { isRevised: boolean }) | undefined> {
   const refuse = (code: string, message: string, path: Path = ["scene"]): undefined =>
     void report({ severity: "error", code, path, message });
-  if (scene === INVALID || robots === INVALID) return undefined;
+  if (scene === INVALID || robots === INVALID || mounts === INVALID) return undefined;
   const picker = isReference(spec.value.scene) ? spec.value.scene.slice(1) : undefined;
   if (picker !== undefined && (parameters.fields[picker].type ?? "enum") !== "enum")
     return refuse("bad-parameter", "A parameter that picks the scene must be an enum.");
@@ -122,7 +147,12 @@ export async function checkWorlds(
     // A fault that the default choice shares is reported for that one first, and then dropped as a repeat.
     const suffix = place === 0 ? "" : ` (with ${[robot, scene].filter(Boolean).join(" in ")})`;
     const reportHere: Report = (finding) => report({ ...finding, message: finding.message + suffix });
-    const choice: WorldChoice = { scene, robots, mount: mount === INVALID ? { pos: [0, 0, 0], yaw: 0 } : mount };
+    const choice: WorldChoice = {
+      scene,
+      robots,
+      mounts,
+      mount: mount === INVALID ? { pos: [0, 0, 0], yaw: 0 } : mount,
+    };
     const world = await buildSpecWorld(spec, choice, robot).catch((error) =>
       reportHere(blameWorld(error, spec, choice, robot)),
     );
@@ -131,12 +161,22 @@ export async function checkWorlds(
     const facts = checkIn(world, spec, left, reportHere);
     first ??= facts;
     isRevised ||= world.physics.notes.isRevised;
-    const robotPath = robot !== undefined && robots.has(robot) ? ["robots", robot] : pathOfRobot(spec, robot);
-    for (const warning of world.physics.notes.warnings)
-      report(warningFinding(warning, warning.ofAddedRobot ? robotPath : ["scene"]));
+    for (const warning of world.physics.notes.warnings) {
+      const owner = facts.robots.find((each) => isAdded(facts, each) && warning.attached === `${each.role}/`);
+      report(warningFinding(warning, owner ? pathOfRole(spec, choice, owner.role, robot) : ["scene"]));
+    }
 
     // A result would bear the name of a robot that never ran. Robot files of the author's own may differ on purpose.
-    if (robot === undefined || facts.index.robotPrefixes.length > 0) continue;
+    const evaluated = evaluatedRobot(facts, mounts);
+    if (robot !== undefined && !evaluated && mounts.size > 0) {
+      const message = `"${robot}" would never run, since each mount names its own robot. Leave one without.`;
+      refuse(
+        "unsupported-robot",
+        message,
+        spec.value.default_robot === undefined ? ["supported_robots"] : ["default_robot"],
+      );
+    }
+    if (robot === undefined || isAdded(facts, evaluated)) continue;
     const identity = JSON.stringify([scene, facts.robots[0]?.base]);
     const twin = ownRobots.get(identity) ?? robot;
     ownRobots.set(identity, twin);
@@ -162,11 +202,12 @@ export async function checkOwnRobots(spec: WrittenSpec, choice: WorldChoice, rep
   for (const robot of choice.robots.keys()) {
     if (robot === spec.value.default_robot) continue;
     await buildSpecWorld(spec, choice, robot).then(
-      ({ physics }) => {
+      ({ physics, robots }) => {
         physics.close();
         isRevised ||= physics.notes.isRevised;
         for (const warning of physics.notes.warnings)
-          if (warning.ofAddedRobot) report(warningFinding(warning, ["robots", robot]));
+          if (robots.some(({ name, role }) => name === robot && warning.attached === `${role}/`))
+            report(warningFinding(warning, ["robots", robot]));
       },
       (error) => report({ ...findingOf(error, []), path: ["robots", robot], suggestion: undefined }),
     );

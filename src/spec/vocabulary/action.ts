@@ -1,15 +1,40 @@
-import type { ControllerConfig } from "../../robots/control/controller.ts";
+import { type Controller, type ControllerConfig, delayed } from "../../robots/control/controller.ts";
+import { type ActionPart, createController } from "../../robots/control/controllers.ts";
 import { OSC_POSE } from "../../robots/control/osc.ts";
-import { type Declaration, declarer, type Fields, type NumberDomain, type ValueType } from "./declaration.ts";
+import type { World } from "../../robots/world.ts";
+import {
+  type Call,
+  type Declaration,
+  declarer,
+  type Fields,
+  type NumberDomain,
+  type ValueType,
+} from "./declaration.ts";
 import { choice, either, list, name, names, number, optional, record, withDefault } from "./value-type.ts";
 
+const of = optional(name("member", "The robot, arm, gripper or `base` that it drives. By default, all that it suits."));
+
 /** A controller exists before the stage that the other words are built on, so its config is its call's own data. */
-function declare(name: ControllerConfig["type"], desc: string, args: Fields): Declaration<ControllerConfig> {
-  return declarer<ControllerConfig>()({ name, desc, args, build: (bound) => controllerConfig({ name, args: bound }) });
+function declare(name: ControllerConfig["type"], desc: string, args: Fields): Declaration<ActionPart> {
+  return declarer<ActionPart>()({
+    name,
+    desc,
+    args: { ...args, of },
+    build: (args) => partOf({ name, args, path: [] }),
+  });
 }
 
-export function controllerConfig(call: { name: string; args: object }): ControllerConfig {
-  return { type: call.name, ...call.args } as ControllerConfig;
+function partOf({ name, args, path }: Pick<Call<unknown>, "name" | "args" | "path">): ActionPart {
+  return { type: name, ...args, path } as ActionPart;
+}
+
+/** `period` is that of control, in seconds. */
+export function buildController(
+  { action, action_delay }: { action: Call<ActionPart> | Call<ActionPart>[]; action_delay: number },
+  { physics, robots }: World,
+  period: number,
+): Controller {
+  return delayed(createController([action].flat().map(partOf), physics, robots, period), physics, action_delay);
 }
 
 function oneOrEach(unit: string, desc: string, domain: NumberDomain): ValueType<number | number[]> {
@@ -30,7 +55,7 @@ const targetRule = {
   ),
 };
 
-export const CONTROLLERS: readonly Declaration<ControllerConfig>[] = [
+export const CONTROLLERS: readonly Declaration<ActionPart>[] = [
   declare("actuators", "One number for each actuator of the scene: its control is offset + scale × action.", {
     ...targetRule,
     limits: optional(

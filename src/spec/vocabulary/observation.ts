@@ -2,7 +2,6 @@ import { BenchwrightError } from "../../core/error.ts";
 import { together } from "../../env/hooks.ts";
 import { type LazyTerm, type ObservationTerm, sensorReader } from "../../env/observer.ts";
 import { angularVelocity, type Frame, inAxesOf, linearVelocity } from "../../env/scene/frame.ts";
-import type { SceneFacts } from "../../env/scene/names.ts";
 import { jointPosition } from "../../env/scene/placement.ts";
 import type { Stage } from "../../env/stage.ts";
 import { cos, sin } from "../../math/portable.ts";
@@ -10,6 +9,7 @@ import { conjugate, multiply, type Quat, rotate, yawOf } from "../../math/quater
 import { copyInto, subtract, type Vec3 } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
 import type { SceneIndex } from "../../physics/scene-index.ts";
+import type { Member } from "../../robots/members.ts";
 import { body } from "./arguments.ts";
 import { CAMERA_TERM } from "./cameras.ts";
 import { type Bound, type Declaration, declarer, type Fields } from "./declaration.ts";
@@ -70,18 +70,24 @@ function wholeArray(array: "qpos" | "qvel" | "ctrl", desc: string): Declaration<
 }
 
 const joints = optional(names("joint", "By default, every hinge and slide of the robot, in the scene's order."));
+const of = optional(name("member", "In place of `joints`: the robot, arm, gripper or `base` whose joints are read."));
 const relative_to = optional(name("frame", "The body or site in whose frame it is given; by default the world."));
 const local = flag(false, "Whether it is given in the body's own axes, not the world's.");
 
-function robotJoints(index: SceneIndex, robots: SceneFacts["robots"]): number[] {
+function robotJoints(index: SceneIndex, robots: readonly Pick<Member, "bodies">[]): number[] {
   return [...index.joints.keys()].filter((id) => {
     const { type, body } = index.joints[id];
     return (type === "hinge" || type === "slide") && (robots.length === 0 || robots.some(({ bodies }) => bodies[body]));
   });
 }
 
-function perJoint(given: number[] | undefined, { physics, robots }: Stage, read: (joint: number) => number): Reader {
-  const ids = given ?? robotJoints(physics.index, robots);
+function perJoint(
+  given: { joints?: number[]; of?: Member },
+  { physics, robots }: Stage,
+  read: (joint: number) => number,
+): Reader {
+  if (given.joints && given.of) throw new BenchwrightError("bad-value", 'Give either "joints" or "of".');
+  const ids = given.joints ?? robotJoints(physics.index, given.of ? [given.of] : robots);
   return writing(ids.length, (values) => {
     for (let at = 0; at < ids.length; at++) values[at] = read(ids[at]);
   });
@@ -126,21 +132,21 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm | LazyTerm>
   declare({
     name: "joint_positions",
     desc: "The positions of joints, in m or rad.",
-    args: { joints, offset: optional(name("keyframe", "A keyframe whose positions are subtracted.")) },
-    build({ joints, offset }, stage) {
+    args: { joints, offset: optional(name("keyframe", "A keyframe whose positions are subtracted.")), of },
+    build({ offset, ...which }, stage) {
       const { index, model } = stage.physics;
       const zero = (joint: number): number =>
         offset === undefined ? 0 : model.key_qpos[offset * index.nq + index.joints[joint].qposAddress];
-      return perJoint(joints, stage, (joint) => jointPosition(stage.physics, joint) - zero(joint));
+      return perJoint(which, stage, (joint) => jointPosition(stage.physics, joint) - zero(joint));
     },
   }),
   declare({
     name: "joint_velocities",
     desc: "The velocities of joints, in m/s or rad/s.",
-    args: { joints },
-    build({ joints }, stage) {
+    args: { joints, of },
+    build(which, stage) {
       const { index, data } = stage.physics;
-      return perJoint(joints, stage, (joint) => data.qvel[index.joints[joint].dofAddress]);
+      return perJoint(which, stage, (joint) => data.qvel[index.joints[joint].dofAddress]);
     },
   }),
   declare({

@@ -7,11 +7,11 @@ import { useView } from "./view-store.ts";
 export function DriveLegend(): ReactNode {
   const axes = usePlayer((state) => state.showing?.info.axes) ?? [];
   const sticks = usePlayer((state) => state.sticks);
-  const firstAxis = useView((state) => state.firstAxis);
+  const drivePage = useView((state) => state.drivePage);
   useEffect(startDriving, []);
   return (
     <ul className="viewport-chip viewport-keys" aria-label="Driving keys">
-      {bindings(axes, firstAxis).map(({ axis, keys }) => (
+      {bindings(axes, drivePage).map(({ axis, keys }) => (
         <li key={axis}>
           <kbd data-held={(sticks?.[axis] ?? 0) > 0}>{keys[0]}</kbd>
           <kbd data-held={(sticks?.[axis] ?? 0) < 0}>{keys[1]}</kbd>

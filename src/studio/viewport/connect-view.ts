@@ -73,7 +73,7 @@ function adopt(viewer: SceneView, showing: Showing, before: Showing | undefined)
     if (scene.bodies.length !== before.scene.bodies.length) useView.setState({ picked: undefined });
     return;
   }
-  useView.setState({ picked: undefined, firstAxis: 0, groups: DEFAULT_GROUPS });
+  useView.setState({ picked: undefined, drivePage: 0, groups: DEFAULT_GROUPS });
   if (before?.scene !== scene) resetView(viewer);
 }
 

@@ -16,22 +16,38 @@ export interface Binding {
   stick: number;
 }
 
-function movingAxes(axes: readonly DriveAxis[]): number[] {
-  return [...axes.keys()].filter((axis) => axes[axis].kind !== "gripper");
+/** The arm or robot that a label such as `left/x` names. */
+function ownerOf({ label }: DriveAxis): string {
+  return label.slice(0, label.lastIndexOf("/") + 1);
 }
 
-/** Six numbers at a time, from `first` on, and the gripper always. */
-export function bindings(axes: readonly DriveAxis[], first: number): Binding[] {
-  const moving = movingAxes(axes).slice(first, first + KEY_PAIRS.length);
-  const grippers = [...axes.keys()].filter((axis) => axes[axis].kind === "gripper");
-  return [
-    ...moving.map((axis, stick) => ({ axis, keys: KEY_PAIRS[stick], stick })),
-    ...grippers.map((axis) => ({ axis, keys: GRIPPER_KEYS, stick: KEY_PAIRS.length })),
-  ];
+/** What the keys drive at one time: up to six numbers of one arm or robot, and its gripper. */
+function pagesOf(axes: readonly DriveAxis[]): Binding[][] {
+  const all = [...axes.keys()];
+  const grippers = all.filter((axis) => axes[axis].kind === "gripper");
+  const moving = all.filter((axis) => !grippers.includes(axis));
+  const isOf = (owner: string, axis: number): boolean => ownerOf(axes[axis]) === owner;
+  return [...new Set(axes.map(ownerOf))].flatMap((owner) => {
+    const own = moving.filter((axis) => isOf(owner, axis));
+    // A lone gripper stays at hand on every page.
+    const gripping = grippers.filter((axis) => grippers.length === 1 || isOf(owner, axis));
+    const count = Math.ceil(own.length / KEY_PAIRS.length) || Number(grippers.length > 1 || moving.length === 0);
+    return Array.from({ length: count }, (_, page) => [
+      ...own
+        .slice(page * KEY_PAIRS.length, (page + 1) * KEY_PAIRS.length)
+        .map((axis, stick) => ({ axis, keys: KEY_PAIRS[stick], stick })),
+      ...gripping.map((axis) => ({ axis, keys: GRIPPER_KEYS, stick: KEY_PAIRS.length })),
+    ]);
+  });
+}
+
+export function bindings(axes: readonly DriveAxis[], page: number): Binding[] {
+  const pages = pagesOf(axes);
+  return pages[page] ?? pages[0] ?? [];
 }
 
 export function hasMoreAxes(axes: readonly DriveAxis[]): boolean {
-  return movingAxes(axes).length > KEY_PAIRS.length;
+  return pagesOf(axes).length > 1;
 }
 
 function currentAxes(): DriveAxis[] {
@@ -39,8 +55,8 @@ function currentAxes(): DriveAxis[] {
 }
 
 function nextAxes(): void {
-  const next = useView.getState().firstAxis + KEY_PAIRS.length;
-  useView.setState({ firstAxis: next < movingAxes(currentAxes()).length ? next : 0 });
+  const next = useView.getState().drivePage + 1;
+  useView.setState({ drivePage: next < pagesOf(currentAxes()).length ? next : 0 });
 }
 
 /** In the standard layout: the left stick, the right stick, the cross, then the triggers. */
@@ -65,7 +81,7 @@ export function startDriving(): () => void {
   function update(): void {
     const axes = currentAxes();
     const sticks = axes.map(() => 0);
-    for (const { axis, keys, stick } of bindings(axes, useView.getState().firstAxis)) {
+    for (const { axis, keys, stick } of bindings(axes, useView.getState().drivePage)) {
       const [raise, lower] = [...keys].map((key) => Number(held.has(`Key${key}`)));
       sticks[axis] = raise - lower || (pad[stick] ?? 0);
     }

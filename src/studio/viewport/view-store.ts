@@ -25,8 +25,8 @@ export interface ViewState {
   showsPlots: boolean;
   /** Whether the pictures of the observation are shown, where it has any. */
   showsPictures: boolean;
-  /** The first of the action's numbers that the keys drive. */
-  firstAxis: number;
+  /** Which of the action's numbers the keys drive. */
+  drivePage: number;
   /** Ends the video that is being made. */
   filming?: AbortController;
 }
@@ -40,7 +40,7 @@ export const useView = create<ViewState>(() => ({
   pullTool: false,
   showsPlots: false,
   showsPictures: true,
-  firstAxis: 0,
+  drivePage: 0,
 }));
 
 export function toggleLayer(layer: keyof Layers): void {

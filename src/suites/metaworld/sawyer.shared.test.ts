@@ -42,7 +42,7 @@ test.each([
     ...where,
   });
   const config = { type: "end_effector", max_move: 0.002, max_turn: 0.01, rotation: "fixed" } as const;
-  const controller = createController(config, physics, { robot }, 5 * physics.index.timestep);
+  const controller = createController([config], physics, [robot], 5 * physics.index.timestep);
   const handAfter = (steps: number, action: number[]) => {
     for (let step = 0; step < steps; step++) {
       drive(physics, controller, Float64Array.from(action), 5);

@@ -82,7 +82,7 @@ function sampler(
 export function controlLoop(rig: Rig, sensing: Sensing, ...others: Controller[]): ControlLoop {
   const { physics, robot } = rig;
   const osc = sideBySide([
-    createController(OSC_POSE, physics, { robot }, SUBSTEPS * physics.index.timestep),
+    createController([OSC_POSE], physics, [robot], SUBSTEPS * physics.index.timestep),
     ...others,
   ]);
   const fingers = Object.keys(ARMS[rig.arm].gripper.joints);

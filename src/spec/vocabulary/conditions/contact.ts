@@ -7,6 +7,7 @@ import {
   gapBetween,
   geomPart,
   type Part,
+  partWhere,
   pushes,
   separate,
 } from "../../../env/scene/part.ts";
@@ -89,7 +90,12 @@ export const onTable = declareCondition({
 });
 
 function graspBy(physics: Physics, gripper: Gripper, body: Part): Condition {
-  const fingers = gripper.fingers.map((finger) => bodyPart(physics.index, finger));
+  const { index } = physics;
+  const fingers = gripper.fingers.map((finger) => bodyPart(index, finger));
+  if (gripper.palm !== undefined) {
+    const { has } = bodyPart(index, gripper.palm);
+    fingers.push(partWhere(index, (_, geom) => has[geom] && !fingers.some((finger) => finger.has[geom])));
+  }
 
   function holds(): boolean {
     // At most steps no two fingers touch it.
@@ -112,20 +118,28 @@ function graspBy(physics: Physics, gripper: Gripper, body: Part): Condition {
 
 export const grasped = declareCondition({
   name: "grasped",
-  desc: "Two fingers of the robot's gripper press on the body from opposite sides. With a prefix, one touch is enough.",
+  desc: "Two fingers of a gripper or a hand press on the body from opposite sides.",
   unit: "m",
   args: {
     body: part,
-    gripper_prefix: optional(name("prefix", "The start of the names of the gripper's geoms or bodies.")),
+    gripper_prefix: optional(
+      name(
+        "prefix",
+        "The robot, arm or gripper that grasps; by default any. Any other text is the start of the names of geoms or bodies, and one touch of those is enough.",
+      ),
+    ),
   },
-  check({ body, gripper_prefix }, { robots }) {
-    if (gripper_prefix || robots.some(({ grippers }) => grippers.length > 0)) return cannotTouch({ body });
+  check({ body, gripper_prefix: holder }, { robots }) {
+    if (holder?.member?.grippers.length === 0)
+      return { code: "no-gripper", path: ["gripper_prefix"], message: `This ${holder.member.kind} has no gripper.` };
+    if (holder || robots.some(({ grippers }) => grippers.length > 0)) return cannotTouch({ body });
     const message = "The robot has no gripper with two fingers. Name them in its robot file, or give gripper_prefix.";
     return { code: "no-gripper", message };
   },
-  build({ body, gripper_prefix }, { physics, robots }) {
-    if (gripper_prefix) return touch(physics, gripper_prefix, body);
-    const grasps = robots.flatMap(({ grippers }) => grippers.map((gripper) => graspBy(physics, gripper, body)));
+  build({ body, gripper_prefix: holder }, { physics, robots }) {
+    if (holder && !holder.member) return touch(physics, holder, body);
+    const grippers = holder?.member?.grippers ?? robots.flatMap((robot) => robot.grippers);
+    const grasps = grippers.map((gripper) => graspBy(physics, gripper, body));
     return grasps.length === 1 ? grasps[0] : { ...anyOf(grasps), shapes: () => grasps.flatMap((one) => one.shapes()) };
   },
 });
