@@ -25,8 +25,8 @@ for (const { name, supported_robots } of catalogue)
   for (const robot of supported_robots.length > 0 ? supported_robots : [undefined])
     describeInvariants(`${name} with ${robot ?? "its own robot"}`, () => openBenchmark(name, files), { robot });
 
-test("the catalogue has the eight bundled benchmarks, each with a reference policy", async () => {
-  const names = "cartpole-swingup door-open drawer-open lift pick-and-place point-goal reach stack".split(" ");
+test("the catalogue has the bundled benchmarks, each with a reference policy", async () => {
+  const names = "cartpole-swingup door-open drawer-open handover lift pick-and-place point-goal reach stack".split(" ");
   expect(catalogue.map(({ name }) => name)).toEqual(expect.arrayContaining(names));
   for (const name of names) expect((await open(name)).scenario.referencePolicy).toBeDefined();
 });
