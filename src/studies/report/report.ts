@@ -5,6 +5,7 @@ import type { FailureExample, FailureGroup } from "../failures.ts";
 import type { CellResult, StudyPlan } from "../study.ts";
 import type { StudySummary } from "../summary.ts";
 import { DIFFERENCE_COLUMNS, describeDifferences, describeTable, differenceRows, tableRows } from "../wording.ts";
+import chartStyle from "./chart.css?raw";
 import { curveFigure } from "./chart.ts";
 import { html, type Markup } from "./markup.ts";
 import style from "./report.css?raw";
@@ -97,7 +98,7 @@ export function reportHtml(
 <html lang="en"><head><meta charset="utf-8"><meta name="generator" content="benchwright study">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${name}</title><style>${{ markup: style }}</style></head>
+<title>${name}</title><style>${{ markup: style + chartStyle }}</style></head>
 <body><main><h1>${name}</h1>
 <p>${describeTable(summary)}</p>
 ${resultsTable(summary)}${sections}<h2>What was run</h2>

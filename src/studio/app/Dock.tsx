@@ -1,9 +1,11 @@
 import { ChevronsUpDown } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { type Command, useCommands } from "../commands/commands.ts";
+import { useAnalysis } from "../language/analysis-store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Lazy } from "../ui/Lazy.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
+import { useWorkspace } from "../workspace/workspace-store.ts";
 import { showPanel, useLayout } from "./layout-store.ts";
 import { PANELS } from "./panels.ts";
 
@@ -18,6 +20,11 @@ export function Dock({ onToggleHeight }: { onToggleHeight(): void }): ReactNode 
   const [mounted, setMounted] = useState([PANELS[0].id]);
   if (!mounted.includes(selected)) setMounted([...mounted, selected]);
   useCommands(COMMANDS);
+  const active = useWorkspace((state) => state.active);
+  const study = useAnalysis(({ checked }) => checked.get(active ?? "")?.kind === "study" && active);
+  useEffect(() => {
+    if (study) showPanel("study");
+  }, [study]);
   return (
     <div className="pane dock">
       <div className="toolbar">

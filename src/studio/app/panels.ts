@@ -13,4 +13,5 @@ export const PANELS: readonly Panel[] = [
   { id: "parameters", title: "Parameters", Component: lazy(() => import("../manifest-form/ParametersPanel.tsx")) },
   { id: "submit", title: "Submit", Component: lazy(() => import("../submit/SubmitPanel.tsx")) },
   { id: "doctor", title: "Doctor", Component: lazy(() => import("../doctor/DoctorPanel.tsx")) },
+  { id: "study", title: "Study", Component: lazy(() => import("../study/StudyPanel.tsx")) },
 ];

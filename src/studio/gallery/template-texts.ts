@@ -91,6 +91,19 @@ target: 0.9
 `;
 }
 
+export function studyText(benchmark: string): string {
+  return `# Every policy plays every benchmark, on the same seeds.
+benchmarks:
+  - ${quoted(benchmark)}
+  # - { benchmark: reach, sweep: { tolerance: [0.02, 0.04, 0.08] } }
+policies:
+  idle: zero
+  noise: random
+  # mine: policy.ts
+n_episodes: 20
+`;
+}
+
 export function suiteText(name: string, members: readonly (readonly [name: string, path: string])[]): string {
   return `# A named set of benchmarks. Its result is the mean over them.
 format: 1

@@ -1,14 +1,23 @@
-import { Bot, Boxes, FileCode, ListChecks, type LucideIcon, SlidersHorizontal, Target } from "lucide-react";
+import { Bot, Boxes, FileCode, ListChecks, type LucideIcon, SlidersHorizontal, Table, Target } from "lucide-react";
 import { basename, dirname, join } from "pathe";
 import { BenchwrightError } from "../../core/error.ts";
 import { encodeText, textFiles } from "../../files/file-source.ts";
+import { languageOf } from "../language/languages.ts";
 import { modelSpecText } from "../language/model-spec.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { addFolder, createFile } from "../workspace/file-actions.ts";
 import { freePath } from "../workspace/paths.ts";
 import { focusFile, useWorkspace } from "../workspace/workspace-store.ts";
 import { bundledFolder } from "./bundled-benchmarks.ts";
-import { BENCHMARK_POLICY, benchmarkText, manifestText, POLICY, suiteText, taskText } from "./template-texts.ts";
+import {
+  BENCHMARK_POLICY,
+  benchmarkText,
+  manifestText,
+  POLICY,
+  studyText,
+  suiteText,
+  taskText,
+} from "./template-texts.ts";
 
 const SUITE_MEMBERS = ["lift", "stack"];
 
@@ -47,6 +56,12 @@ function createBenchmark(name: string): void {
 function createTask(name: string): void {
   const { file, summary } = usePreview.getState().benchmark ?? {};
   createBeside(`${name}.task.yaml`, taskText(file ? basename(file) : (summary?.name ?? "drawer-open")));
+}
+
+function createStudy(name: string): void {
+  const { file, summary } = usePreview.getState().benchmark ?? {};
+  const isSpec = file !== undefined && languageOf(file).role === "document";
+  createBeside(`${name}.study.yaml`, studyText(isSpec ? basename(file) : file ? "reach" : (summary?.name ?? "reach")));
 }
 
 function createSuite(name: string): void {
@@ -90,6 +105,13 @@ export const TEMPLATES: readonly Template[] = [
   },
   { title: "Task", description: "How this benchmark is scored", icon: ListChecks, name: "my-task", create: createTask },
   { title: "Suite", description: "Several benchmarks as one", icon: Boxes, name: "my-suite", create: createSuite },
+  {
+    title: "Study",
+    description: "Policies compared on benchmarks",
+    icon: Table,
+    name: "my-study",
+    create: createStudy,
+  },
   {
     title: "Manifest",
     description: "The choices that an evaluator offers",

@@ -37,7 +37,7 @@ function ignore(): void {}
 
 async function analyseDocument(source: FileSource, path: string): Promise<Findings> {
   const { kind, diagnostics, benchmark } = await inspectFile(source, path);
-  const found = { kind, diagnostics, runs: kind !== "manifest" && kind !== "robot" };
+  const found = { kind, diagnostics, runs: !["manifest", "robot", "study"].includes(kind) };
   if (benchmark) return { ...found, benchmark: toPreviewed(benchmark, path) };
   if (hasErrors(diagnostics) || (kind !== "manifest" && kind !== "task")) return found;
 

@@ -11,6 +11,8 @@ import type { EnvConfig } from "../../manifest/manifest.ts";
 import type { PolicyChoice } from "../../policy/policy-choice.ts";
 import { recordByHand } from "../../records/record-by-hand.ts";
 import { type RunSetup, selectRun, setUpRun } from "../../runs/run-setup.ts";
+import { openStudy, planStudy } from "../../studies/plan.ts";
+import type { StudyPlan } from "../../studies/study.ts";
 import { BddlDocument } from "../../suites/libero/bddl/document.ts";
 import { isBddl } from "../../suites/libero/names.ts";
 import { inspectOfficial } from "../audit/inspect-official.ts";
@@ -30,6 +32,7 @@ export interface LanguageApi extends LanguageService {
   wholeBundle(bundle: BenchmarkBundle, envConfig: EnvConfig): Promise<BenchmarkBundle>;
   inspectOfficial: typeof inspectOfficial;
   recordByHand: typeof recordByHand;
+  planStudy(path: string): Promise<StudyPlan>;
 }
 
 function linesOf(files: FileMap, path: string, clauses: Path[]): (number | undefined)[] {
@@ -69,6 +72,10 @@ export class LanguageHost {
     wholeBundle: async (bundle, envConfig) => (await (await openBundle(bundle)).wholeBundle?.(envConfig)) ?? bundle,
     inspectOfficial,
     recordByHand,
+    planStudy: async (path) => {
+      const files = memorySource(this.#files);
+      return planStudy(await openStudy(files, path), files);
+    },
   };
 
   async call(

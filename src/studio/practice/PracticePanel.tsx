@@ -1,5 +1,6 @@
 import { Square } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { useLayout } from "../app/layout-store.ts";
 import { type Command, useCommands } from "../commands/commands.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice, Progress } from "../ui/feedback.tsx";
@@ -10,8 +11,14 @@ import { RunView } from "./RunView.tsx";
 import { useRuns, watchRuns } from "./runs-store.ts";
 import "./practice.css";
 
+/** Whichever panel is on show has the Run button that the shortcut stands for. */
+async function runOnShow(): Promise<void> {
+  if (useLayout.getState().panel !== "study") return startRun();
+  return (await import("../study/study-store.ts")).startStudy();
+}
+
 const COMMANDS: Command[] = [
-  { title: "Run practice episodes", shortcut: "Mod+Enter", run: startRun },
+  { title: "Run practice episodes, or the study on show", shortcut: "Mod+Enter", run: runOnShow },
   { title: "Cancel the practice run", run: () => usePractice.getState().active?.cancel() },
 ];
 

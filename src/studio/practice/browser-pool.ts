@@ -1,4 +1,5 @@
 import { transfer } from "comlink";
+import pLimit from "p-limit";
 import { BenchwrightError } from "../../core/error.ts";
 import type { playTask, WorkerReply, WorkerTask } from "../../runs/pools/episode-host.ts";
 import type { EpisodePool } from "../../runs/pools/pool.ts";
@@ -13,10 +14,7 @@ function startWorker(): EpisodeLink {
   );
 }
 
-/**
- * A page's workers, for a caller that has at most `size` tasks out, and none at the close.
- * They stay, since the engine's first steps are slow.
- */
+/** A page's workers, for a caller that has no task out at the close. They stay, since the engine's first steps are slow. */
 export function createBrowserPool(size: number): EpisodePool {
   const idle: EpisodeLink[] = [];
 
@@ -27,15 +25,19 @@ export function createBrowserPool(size: number): EpisodePool {
     return reply;
   }
 
+  // A study's cells overlap, and together ask for more episodes than there are workers.
+  const inTurn = pLimit(size);
   return {
     size,
     run: (setup, job, signal) =>
-      runWatched(send, setup, job, { signal }).catch((error) => {
-        if (!(error instanceof BenchwrightError && error.code === "worker-lost")) throw error;
-        // An episode depends on nothing but its job, so one whose worker was lost is simply run again.
-        idle.push(startWorker());
-        return runWatched(send, setup, job, { signal });
-      }),
+      inTurn(() =>
+        runWatched(send, setup, job, { signal }).catch((error) => {
+          if (!(error instanceof BenchwrightError && error.code === "worker-lost")) throw error;
+          // An episode depends on nothing but its job, so one whose worker was lost is simply run again.
+          idle.push(startWorker());
+          return runWatched(send, setup, job, { signal });
+        }),
+      ),
     async close() {
       for (const link of idle.splice(0)) link.end();
     },
