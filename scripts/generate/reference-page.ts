@@ -1,3 +1,7 @@
+import { NUMBER_FUNCTIONS, VECTOR_FUNCTIONS } from "../../src/spec/expression/functions.ts";
+import { QUANTITIES } from "../../src/spec/expression/quantities.ts";
+import { ROTATION_FUNCTIONS } from "../../src/spec/expression/rotations.ts";
+import { signatureOf } from "../../src/spec/expression/value.ts";
 import { describeType } from "../../src/spec/service/describe.ts";
 import { CONTROLLERS } from "../../src/spec/vocabulary/action.ts";
 import type { Declaration, ValueType } from "../../src/spec/vocabulary/declaration.ts";
@@ -67,7 +71,24 @@ function entry({ name, desc, unit, args }: Declaration): string[] {
   return [`### \`${name}\``, desc + (unit ? ` Margin: ${unit}.` : ""), ...(body.length > 0 ? [table] : [])];
 }
 
+const EXPRESSION_WORDS = [
+  ["Quantities", QUANTITIES],
+  ["Functions of each element", NUMBER_FUNCTIONS],
+  ["Functions of vectors", VECTOR_FUNCTIONS],
+  ["Functions of rotations", ROTATION_FUNCTIONS],
+] as const;
+
+function expressionWords(): string[] {
+  const tables = EXPRESSION_WORDS.flatMap(([title, words]) => [
+    `### ${title}`,
+    ["| Word | Gives |", "|---|---|", ...words.map((word) => `| \`${signatureOf(word)}\` | ${word.desc} |`)].join("\n"),
+  ]);
+  const about =
+    "These stand inside [expressions](expressions.md). An argument with `?` may be left out, and one with `…` repeated.";
+  return ["## Words of expressions", about, ...tables];
+}
+
 export function referencePage(): string {
   const sections = SECTIONS.flatMap(([title, declarations]) => [`## ${title}`, ...declarations.flatMap(entry)]);
-  return `${[INTRODUCTION, ...sections].join("\n\n")}\n`;
+  return `${[INTRODUCTION, ...sections, ...expressionWords()].join("\n\n")}\n`;
 }

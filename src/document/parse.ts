@@ -5,6 +5,7 @@ import type { ParsedDocument, Place } from "./parsed-document.ts";
 import { readYaml } from "./read-yaml.ts";
 import { repairFence } from "./repair/fence.ts";
 import { repairJson } from "./repair/json.ts";
+import { spanInScalar } from "./scalar-offsets.ts";
 import { applyEdits, asEdited, countUpTo, type EditedText, Lines, type Position, type Span } from "./text.ts";
 import { buildTree, type Child, type TreeNode } from "./tree.ts";
 
@@ -67,7 +68,7 @@ class SourceDocument implements ParsedDocument {
     return { from: start, to: end };
   }
 
-  private find(path: Path, at: Finding["at"]): { span: Span; key?: Span } {
+  private find(path: Path, at: Finding["at"], within?: Span): { span: Span; key?: Span } {
     let child: Child = { node: this.root };
     let found = 0;
     for (const step of path) {
@@ -76,12 +77,15 @@ class SourceDocument implements ParsedDocument {
       child = next;
       found++;
     }
+    const { from, to, value } = child.node;
+    const part = within && typeof value === "string" && spanInScalar(this.source.text.slice(from, to), value, within);
+    if (part) return { span: this.inOriginal({ from: from + part.from, to: from + part.to }) };
     const key = child.key && this.inOriginal(child.key);
     return { span: at === "key" && key && found === path.length ? key : this.inOriginal(child.node), key };
   }
 
-  rangeOf(path: Path, at?: Finding["at"]): TextRange {
-    return this.lines.rangeOf(this.find(path, at).span);
+  rangeOf(path: Path, at?: Finding["at"], within?: Span): TextRange {
+    return this.lines.rangeOf(this.find(path, at, within).span);
   }
 
   placeAt(position: Position): Place | undefined {
@@ -113,7 +117,7 @@ class SourceDocument implements ParsedDocument {
     if (this.value === undefined) return [...this.diagnostics];
     const placed = new Map<string, Diagnostic>();
     for (const finding of findings) {
-      const { span, key } = this.find(finding.path, finding.at);
+      const { span, key } = this.find(finding.path, finding.at, finding.within);
       const firstLine = this.lines.spanOf(this.lines.lineAt(span.from));
       const head = { from: span.from, to: Math.max(span.from, Math.min(span.to, firstLine.to)) };
       const shown = key && (span.to > firstLine.to || span.to === span.from) ? key : head;

@@ -13,8 +13,8 @@ export interface ParsedDocument {
   readonly value: unknown;
   /** Faults of syntax and of size. */
   readonly diagnostics: readonly Diagnostic[];
-  /** The range of a value or its key; of the nearest ancestor where the path leads nowhere. */
-  rangeOf(path: Path, at?: "key" | "value"): TextRange;
+  /** The range of a value, a part of its text, or its key; of the nearest ancestor where the path leads nowhere. */
+  rangeOf(path: Path, at?: "key" | "value", within?: Finding["within"]): TextRange;
   /** The innermost key or value at a position. */
   placeAt(position: Position): Place | undefined;
   /** The syntax faults, then `findings` with positions, in text order, less those that a syntax fault explains. */

@@ -34,6 +34,11 @@ export function separate(index: SceneIndex, a: Part, b: Part): [Part, Part] {
   return a.geoms.length > b.geoms.length ? [without(a, b), b] : [a, without(b, a)];
 }
 
+/** `part` with `other` as `separate` gives them or, without another, with everything else. */
+export function withOther(index: SceneIndex, part: Part, other: Part | undefined): [Part, Part] {
+  return other ? separate(index, part, other) : [part, partWhere(index, (_, id) => !part.has[id])];
+}
+
 /** 1 where the contact is a touch of `a` (side 0) and `b`, −1 where of `b` and `a`, otherwise 0. */
 function touchOrder({ contacts }: Physics, contact: number, a: Part, b: Part): number {
   const first = contacts.geom(contact, 0);
@@ -47,6 +52,21 @@ export function areTouching(physics: Physics, a: Part, b: Part): boolean {
     if (touchOrder(physics, contact, a, b) !== 0) return true;
   }
   return false;
+}
+
+export function countTouches(physics: Physics, a: Part, b: Part): number {
+  let touches = 0;
+  for (let contact = 0, count = physics.contacts.count; contact < count; contact++)
+    touches += Math.abs(touchOrder(physics, contact, a, b));
+  return touches;
+}
+
+/** The sum of the normal forces of their touches, in newtons. */
+export function pressingForce(physics: Physics, a: Part, b: Part): number {
+  let force = 0;
+  for (let contact = 0, count = physics.contacts.count; contact < count; contact++)
+    if (touchOrder(physics, contact, a, b) !== 0) force += physics.contacts.normalForce(contact);
+  return force;
 }
 
 /** The direction in which `pusher` pushes `pushed`, for each of their touches. */

@@ -48,7 +48,7 @@ export function declareCall<Built>(
   const problems = variants.map((args) => scene && declaration.check?.(args, scene));
   const problem = problems.find((found) => found && !found.severity) ?? problems.find(Boolean);
   if (problem) {
-    const { severity = "error", code, message, path: [key, ...rest] = [] } = problem;
+    const { severity = "error", code, message, within, path: [key, ...rest] = [] } = problem;
     const isWritten = key !== undefined && Object.hasOwn(written, key);
     const drawn = [...assignments[problems.indexOf(problem)]].map(
       ([{ name }, value]) => `$${name} can be ${JSON.stringify(value)}. `,
@@ -57,7 +57,7 @@ export function declareCall<Built>(
       severity,
       code,
       message: (problems.every((other) => other?.message === message) ? "" : drawn.join("")) + message,
-      ...(isWritten ? { path: [...pathOf(String(key)), ...rest] } : { path, at: "key" }),
+      ...(isWritten ? { path: [...pathOf(String(key)), ...rest], ...(within && { within }) } : { path, at: "key" }),
     });
     if (severity === "error") return INVALID;
   }

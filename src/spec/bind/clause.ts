@@ -122,10 +122,10 @@ function listed<Built>(
 function listedCondition(call: Bindable<Call<LiveCondition>>, declaration: Declaration): Bindable<Call<LiveCondition>> {
   if (call === INVALID) return INVALID;
   const isLeaf = declaration.unit !== undefined;
-  return listed(call, ({ holds, margin, shapes, unit = declaration.unit ?? "" }) => ({
+  return listed(call, ({ holds, margin, shapes, watchedHolds, watchedMargin, unit = declaration.unit ?? "" }) => ({
     kind: "condition",
-    holds,
-    margin,
+    holds: watchedHolds ?? holds,
+    margin: watchedMargin ?? margin,
     shapes,
     unit,
     isLeaf,
@@ -133,7 +133,9 @@ function listedCondition(call: Bindable<Call<LiveCondition>>, declaration: Decla
 }
 
 function listedTerm(call: Bindable<Call<LiveTerm>>): Bindable<Call<LiveTerm>> {
-  return call === INVALID ? INVALID : listed(call, ({ value, shapes }) => ({ kind: "term", value, shapes }));
+  return call === INVALID
+    ? INVALID
+    : listed(call, ({ value, shapes, watchedValue }) => ({ kind: "term", value: watchedValue ?? value, shapes }));
 }
 
 function callOf<Built>(

@@ -6,6 +6,7 @@ import type { NumberDomain, ValueType } from "../vocabulary/declaration.ts";
 import { bindVariant, declareCall } from "./call.ts";
 import { bindCondition, bindTerm } from "./clause.ts";
 import { type BindContext, INVALID, maySearch, refuse, wrongType } from "./context.ts";
+import { bindExpression } from "./expression.ts";
 import { bindFields } from "./fields.ts";
 import { bindParameter, isReference } from "./parameter.ts";
 import { bindVariable } from "./variable.ts";
@@ -94,6 +95,7 @@ function bindRecord(value: unknown, type: Of<"record">, path: Path, context: Bin
 
 /** Checks a written value against its type and gives what it stands for, or `INVALID`. */
 export function bindValue(value: unknown, type: ValueType, path: Path, outer: BindContext): unknown {
+  if (type.kind === "expression") return bindExpression(value, path, outer);
   if (type.fixed && outer.parameters && isReference(value)) {
     return refuse(outer, path, {
       code: "bad-parameter",

@@ -43,6 +43,7 @@ export function partOf({ kind, size }: Variable, letter: string): number {
 
 /** A point of the world, or an orientation, that stands where a body or a site could. */
 function frameMaker(variable: Variable, type: ValueType): ((value: VariableValue) => unknown) | undefined {
+  if (type.kind === "either" && "takesRotation" in type.single) return frameMaker(variable, type.single);
   if (type.kind !== "name" || type.of !== "frame") return undefined;
   if (variable.kind === "rotation" && type.takesRotation)
     return (quat) => offsetFrame({ body: 0, position: [0, 0, 0], quat: quat as Quat });

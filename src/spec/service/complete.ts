@@ -4,6 +4,7 @@ import type { Position } from "../../document/text.ts";
 import type { Scalar } from "../../manifest/manifest.ts";
 import { type EditedFile, schemaOfFile } from "./context.ts";
 import { type Cursor, cursorAt } from "./cursor.ts";
+import { type ExpressionCursor, expressionCursorAt } from "./in-expression.ts";
 import { applicable, type Schema, schemasAt, valueAt } from "./schema.ts";
 import { spell } from "./spelling.ts";
 import { wordsOf } from "./vocabulary.ts";
@@ -110,8 +111,17 @@ function valueCompletions({ file, cursor, root }: Request): Completion[] {
   return completions;
 }
 
+function expressionCompletions({ words, range, after }: ExpressionCursor): Completion[] {
+  return words.map(({ isCalled, ...word }) => {
+    const text = literal(word.label);
+    return { ...word, snippet: isCalled && !after.startsWith("(") ? `${text}($1)` : text, range };
+  });
+}
+
 /** What may be written at a position. The editor filters them by what is typed so far. */
 export function complete(file: EditedFile, position: Position): Completion[] {
+  const inExpression = expressionCursorAt(file, position);
+  if (inExpression) return expressionCompletions(inExpression);
   const cursor = cursorAt(file.text, file.path, position);
   if (!cursor) return [];
   const request = { file, cursor, root: schemaOfFile(file, cursor.document) };

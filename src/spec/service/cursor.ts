@@ -4,7 +4,7 @@ import type { Place } from "../../document/parsed-document.ts";
 import { asEdited, Lines, type Position } from "../../document/text.ts";
 
 /** Stands in for the word being typed, so that the reader says where that is, however little of it exists. */
-const MARK = "benchwright_cursor";
+export const MARK = "benchwright_cursor";
 const WORD_BREAK = /[\s,:[\]{}"'#]/;
 
 export interface Cursor extends Place {
@@ -22,12 +22,16 @@ export interface Cursor extends Place {
   after: string;
 }
 
-function findMark(value: unknown, path: Path): Place | undefined {
-  if (value === MARK) return { path, at: "value" };
+export function findMark(
+  value: unknown,
+  path: Path,
+  isMark = (text: string): boolean => text === MARK,
+): Place | undefined {
+  if (typeof value === "string" && isMark(value)) return { path, at: "value" };
   if (typeof value !== "object" || value === null) return undefined;
   for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
     const place: Place | undefined =
-      key === MARK ? { path: [...path, key], at: "key" } : findMark(child, [...path, key]);
+      key === MARK ? { path: [...path, key], at: "key" } : findMark(child, [...path, key], isMark);
     if (place) return place;
   }
   return undefined;

@@ -3,6 +3,7 @@ import { escapeMarkdown } from "../../core/escape-markdown.ts";
 import { parseDocument } from "../../document/parse.ts";
 import type { Position } from "../../document/text.ts";
 import { type EditedFile, schemaOfFile } from "./context.ts";
+import { expressionCursorAt } from "./in-expression.ts";
 import { schemasAt, valueAt } from "./schema.ts";
 import { wordsOf } from "./vocabulary.ts";
 
@@ -13,6 +14,12 @@ export interface Hover {
 
 /** What the key or word at a position means, with its unit. */
 export function hover(file: EditedFile, position: Position): Hover | undefined {
+  const inExpression = expressionCursorAt(file, position);
+  if (inExpression) {
+    const { label, detail, documentation } = inExpression.words.find(({ label }) => label === inExpression.word) ?? {};
+    const markdown = documentation ?? (detail && escapeMarkdown(`${label}: ${detail}`));
+    return markdown ? { markdown, range: inExpression.range } : undefined;
+  }
   const document = parseDocument(file.text, file.path);
   const place = document.placeAt(position);
   if (!place) return undefined;

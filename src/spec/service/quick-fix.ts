@@ -44,16 +44,18 @@ function asEdit(diagnostic: Diagnostic): TextEdit[] {
 }
 
 function respell({ lines, document, isJson }: Source, diagnostic: Diagnostic): QuickFix | undefined {
-  const { suggestion, path, at } = diagnostic;
+  const { suggestion, path, at, within } = diagnostic;
   if (suggestion === undefined || diagnostic.origin) return undefined;
   const holder = valueAt(document.value, path.slice(0, -1));
   const isWord =
     at === "key"
       ? isRecord(holder) && !Object.hasOwn(holder, suggestion)
       : typeof valueAt(document.value, path) === "string";
-  const word = document.rangeOf(path, at);
+  const word = document.rangeOf(path, at, within);
   if (!isWord || word.line !== diagnostic.line || word.column !== diagnostic.column) return undefined;
-  const text = spell(suggestion, isJson || /["']/.test(lines.text[lines.offsetOf(word)]));
+  // Where its place in the text is not known, the range is the whole expression's.
+  if (within && word.endColumn - word.column !== within.to - within.from) return undefined;
+  const text = within ? suggestion : spell(suggestion, isJson || /["']/.test(lines.text[lines.offsetOf(word)]));
   return { title: `Change to "${suggestion}"`, diagnostic, edits: [{ range: word, text }] };
 }
 

@@ -72,6 +72,8 @@ function shapeOf(type: ValueType, key: string, isFixed: boolean): Schema {
       const named = tagged(type.options, ["type"], ({ args }) => fieldsOf(args));
       return { anyOf: [{ ...named, required: ["type"] }, ...bareWords(type.options)] };
     }
+    case "expression":
+      return { anyOf: [{ type: "string", pattern: "\\S", names: "expression" }, { type: "number" }] };
     case "condition":
     case "term":
       return reference(type.kind);
@@ -123,8 +125,19 @@ function tagged(
   };
 }
 
-function namedArguments({ name }: Declaration): Schema {
-  return reference(`${name}.named`);
+function isAlsoTerm({ name }: Declaration): boolean {
+  return TERMS.some((term) => term.name === name);
+}
+
+/** Where its schemas are defined. A condition may share its name with a term. */
+function keyOf(declaration: Declaration): string {
+  return ALL_CONDITIONS.includes(declaration) && isAlsoTerm(declaration)
+    ? `${declaration.name}.condition`
+    : declaration.name;
+}
+
+function namedArguments(declaration: Declaration): Schema {
+  return reference(`${keyOf(declaration)}.named`);
 }
 
 /** What follows `name:`. */
@@ -157,7 +170,7 @@ function clauseOf(
   instead: Record<string, Schema> = {},
   beside: Record<string, Schema> = {},
 ): Schema {
-  const calls = Object.fromEntries(declarations.map(({ name }) => [name, reference(name)]));
+  const calls = Object.fromEntries(declarations.map((each) => [each.name, reference(keyOf(each))]));
   return {
     type: "object",
     properties: beside,
@@ -180,6 +193,7 @@ function clauseOf(
 
 function definitions(): Record<string, Schema> {
   const all = [...TERMS, ...ALL_CONDITIONS];
+  const paid = [...TERMS, ...ALL_CONDITIONS.filter((each) => !isAlsoTerm(each))];
   const parameter = { type: "string", pattern: "^\\$\\S+$" };
   const { steps, condition } = fieldsOf(hold.args).properties ?? {};
   const wrapped = { description: "A reward term.", anyOf: [reference("term")] };
@@ -189,9 +203,9 @@ function definitions(): Record<string, Schema> {
     listParameter: { ...parameter, names: "list-parameters" },
     condition: { anyOf: [clauseOf(ALL_CONDITIONS), ...bareWords(CONDITIONS)] },
     held: { ...clauseOf(ALL_CONDITIONS, { condition }, { steps }), required: ["steps"] },
-    term: { anyOf: [clauseOf(all, { term: wrapped }), ...bareWords(all)] },
-    ...Object.fromEntries(all.map((declaration) => [declaration.name, callOf(declaration)])),
-    ...Object.fromEntries(all.map(({ name, args }) => [`${name}.named`, fieldsOf(args)])),
+    term: { anyOf: [clauseOf(paid, { term: wrapped }), ...bareWords(paid)] },
+    ...Object.fromEntries(all.map((declaration) => [keyOf(declaration), callOf(declaration)])),
+    ...Object.fromEntries(all.map((each) => [`${keyOf(each)}.named`, fieldsOf(each.args)])),
   };
 }
 

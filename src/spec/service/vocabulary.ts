@@ -117,6 +117,22 @@ function isNumeric(type: unknown, field: unknown): boolean {
   return type === "int" || type === "float" || (type === "enum" && typeof menuOf(field)[0] === "number");
 }
 
+/** A spec's variables whose first value, as it is written, `fits`. A rotation's is a list. */
+function variableWords(spec: unknown, fits: (first: unknown) => boolean): Word[] {
+  return entriesOf(childOf(spec, "variables")).flatMap(([name, variable]) => {
+    const values = childOf(variable, "uniform") ?? childOf(variable, "choice") ?? [[]];
+    const [first] = Object.values(values);
+    const kind = Array.isArray(first)
+      ? childOf(variable, "rotation")
+        ? "a rotation"
+        : "a vector"
+      : typeof first === "number"
+        ? "a number"
+        : "a name";
+    return fits(first) ? { value: `$${name}`, detail: `${kind} that each episode draws` } : [];
+  });
+}
+
 function plain(values: readonly Scalar[]): Word[] {
   return [...new Set(values)].map((value) => ({ value }));
 }
@@ -129,11 +145,14 @@ export function wordsOf(vocabulary: string, file: EditedFile, document: unknown,
   const above = (levels: number): unknown => valueAt(document, keys.slice(0, -levels));
   switch (vocabulary) {
     case "parameters":
-      return fieldWords(parameters, "$", (type, field) => type !== "multi" && !isNumeric(type, field));
+      return [
+        ...fieldWords(parameters, "$", (type, field) => type !== "multi" && !isNumeric(type, field)),
+        ...variableWords(spec, (first) => typeof first !== "number"),
+      ];
     case "number-parameters":
-      return fieldWords(parameters, "$", isNumeric);
+      return [...fieldWords(parameters, "$", isNumeric), ...variableWords(spec, (first) => typeof first === "number")];
     case "list-parameters":
-      return fieldWords(parameters, "$", (type) => type === "multi");
+      return [...fieldWords(parameters, "$", (type) => type === "multi"), ...variableWords(spec, Array.isArray)];
     case "own-values":
       return plain(menuOf(above(1)));
     case "parents":
@@ -147,6 +166,8 @@ export function wordsOf(vocabulary: string, file: EditedFile, document: unknown,
       const enabled = Object.entries(METRICS_OF_KEYS).flatMap(([key, name]) => (childOf(spec, key) ? name : []));
       return plain([...selectableMetrics(file.manifest ?? {}), ...enabled, ...written]);
     }
+    case "expression":
+      return [];
     case "robots":
       return plain([...robotNames(), ...entriesOf(childOf(spec, "robots")).map(([name]) => name)]);
     case "built-in-policies":

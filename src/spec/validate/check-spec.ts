@@ -49,6 +49,7 @@ function withoutRepeats(report: Report): Report & { hasErrors(): boolean } {
       finding.code,
       finding.path,
       finding.origin,
+      finding.within,
       finding.message.replace(/ \(with [^()]*\)$/, "").slice(0, 24),
     ]);
     hasErrors ||= finding.severity === "error";

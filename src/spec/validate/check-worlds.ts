@@ -21,7 +21,7 @@ const MOST_WORLDS = 64;
 /** An error from loading or building, as a finding on the words that lead to it. */
 export function findingOf(error: unknown, fallback: Path): Finding {
   if (!(error instanceof BenchwrightError)) throw error;
-  const { file, line, column, path = fallback, suggestion } = error.details;
+  const { file, line, column, path = fallback, suggestion, within } = error.details;
   const origin =
     typeof file === "string" && typeof line === "number" ? { file, line, column: Number(column ?? 1) } : undefined;
   const { code, message } = error;
@@ -31,6 +31,7 @@ export function findingOf(error: unknown, fallback: Path): Finding {
     message,
     path: path as Path,
     ...(origin && { origin }),
+    ...(within !== undefined && { within: within as Finding["within"] }),
     ...(typeof suggestion === "string" && { suggestion }),
   };
 }

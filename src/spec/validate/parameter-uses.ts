@@ -4,7 +4,12 @@ import type { FieldSpec } from "../../manifest/manifest.ts";
 import { isReference, MENTION } from "../bind/parameter.ts";
 
 function referencesIn(value: unknown): string[] {
-  if (isReference(value)) return [value.slice(1), value.slice(1).split(".")[0]];
+  // An expression mentions them amid its text.
+  if (typeof value === "string")
+    return [
+      ...(isReference(value) ? [value.slice(1)] : []),
+      ...Array.from(value.matchAll(MENTION), ([, name]) => name),
+    ];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(referencesIn) : [];
 }
 

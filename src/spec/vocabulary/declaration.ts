@@ -1,7 +1,7 @@
 // The types of the spec language's values, as data. Validation, completion, hover, JSON Schema and the reference
 // page all read these.
 
-import type { Path } from "../../core/diagnostic.ts";
+import type { Finding, Path } from "../../core/diagnostic.ts";
 import type { Condition, Term } from "../../env/clause.ts";
 import type { Timed } from "../../env/hooks.ts";
 import type { NameKind, SceneFacts } from "../../env/scene/names.ts";
@@ -40,6 +40,7 @@ export type ValueShape =
   | { kind: "variant"; options: readonly Declaration[] }
   | { kind: "condition" }
   | { kind: "term" }
+  | { kind: "expression" }
   /** A key of a manifest, left to the manifest's validator. */
   | { kind: "manifest" };
 
@@ -65,12 +66,16 @@ export interface ArgumentFault {
   code: string;
   message: string;
   path?: Path;
+  within?: Finding["within"];
   severity?: "warning";
 }
 
-/** `unit` is that of its margin, where only the bound arguments tell. */
-export type LiveCondition = Condition & Timed & { unit?: string };
-export type LiveTerm = Term & Timed;
+/**
+ * `unit` is that of its margin, where only the bound arguments tell. One that throws where it has no value gives
+ * `watched…` forms, which never throw, for those who read it where the benchmark itself would not.
+ */
+export type LiveCondition = Condition & Timed & { unit?: string; watchedHolds?(): boolean; watchedMargin?(): number };
+export type LiveTerm = Term & Timed & { watchedValue?(): number };
 
 /** One word of the spec language: all that is needed to check it, explain it and run it. */
 export interface Declaration<Built = unknown, F extends Fields = Fields> {

@@ -47,6 +47,23 @@ const CONDITION_CASES: [name: string, args: unknown, ...[Pose, number][]][] = [
     [{}, 0.5 - Math.PI / 2],
   ],
   [
+    "axis_aligned",
+    ["cube", X, "bowl", 0.5],
+    [{ cube: [0, 0, 1, ...turned(X, 90)] }, 0.5],
+    [{ bowl: [1, 0, 1, ...turned(Z, 90)] }, 0.5 - Math.PI / 2],
+  ],
+  [
+    "orientation_within",
+    ["cube", "bowl", 0.5],
+    [{ cube: [0, 0, 1, ...turned(Z, 350)], bowl: [1, 0, 1, ...turned(Z, 10)] }, 0.5 - Math.PI / 9],
+    [{ cube: [0, 0, 1, ...turned(X, 90)], bowl: [1, 0, 1, ...turned(Z, 90)] }, 0.5 - (2 * Math.PI) / 3],
+  ],
+  ["orientation_within", ["cube", [2, 0, 0, 2]], [{ cube: [0, 0, 1, ...turned(Z, 90)] }, 0.2], [{}, 0.2 - Math.PI / 2]],
+  ["sensor_above", ["opening", 0.15], [{ slide: [0.2] }, 0.05], [{ slide: [-0.2] }, -0.35]],
+  ["sensor_below", ["opening", 0.15], [{ slide: [0.2] }, -0.05], [{}, 0.15]],
+  ["contact_force_above", ["cube", 2], [{ cube: [0, 6, 0.56] }, -2]],
+  ["expr", "pos(cube).z > 0.8", [{}, 0.2], [{ cube: [0, 0, 0.5] }, -0.3]],
+  [
     "at_rest",
     ["cube"],
     [{}, 0.02],
@@ -105,11 +122,15 @@ const TERM_CASES: [name: string, args: unknown, Pose, number][] = [
   ["base_orientation", [], { trunk: [0, -3, 1, ...turned(X, 30)] }, -0.25],
   ["base_lin_vel_z", [2], running, -18],
   ["base_ang_vel_xy", [], running, -0.05],
+  ["action_rate", [2], {}, -2],
+  ["torque_cost", [], {}, 0],
+  ["feet_air_time", [["cube"]], {}, 0],
+  ["expr", ["pos(trunk).x / 4", 2], running, 5],
 ];
 
 test("every declaration has a case", () => {
   const tested = new Set([...CONDITION_CASES, ...TERM_CASES].map(([name]) => name));
-  expect([...tested].sort()).toEqual([...CONDITIONS, ...TERMS].map(({ name }) => name).sort());
+  expect([...tested].sort()).toEqual([...new Set([...CONDITIONS, ...TERMS].map(({ name }) => name))].sort());
 });
 
 describe.each(CONDITION_CASES)("%s %j", (name, args, ...poses) => {

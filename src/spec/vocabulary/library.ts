@@ -1,7 +1,8 @@
-import { atRest, axisAligned, bodyUpright } from "./conditions/attitude.ts";
+import { atRest, axisAligned, bodyUpright, orientationWithin } from "./conditions/attitude.ts";
 import { baseBelowZ, baseBeyondX, baseBeyondY, baseTipped, baseYawBeyond } from "./conditions/base.ts";
 import { contactAny, contactBetween, grasped, onTable, touching } from "./conditions/contact.ts";
 import { bodyInside, particlesInside, particlesSpilled } from "./conditions/containment.ts";
+import { contactForceAbove, sensorAbove, sensorBelow } from "./conditions/force.ts";
 import { jointAbove, jointBelow } from "./conditions/joint.ts";
 import { all, any, hold, not, sequence } from "./conditions/logic.ts";
 import {
@@ -13,6 +14,8 @@ import {
   planarDistanceLessThan,
 } from "./conditions/position.ts";
 import type { Declaration, LiveCondition, LiveTerm } from "./declaration.ts";
+import { exprCondition, exprTerm } from "./expr.ts";
+import { actionRate, feetAirTime, torqueCost } from "./terms/effort.ts";
 import {
   baseAngVelXy,
   baseHeight,
@@ -46,6 +49,7 @@ export const CONDITIONS: readonly Declaration<LiveCondition>[] = [
   contactBetween,
   contactAny,
   touching,
+  contactForceAbove,
   onTable,
   grasped,
   bodyOn,
@@ -54,12 +58,16 @@ export const CONDITIONS: readonly Declaration<LiveCondition>[] = [
   particlesSpilled,
   bodyUpright,
   axisAligned,
+  orientationWithin,
   atRest,
   baseTipped,
   baseBelowZ,
   baseBeyondX,
   baseBeyondY,
   baseYawBeyond,
+  sensorAbove,
+  sensorBelow,
+  exprCondition,
 ];
 
 export const TERMS: readonly Declaration<LiveTerm>[] = [
@@ -77,4 +85,8 @@ export const TERMS: readonly Declaration<LiveTerm>[] = [
   baseOrientation,
   baseLinVelZ,
   baseAngVelXy,
+  actionRate,
+  torqueCost,
+  feetAirTime,
+  exprTerm,
 ];

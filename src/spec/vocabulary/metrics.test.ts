@@ -10,6 +10,7 @@ test.each([
   [{ condition, aggregate: "always" }, 0, 1],
   [{ condition, aggregate: "count" }, 2, undefined],
   [{ condition, aggregate: "mean" }, 0.75, 1],
+  [{ condition, aggregate: "per_minute" }, 2250, undefined],
   [{ term }, -1.5, undefined],
   [{ term, aggregate: "final", worst: 4 }, -0.25, 4],
   [{ term, aggregate: "min" }, -0.75, undefined],

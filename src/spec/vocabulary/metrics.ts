@@ -5,7 +5,7 @@ import type { MenuMetric } from "../../manifest/manifest.ts";
 import { type Bound, type Call, EITHER_SIGN, type LiveCondition } from "./declaration.ts";
 import { choice, condition, fixed, number, optional, record, term, text } from "./value-type.ts";
 
-const AGGREGATES = ["ever", "always", "count", "final", "mean", "sum", "min", "max"] as const;
+const AGGREGATES = ["ever", "always", "count", "final", "mean", "sum", "per_minute", "min", "max"] as const;
 type Aggregate = (typeof AGGREGATES)[number];
 
 const FIELDS = {
@@ -17,7 +17,7 @@ const FIELDS = {
     optional(
       choice(
         AGGREGATES,
-        "How an episode's steps make one number: by default `ever` for a condition and `sum` for a term. `ever` and `always` are 0 or 1, and `count` is how often it turns from 0 to something else.",
+        "How an episode's steps make one number: by default `ever` for a condition and `sum` for a term. `ever` and `always` are 0 or 1, and `count` is how often it turns from 0 to something else. `per_minute` is the sum for each minute that the episode lasted.",
       ),
     ),
   ),
@@ -44,7 +44,7 @@ export function menuEntryOf(written: Record<string, unknown>): Partial<MenuMetri
   const aggregate = aggregateOf(written);
   const isShare =
     ["ever", "always"].includes(aggregate) ||
-    (written.condition !== undefined && !["sum", "count"].includes(aggregate));
+    (written.condition !== undefined && !["sum", "count", "per_minute"].includes(aggregate));
   const implied = isShare ? Number(direction === "lower") : undefined;
   return { desc, direction, ...((worst ?? implied) === undefined ? {} : { worst: worst ?? implied }) };
 }
@@ -60,6 +60,7 @@ export function driftOf(metric: OwnMetric): readonly number[] {
     min: [-1],
     final: EITHER_SIGN,
     mean: EITHER_SIGN,
+    per_minute: EITHER_SIGN,
     sum,
   };
   return drifts[aggregateOf(metric)];
@@ -73,6 +74,7 @@ const FOLDS: Record<Aggregate, (total: number, value: number, previous: number) 
   final: (_, value) => value,
   mean: (total, value) => total + value,
   sum: (total, value) => total + value,
+  per_minute: (total, value) => total + value,
   min: (total, value) => Math.min(total, value),
   max: (total, value) => Math.max(total, value),
 };
@@ -84,6 +86,7 @@ export function buildOwnMetric(name: string, metric: OwnMetric, stage: Stage): E
   const source = together([tested ?? {}, valued ?? {}]);
   const aggregate = aggregateOf(metric);
   const [total, previous, steps] = [0, 1, 2].map(() => stage.physics.allocateMemory(1));
+  const perStep = { mean: 1, per_minute: stage.controlPeriod / 60 }[aggregate as string];
   return {
     name,
     start() {
@@ -97,7 +100,7 @@ export function buildOwnMetric(name: string, metric: OwnMetric, stage: Stage): E
       previous[0] = value;
       steps[0]++;
     },
-    value: () => (steps[0] === 0 ? 0 : total[0] / (aggregate === "mean" ? steps[0] : 1)),
+    value: () => (steps[0] === 0 ? 0 : total[0] / (perStep === undefined ? 1 : steps[0] * perStep)),
   };
 }
 

@@ -30,6 +30,7 @@ const CASES: [{ type: string; [key: string]: unknown }, number[]][] = [
   [{ type: "angular_velocity", body: "trunk" }, [0, 0, 1]],
   [{ type: "gravity", body: "cube" }, [0, -1, 0]],
   [{ type: "previous_action" }, [7]],
+  [{ type: "expr", value: "[1, 2]^2", scale: 2 }, [2, 8]],
   [{ type: "constant", values: [1, 2] }, [1, 2]],
   [{ type: "phase", frequency: 12.5, offsets: [0, Math.PI] }, [0, 0, 1, -1]],
   [{ type: "condition", condition: { joint_above: ["slide", 0] } }, [1]],

@@ -13,7 +13,8 @@ import type { Member } from "../../robots/members.ts";
 import { body } from "./arguments.ts";
 import { CAMERA_TERM } from "./cameras.ts";
 import { type Bound, type Declaration, declarer, type Fields } from "./declaration.ts";
-import { condition, either, flag, list, name, names, number, optional, steady, text } from "./value-type.ts";
+import { exprObservation } from "./expr.ts";
+import { condition, either, flag, list, name, names, number, optional, oriented, steady, text } from "./value-type.ts";
 
 type Reader = Omit<ObservationTerm, "name">;
 
@@ -72,6 +73,9 @@ function wholeArray(array: "qpos" | "qvel" | "ctrl", desc: string): Declaration<
 const joints = optional(names("joint", "By default, every hinge and slide of the robot, in the scene's order."));
 const of = optional(name("member", "In place of `joints`: the robot, arm, gripper or `base` whose joints are read."));
 const relative_to = optional(name("frame", "The body or site in whose frame it is given; by default the world."));
+const turnedFrom = optional(
+  oriented("The body, site or rotation variable in whose frame it is given; by default the world."),
+);
 const local = flag(false, "Whether it is given in the body's own axes, not the world's.");
 
 function robotJoints(index: SceneIndex, robots: readonly Pick<Member, "bodies">[]): number[] {
@@ -176,7 +180,7 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm | LazyTerm>
   declare({
     name: "orientation",
     desc: "A body's orientation, as a quaternion (w, x, y, z).",
-    args: { body, relative_to },
+    args: { body, relative_to: turnedFrom },
     build: ({ body, relative_to }, { physics }) => ({ size: 4, read: () => orientationOf(physics, body, relative_to) }),
   }),
   declare({
@@ -184,7 +188,7 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm | LazyTerm>
     desc: "Rows of a body's rotation matrix R; with `goal`, of R × the inverse of the goal's.",
     args: {
       body,
-      goal: optional(name("frame", "The body or site that has the wanted orientation.")),
+      goal: optional(oriented("The body, site or rotation variable that has the wanted orientation.")),
       rows: optional(
         list(number("", "A row.", { min: 0, max: 2, integer: true }), "By default, all three.", { nonEmpty: true }),
       ),
@@ -199,7 +203,7 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm | LazyTerm>
   declare({
     name: "yaw",
     desc: "A body's heading, from −π to π.",
-    args: { body, relative_to },
+    args: { body, relative_to: turnedFrom },
     build: ({ body, relative_to }, { physics }) => ({
       size: 1,
       read: () => [yawOf(orientationOf(physics, body, relative_to))],
@@ -257,5 +261,6 @@ export const OBSERVATION_TERMS: readonly Declaration<ObservationTerm | LazyTerm>
       return { ...together([observed]), ...verdict };
     },
   }),
+  declare(exprObservation),
   CAMERA_TERM,
 ];

@@ -65,6 +65,11 @@ export function name<Kind extends NameKind>(of: Kind, desc: string): ValueType<N
   return { kind: "name", of, desc };
 }
 
+/** A body or a site of which only the orientation is read, so that a rotation variable will do. */
+export function oriented(desc: string): ValueType<NameBindings["frame"]> {
+  return { kind: "name", of: "frame", desc, takesRotation: true };
+}
+
 export function list<T>(of: ValueType<T>, desc: string, rules: ListRules = {}): ValueType<T[]> {
   return { kind: "list", of, desc, ...rules };
 }
