@@ -1,3 +1,5 @@
+import { BenchwrightError } from "../core/error.ts";
+import { closest } from "../core/suggest.ts";
 import { parseDocument } from "../document/parse.ts";
 import type { BenchmarkSummary } from "../env/benchmark.ts";
 import type { SuiteAdapter } from "../env/suite-adapter.ts";
@@ -18,6 +20,21 @@ export const BUNDLED_SPECS: ReadonlyMap<string, string> = new Map(
 export const ADAPTERS: readonly SuiteAdapter[] = Object.values(
   import.meta.glob<SuiteAdapter>("../suites/*/adapter.ts", { import: "adapter", eager: true }),
 );
+
+export function adapterOf(name: string): SuiteAdapter | undefined {
+  return ADAPTERS.find(
+    (adapter) => name.startsWith(adapter.name) && adapter.list().some((listed) => listed.name === name),
+  );
+}
+
+export function unknownBenchmark(name: string, known: readonly BenchmarkSummary[]): BenchwrightError {
+  const suggestion = closest(
+    name,
+    known.map((each) => each.name),
+  );
+  const hint = suggestion ? `Did you mean "${suggestion}"?` : "`benchwright list` shows the names.";
+  return new BenchwrightError("unknown-benchmark", `"${name}" is neither a benchmark nor a file. ${hint}`);
+}
 
 /** Read from the text alone, so that listing loads no engine. The catalogue's test shows that the specs are valid. */
 function summarize(name: string, path: string): BenchmarkSummary {

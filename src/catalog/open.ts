@@ -1,10 +1,10 @@
 import { BenchwrightError } from "../core/error.ts";
-import { closest, unknownWord } from "../core/suggest.ts";
+import { unknownWord } from "../core/suggest.ts";
 import type { Benchmark, BenchmarkBundle } from "../env/benchmark.ts";
 import { type FileMap, type FileSource, memorySource } from "../files/file-source.ts";
 import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
 import { openBddlFile, readBddlFile } from "./bddl-file.ts";
-import { ADAPTERS, BUNDLED_SPECS } from "./built-in.ts";
+import { ADAPTERS, adapterOf, BUNDLED_SPECS, unknownBenchmark } from "./built-in.ts";
 import { listBenchmarks, registeredBenchmark } from "./registry.ts";
 import { withInstalledFiles } from "./sources.ts";
 import { openBenchmarkFile } from "./spec-benchmark.ts";
@@ -17,7 +17,7 @@ async function openFile(path: string, files: FileSource, carried?: FileMap): Pro
   const bddl = await readBddlFile(files, path);
   if (bddl) return openBddlFile({ ...bddl, carried });
   const file = await readAuthoredFile(files, path);
-  return file && openBenchmarkFile(file);
+  return file && openBenchmarkFile(file, carried);
 }
 
 /** `address` is a suite, a slash and one of its members. */
@@ -42,12 +42,9 @@ async function openSuite(suite: string, files: FileSource): Promise<Benchmark | 
 
 async function openByName(name: string, files: FileSource): Promise<Benchmark | undefined> {
   const bundled = BUNDLED_SPECS.get(name);
-  const adapter = ADAPTERS.find(
-    (adapter) => name.startsWith(adapter.name) && adapter.list().some((listed) => listed.name === name),
-  );
   return (
     registeredBenchmark(name) ??
-    (bundled ? openFile(bundled, NO_FILES) : adapter?.open(name, withInstalledFiles(files)))
+    (bundled ? openFile(bundled, NO_FILES) : adapterOf(name)?.open(name, withInstalledFiles(files)))
   );
 }
 
@@ -60,12 +57,7 @@ export async function openBenchmark(nameOrPath: string, files: FileSource): Prom
     (isFileName ? undefined : await openMember(nameOrPath, (suite) => openSuite(suite, files)));
   if (benchmark) return benchmark;
   if (isFileName) throw noSuchFile(nameOrPath);
-  const suggestion = closest(
-    nameOrPath,
-    listBenchmarks().map(({ name }) => name),
-  );
-  const hint = suggestion ? `Did you mean "${suggestion}"?` : "`benchwright list` shows the names.";
-  throw new BenchwrightError("unknown-benchmark", `"${nameOrPath}" is neither a benchmark nor a file. ${hint}`);
+  throw unknownBenchmark(nameOrPath, listBenchmarks());
 }
 
 /** Reads the bundle and what is installed, never the disk. */
@@ -77,7 +69,7 @@ export async function openBundle({ provider, entry, files }: BenchmarkBundle): P
     return adapter.open(entry, withInstalledFiles(source), files);
   }
   const benchmark =
-    (await openFile(entry, source, files)) ?? (await openMember(entry, (suite) => openFile(suite, source)));
+    (await openFile(entry, source, files)) ?? (await openMember(entry, (suite) => openFile(suite, source, files)));
   if (!benchmark) throw noSuchFile(entry);
   return benchmark;
 }

@@ -4,7 +4,9 @@ import { parseDocument } from "../document/parse.ts";
 import type { BenchmarkBundle } from "../env/benchmark.ts";
 import { digestFiles } from "../files/digest.ts";
 import { decodeText, encodeText, type FileMap } from "../files/file-source.ts";
+import { referenceOf } from "../spec/validate/suite-member.ts";
 import { isBddl } from "../suites/libero/names.ts";
+import { adapterOf } from "./built-in.ts";
 
 /** Drops what an editor or git may change without changing the benchmark: layout, comments, a BOM, line ends. */
 function canonical(path: string, bytes: Uint8Array, isEntry: boolean): Uint8Array {
@@ -36,5 +38,8 @@ export function specDigest(entry: string, files: FileMap, member = ""): string {
 export function bundleDigest({ provider, entry, files }: BenchmarkBundle): string | undefined {
   const bytes = files.get(entry);
   if (provider !== "spec" || (bytes && isBddl(entry, decodeText(bytes)))) return undefined;
-  return bytes ? specDigest(entry, files) : specDigest(dirname(entry), files, basename(entry));
+  const [file, member] = bytes ? [entry] : [dirname(entry), basename(entry)];
+  const { value } = parseDocument(decodeText(files.get(file) ?? new Uint8Array()), file);
+  const members = isRecord(value) && isRecord(value.benchmarks) ? Object.values(value.benchmarks) : [];
+  return members.some((each) => adapterOf(String(referenceOf(each)))) ? undefined : specDigest(file, files, member);
 }

@@ -4,6 +4,7 @@ import { parseDocument } from "../document/parse.ts";
 import type { ParsedDocument } from "../document/parsed-document.ts";
 import type { Benchmark, BenchmarkBundle } from "../env/benchmark.ts";
 import { decodeText, resolveFrom } from "../files/file-source.ts";
+import { referenceOf } from "../spec/validate/suite-member.ts";
 import { BddlDocument } from "../suites/libero/bddl/document.ts";
 import { isBddl } from "../suites/libero/names.ts";
 import type { Exam } from "./examine.ts";
@@ -60,10 +61,16 @@ export function placeExams({ bundle }: Benchmark, exams: readonly Exam[], path: 
   }
 
   const main = open(entry);
-  const { benchmarks, defaults } = main.document.value as { benchmarks?: Record<string, string>; defaults?: unknown };
+  const { benchmarks, defaults } = main.document.value as { benchmarks?: Record<string, unknown>; defaults?: unknown };
   for (const { scenario, findings } of exams) {
     const key = scenario.slice(scenario.lastIndexOf("/") + 1);
-    const own = benchmarks ? open(resolveFrom(entry, benchmarks[key])) : main;
+    const file = benchmarks ? resolveFrom(entry, String(referenceOf(benchmarks[key]))) : entry;
+    // A built-in member has no file of the user's.
+    if (!bundle.files.has(file)) {
+      main.findings.push(...findings.map((finding) => ({ ...finding, path: ["benchmarks", key] })));
+      continue;
+    }
+    const own = open(file);
     for (const finding of findings) {
       const [top] = finding.path;
       if (hasKey(own.document.value, top) || !hasKey(defaults, top)) own.findings.push(finding);

@@ -133,11 +133,22 @@ export type BoundSpec = Bound<typeof SPEC_FIELDS>;
 
 const { name: _name, format: _format, ...shareable } = SPEC_FIELDS;
 
+const member = text("A spec file, relative to this one, or the name of a built-in benchmark.");
+
 export const SUITE_FIELDS = {
   format,
   name: optional(text("The suite's name. By default, the file's.")),
   instruction: withDefault("", text("What the suite is about.", {})),
-  benchmarks: map(text("A spec file, relative to this one."), "The members, by name."),
+  benchmarks: map(
+    either(
+      member,
+      record(
+        { benchmark: member, env_config: ofManifest("Values for its fields, which no task can change.") },
+        member.desc,
+      ),
+    ),
+    "The members, by name.",
+  ),
   defaults: optional(
     record(shareable, "Keys that each member gets unless it has them. Paths are relative to this file."),
   ),

@@ -132,7 +132,12 @@ export function bindValue(value: unknown, type: ValueType, path: Path, outer: Bi
     case "list":
       return bindList(value, type, path, context);
     case "either":
-      return bindValue(value, Array.isArray(value) ? type.list : type.single, path, context);
+      return bindValue(
+        value,
+        (type.list.kind === "record" ? isRecord(value) : Array.isArray(value)) ? type.list : type.single,
+        path,
+        context,
+      );
     case "record":
       return bindRecord(value, type, path, context);
     case "map": {

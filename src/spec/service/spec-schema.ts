@@ -14,7 +14,13 @@ const TAGS = ["predicate", "type"];
 const ALL_CONDITIONS: readonly Declaration[] = [...CONNECTIVES, ...CONDITIONS];
 const nothing: Schema = { type: "null" };
 /** Keys whose text is taken from a vocabulary that the grammar does not know. */
-const VOCABULARIES: Record<string, string> = { default_robot: "robots", supported_robots: "robots", robot: "robots" };
+const VOCABULARIES: Record<string, string> = {
+  default_robot: "robots",
+  supported_robots: "robots",
+  benchmarks: "benchmarks",
+  benchmark: "benchmarks",
+  robot: "robots",
+};
 
 function mapValues<T>(
   record: Readonly<Record<string, T>>,
