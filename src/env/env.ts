@@ -80,6 +80,8 @@ export interface SimulatedEnv extends Env {
   readonly clauses: readonly Clause[];
   /** One for each picture of the observation. */
   readonly observedViews: readonly CameraView[];
+  /** `onJudged` sees the clauses as the verdict did, before a variable is drawn again. */
+  step(action: Action, onJudged?: () => void): StepResult;
   summary(): EpisodeOutcome;
   /** An adapter's own checks of the current start, which the doctor calls after each reset that it samples. */
   checkStart?(): Finding[];

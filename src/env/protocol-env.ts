@@ -152,7 +152,7 @@ export class ProtocolEnv implements SimulatedEnv {
     return { observation, info: this.#withInstruction(this.#judge()) };
   }
 
-  step(action: Action): StepResult {
+  step(action: Action, onJudged?: () => void): StepResult {
     const episode = this.#current();
     if (episode.isOver) throw new BenchwrightError("episode-over", "The episode is over. Call reset to start another.");
     this.#takeAction(action);
@@ -161,7 +161,7 @@ export class ProtocolEnv implements SimulatedEnv {
     for (let at = 0; at < this.#beforeStep.length; at++) this.#beforeStep[at]();
     const { stage, controller } = this.#parts;
     drive(this.physics, controller, stage.action.clipped, stage.substeps, this.#afterSubstep);
-    return this.#conclude(episode);
+    return this.#conclude(episode, onJudged);
   }
 
   scoreState(state: RecordedState, action: Action = new Float64Array(this.actionSpace.low.length)): StepResult {
@@ -252,7 +252,7 @@ export class ProtocolEnv implements SimulatedEnv {
     }
   }
 
-  #conclude(episode: Episode): StepResult {
+  #conclude(episode: Episode, onJudged?: () => void): StepResult {
     const { benchmark, stage } = this.#parts;
     this.physics.forwardOnDemand();
     stage.steps[0]++;
@@ -266,6 +266,7 @@ export class ProtocolEnv implements SimulatedEnv {
       throw new BenchwrightError("bad-reward", `The benchmark's reward at step ${episode.steps + 1} is ${reward}.`);
     }
     const { success, failure } = this.#judge();
+    onJudged?.();
     const terminated = done || failure || (success && benchmark.terminateOnSuccess !== false);
     const truncated = !terminated && episode.steps + 1 >= this.maxSteps;
 

@@ -36,7 +36,7 @@ export async function recordByHand(
   try {
     env.reset({ seed });
     const log = new StateLog(env);
-    const ended = resimulate(env, rowsOf(actions, steps), ({ reward }) => log.add(reward));
+    const ended = resimulate(env, rowsOf(actions, steps), ({ reward }) => log.add(reward), log.judge);
     const outcome = env.summary();
     if (!ended || outcome.state_hash !== stateHash)
       throw new BenchwrightError("replay-differs", "Its actions alone do not give this episode, so it cannot be kept.");

@@ -57,7 +57,7 @@ export class Episode {
     }
     try {
       const started = performance.now();
-      result = this.env.step(action);
+      result = this.env.step(action, this.onJudged);
       this.envSeconds += (performance.now() - started) / 1000;
     } catch (error) {
       this.endWith(blameStepError(error, this.env, this.options.seed, this.steps + 1));
@@ -68,7 +68,6 @@ export class Episode {
     }
     this.applied.push(action);
     this.states?.add(result.reward);
-    this.causes?.add();
     this.observation = result.observation;
     this.done = result.terminated || result.truncated;
     return result;
@@ -87,6 +86,11 @@ export class Episode {
     const message = hidden ? "The details of a hidden episode are not kept." : fault.message;
     return { outcome: { ...outcome, success: false, fault: { code: fault.code, message } }, ...extras };
   }
+
+  private readonly onJudged = (): void => {
+    this.causes?.add();
+    this.states?.judge();
+  };
 
   private causeOf(outcome: EpisodeOutcome): Pick<EpisodeResult, "cause"> {
     if (outcome.success || !this.causes) return {};

@@ -8,9 +8,10 @@ export function resimulate<Logged extends Action>(
   env: SimulatedEnv,
   actions: readonly Logged[],
   afterStep?: (result: StepResult, action: Logged) => void,
+  onJudged?: () => void,
 ): boolean {
   for (const action of actions) {
-    const result = env.step(action);
+    const result = env.step(action, onJudged);
     afterStep?.(result, action);
     if (result.terminated || result.truncated) return true;
   }

@@ -28,16 +28,23 @@ export class StateLog {
   private readonly mocap: number[][] = [];
   private readonly clauses: number[][] = [];
   private readonly rewards: number[] = [];
+  private judged?: number[];
 
   constructor(private readonly env: SimulatedEnv) {
     this.add(0);
   }
 
+  /** For the env's `onJudged`. Without it, the clauses are read after the step. */
+  readonly judge = (): void => {
+    this.judged = this.env.clauses.map(readClause);
+  };
+
   add(reward: number): void {
     const { qpos, mocap_pos, mocap_quat } = this.env.physics.data;
     this.qpos.push(qpos.slice());
     this.mocap.push([...mocap_pos, ...mocap_quat]);
-    this.clauses.push(this.env.clauses.map(readClause));
+    this.clauses.push(this.judged ?? this.env.clauses.map(readClause));
+    this.judged = undefined;
     this.rewards.push(reward);
   }
 

@@ -18,7 +18,7 @@ export class CauseLog {
     }));
   }
 
-  /** Call it after each step. */
+  /** Call it as each step is judged. */
   add(): void {
     this.lastStep++;
     for (const { condition, held } of this.leaves) held.push(condition.holds());

@@ -189,6 +189,27 @@ test("a practice run keeps causes by member, and a hidden episode keeps none", a
   await runner.close();
 });
 
+test("a goal that is drawn again once it is reached counts as having held", async () => {
+  const reached = "{ joint_above: [rail, $goal] }";
+  const spec = `scene: slider.xml
+max_steps: 3
+variables: { goal: { uniform: [-1, 9], when: ${reached} } }
+success: { hold: { steps: 3, condition: ${reached} } }
+`;
+  const benchmark = await openSlider({ "slider.yaml": spec });
+  const options = { episodes: 60, seed: 0, keep: "states" } as const;
+  const { result, traces } = await runInThisThread(benchmark, resolveConfig(benchmark, {}), { kind: "zero" }, options);
+  const column = traces[0].states.columns.findIndex(
+    ({ path }) => path.join(".") === "success.hold.condition.joint_above",
+  );
+  const heldFirst = traces.map(({ states }) => states.clauses[column] > 0);
+  expect(heldFirst).toContain(true);
+  for (const [episode, { states }] of traces.entries()) {
+    expect(states.clauses[states.columns.length + column] > 0).toBe(heldFirst[episode]);
+    expect(result.episodes[episode].cause?.key.startsWith("never") ?? false).toBe(!heldFirst[episode]);
+  }
+});
+
 test("an episode without a stored cause goes by its outcome", () => {
   const ended = { steps: 3, success: false, failure: false };
   const fault = { code: "policy-timeout", message: "" } as const;

@@ -20,6 +20,8 @@ export interface Input {
   byHand?: boolean;
 }
 
+type Reading = Omit<Row, "reward">;
+
 /** A live episode that can be shown at any of its steps. It keeps inputs, and simulates again from a checkpoint. */
 export class SeekableEpisode {
   step = 0;
@@ -70,9 +72,12 @@ export class SeekableEpisode {
       byHand: !action || pull !== undefined,
     };
     try {
-      const { reward, terminated, truncated } = this.apply(input);
+      let judged: Reading | undefined;
+      const { reward, terminated, truncated } = this.apply(input, () => {
+        judged = this.read();
+      });
       this.inputs.push(input);
-      this.keep(reward);
+      this.keep(reward, judged);
       if (terminated || truncated) this.end();
     } catch (error) {
       const fault = blameStepError(error, this.env, this.seed, this.inputs.length + 1);
@@ -82,20 +87,24 @@ export class SeekableEpisode {
     }
   }
 
-  private apply({ action, push }: Input): StepResult {
+  private apply({ action, push }: Input, onJudged?: () => void): StepResult {
     const { data } = this.env.physics;
     if (push) data.xfrc_applied.set(push.force, 6 * push.body);
-    const result = this.env.step(action);
+    const result = this.env.step(action, onJudged);
     if (push) data.xfrc_applied.set([0, 0, 0], 6 * push.body);
     this.step++;
     this.observation = result.observation;
     return result;
   }
 
-  private keep(reward: number): void {
+  private read(): Reading {
     const { clauses } = this.env;
     const holds = clauses.map((clause) => clause.kind === "condition" && clause.holds());
-    this.rows.push({ reward, values: clauses.map(readClause), holds });
+    return { values: clauses.map(readClause), holds };
+  }
+
+  private keep(reward: number, reading = this.read()): void {
+    this.rows.push({ reward, ...reading });
     if (this.step % CHECKPOINT_EVERY !== 0) return;
     const [restore, observation] = [this.env.checkpoint(), this.observation];
     this.checkpoints.push(() => {

@@ -10,7 +10,7 @@ import type { RecordedEpisode, Row } from "./simulation.ts";
 
 function simulateStates(env: SimulatedEnv, actions: Float64Array[]): States {
   const log = new StateLog(env);
-  resimulate(env, actions, ({ reward }) => log.add(reward));
+  resimulate(env, actions, ({ reward }) => log.add(reward), log.judge);
   return log.finish();
 }
 
