@@ -4,11 +4,28 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { fromJson, toBinary } from "@bufbuild/protobuf";
+import { StructSchema } from "@bufbuild/protobuf/wkt";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { version } from "../../package.json";
 import { CLI, scratchFolder } from "../support/cli.ts";
-import { HARNESS_TOKEN, type Served, serve, until } from "../support/evaluator.ts";
+import { FILES, HARNESS_TOKEN, type Served, serve } from "../support/evaluator.ts";
 import { barePython, execute, fullPython, PYTHON_PACKAGE, runPython } from "../support/python.ts";
+
+const SEEN_SPEC = `name: seen
+scene: slider.xml
+max_steps: 20
+cameras:
+  side: { pos: [0, -0.5, 0], look_at: [0, 0, 0] }
+init_state:
+  - randomize: { type: uniform, joint: rail, low: -0.1, high: 0 }
+observation:
+  - { type: camera, name: image, camera: side, width: 5, height: 3 }
+  - { type: joint_positions, name: qpos, joints: [rail] }
+  - { type: camera, name: bodies, camera: side, width: 16, height: 8, kind: segmentation }
+success:
+  joint_above: [rail, 0.2]
+`;
 
 const [bare, full] = [barePython(), fullPython()];
 const installed = scratchFolder();
@@ -16,7 +33,11 @@ let served: Served;
 
 beforeAll(async () => {
   const install = ["-m", "pip", "install", "--no-index", "--no-compile", "--target", installed, PYTHON_PACKAGE];
-  [served] = await Promise.all([serve(["slider.yaml", "rails.yaml", "guarded.yaml"]), execute(full, install)]);
+  const folder = scratchFolder({ ...FILES, "seen.yaml": SEEN_SPEC });
+  [served] = await Promise.all([
+    serve(["slider.yaml", "rails.yaml", "guarded.yaml", "seen.yaml"], { folder }),
+    execute(full, install),
+  ]);
 });
 afterAll(() => served.stop());
 
@@ -45,11 +66,11 @@ with ale_gym.make(url, "slider") as env:
     after, reward, *_ = env.step([10])
     assert abs(reward - 5 * (after["qpos"][0] - start["qpos"][0])) < 1e-12 < reward
 result = ale_gym.evaluate(url, Policy(), challenge="cup")
-packages = [(each.metadata["name"], each.version, each.requires) for each in importlib.metadata.distributions()]
+packages = [(each.metadata["name"], each.version, [need for need in each.requires if "extra ==" not in need]) for each in importlib.metadata.distributions()]
 print(json.dumps({**vars(result), "python": sys.version_info[:2], "packages": packages}))`,
     { token },
   );
-  expect(result).toMatchObject({ python: [3, 8], packages: [["ale-gym", version, null]] });
+  expect(result).toMatchObject({ python: [3, 8], packages: [["ale-gym", version, []]] });
   expect(result).toMatchObject({ score: 0.75, n_episodes: 4, faults: { abandoned: 1 } });
   const { benchmark_digest } = JSON.parse(result.receipt);
   expect(result).toMatchObject({ origin: "served", challenge: "cup", benchmark_digest, target: 1 });
@@ -101,19 +122,20 @@ except ale_gym.EvaluatorError as error:
 });
 
 test("a connection that drops after the evaluator has acted steps nothing twice", async () => {
-  const seen = new Set<string>();
+  const [seen, encodings] = [new Set<string>(), new Set<string>()];
   // Carries out each call that changes an env, and loses the first reply to it.
   const proxy = createServer(async (request, response) => {
     const body = await buffer(request);
-    const headers = { "content-type": "application/json", authorization: request.headers.authorization };
+    const headers = { "content-type": request.headers["content-type"], authorization: request.headers.authorization };
     const reply = await fetch(served.url + request.url, { method: "POST", headers, body });
-    const [call, text] = [`${request.url} ${body}`, await reply.text()];
+    const [call, answer] = [`${request.url} ${body.toString("hex")}`, Buffer.from(await reply.arrayBuffer())];
+    if (/\/(Step|Reset)/.test(call)) encodings.add(headers["content-type"]);
     if (/\/(Step|Reset|Start)\w* /.test(call) && !seen.has(call)) {
       seen.add(call);
       return request.socket.destroy();
     }
-    const code = reply.headers.get("benchwright-code");
-    response.writeHead(reply.status, code ? { "benchwright-code": code } : {}).end(text);
+    const passed = [...reply.headers].filter(([name]) => ["benchwright-code", "content-type"].includes(name));
+    response.writeHead(reply.status, Object.fromEntries(passed)).end(answer);
   }).listen(0, "127.0.0.1");
   await once(proxy, "listening");
   const source = `
@@ -131,51 +153,72 @@ print(json.dumps([many, one, result.metrics["success_rate"], result.faults]))`;
     expect(dropped).toEqual(direct);
     expect(dropped.slice(2)).toEqual([1, {}]);
     expect(seen.size).toBeGreaterThan(20);
+    expect([...encodings]).toEqual(["application/proto"]);
   } finally {
     proxy.close();
   }
 });
 
-test("a vector env plays as Gymnasium's own does over single envs, and repeats no start", async () => {
+test("in each autoreset mode a vector env plays as Gymnasium's own does over single envs, and repeats no start", async () => {
   const starts = await script(
     full,
     `
 import gymnasium, numpy
 from gymnasium.utils.env_checker import data_equivalence
-ours = ale_gym.make_vec(url, "slider", num_envs=3)
-theirs = gymnasium.vector.SyncVectorEnv([lambda: ale_gym.make(url, "slider")] * 3)
-assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
-first = ours.reset(seed=4)
-assert data_equivalence(first, theirs.reset(seed=4), exact=True)
-starts, ended = first[0]["qpos"][:, 0].tolist(), numpy.zeros(3, bool)
-for _ in range(45):
-    actions = numpy.array([[10.0], [20.0], [0.0]])
-    step = ours.step(actions)
-    assert data_equivalence(step, theirs.step(actions), exact=True)
-    starts += step[0]["qpos"][ended, 0].tolist()
-    ended = step[2] | step[3]
-masked = [envs.reset(options={"reset_mask": numpy.array([True, False, True])}) for envs in (ours, theirs)]
-assert data_equivalence(*masked, exact=True)
-ours.close(), theirs.close()
+from gymnasium.vector import AutoresetMode
+for mode in AutoresetMode:
+    theirs = gymnasium.vector.SyncVectorEnv([lambda: ale_gym.make(url, "slider")] * 3, autoreset_mode=mode)
+    remote = ale_gym.make_vec(url, "slider", num_envs=3, autoreset_mode=mode)
+    local = ale_gym.make_vec("slider.yaml", num_envs=3, autoreset_mode=mode.value, num_processes=2)
+    def alike(call):
+        expected = call(theirs)
+        for ours in (remote, local):
+            assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+            assert ours.metadata["autoreset_mode"] is mode and data_equivalence(call(ours), expected, exact=True)
+        return expected
+    first, _ = alike(lambda envs: envs.reset(seed=4))
+    starts = first["qpos"][:, 0].tolist()
+    for _ in range(45):
+        _, _, terminated, truncated, _ = alike(lambda envs: envs.step(numpy.array([[10.0], [20.0], [0.0]])))
+        ended = terminated | truncated
+        if mode is AutoresetMode.DISABLED and ended.any():
+            starts += alike(lambda envs: envs.reset(options={"reset_mask": ended}))[0]["qpos"][ended, 0].tolist()
+    alike(lambda envs: envs.reset(options={"reset_mask": numpy.array([True, False, True])}))
+    for envs in (theirs, remote, local):
+        envs.close()
 print(json.dumps(starts))`,
   );
   expect(starts.length).toBeGreaterThan(9);
   expect(new Set(starts).size).toBe(starts.length);
 });
 
-test("a spec file gets an evaluator of its own, which passes check_env and ends with its Python", async () => {
-  const { pid, config } = await script(
-    full,
+test("a local env and a remote one give the same pictures, labels, faults and refusals", async () => {
+  const [local, remote] = await script(
+    bare,
     `
-import gymnasium, os, pathlib
-from gymnasium.utils.env_checker import check_env
-env = ale_gym.make(pathlib.Path("guarded.yaml"), env_config={"goal": 0.3})
-assert isinstance(env, gymnasium.Env)
-check_env(env)
-children = pathlib.Path(f"/proc/self/task/{os.getpid()}/children").read_text()
-print(json.dumps({"pid": int(children), "config": env.env_config}), flush=True)
-os._exit(0)`,
+def play(env):
+    seen = [env.labels, env.env_config, repr(env.observation_space), env.reset(seed=2**64 - 1), env.step([10])]
+    for call in (lambda: env.step([1e300]), lambda: env.step([0]), lambda: env.reset(options={"a": [{"b": None}]})):
+        try:
+            seen.append(call())
+        except ale_gym.EvaluatorError as error:
+            seen.append(error.code)
+    return seen
+print(json.dumps([play(ale_gym.make("seen.yaml", float32=True)), play(ale_gym.make(url, "seen", float32=True))]))`,
   );
-  expect(config).toMatchObject({ goal: 0.3 });
-  await until(() => !existsSync(`/proc/${pid}/cwd`));
+  expect(local).toEqual(remote);
+  const [labels, , , [start], , [, , , truncated, info], ...codes] = local;
+  expect(new Set(start.bodies.flat().map((id) => labels.bodies[id]))).toEqual(new Set([undefined, "puck"]));
+  expect(start.qpos[0]).toBe(Math.fround(start.qpos[0]));
+  expect([truncated, info.fault, ...codes]).toEqual([true, "diverged", "no-episode", "bad-options"]);
+});
+
+test("protobuf's Struct carries whatever JSON does", async () => {
+  const value = { none: null, flags: [true, false], 抽屉: { n: -3, x: 0.1, text: "é".repeat(200), empty: [{}, []] } };
+  const theirs = Buffer.from(toBinary(StructSchema, fromJson(StructSchema, value))).toString("hex");
+  const source = `
+from ale_gym._protobuf import read_struct, write_struct
+value = read_struct(bytes.fromhex("${theirs}"))
+print(json.dumps([value, write_struct(value).hex()]))`;
+  expect(await script(bare, source)).toEqual([value, theirs]);
 });

@@ -1,3 +1,4 @@
+import { builtInSummaries } from "../../src/catalog/built-in.ts";
 import { describeTools } from "../../src/cli/mcp/declarations.ts";
 import { isRecord } from "../../src/core/values.ts";
 import { FILE_SCHEMAS } from "../../src/spec/service/file-schemas.ts";
@@ -17,6 +18,12 @@ function outline(value: unknown, indent = ""): string {
   return `{\n${lines.join(",\n")}\n${indent}}`;
 }
 
+/** What Python registers with Gymnasium, before it has started any process. */
+function benchmarkNames(): string {
+  const names = builtInSummaries().map(({ name }) => `${name}\n`);
+  return names.join("");
+}
+
 /** The text of each file that is derived from the declarations, by its path. */
 export function generatedFiles(): Record<string, string> {
   const schemas = Object.entries(FILE_SCHEMAS).map(([kind, schema]) => {
@@ -24,5 +31,10 @@ export function generatedFiles(): Record<string, string> {
     return [`schemas/${kind}.schema.json`, `${outline(JSON.parse(JSON.stringify(whole, standardOnly)))}\n`];
   });
   const toolSpec = `${JSON.stringify({ format: 1, tools: describeTools() }, null, 2)}\n`;
-  return { ...Object.fromEntries(schemas), "docs/predicates.md": referencePage(), "tool_spec.json": toolSpec };
+  return {
+    ...Object.fromEntries(schemas),
+    "docs/predicates.md": referencePage(),
+    "tool_spec.json": toolSpec,
+    "src/python/ale_gym/benchmarks.txt": benchmarkNames(),
+  };
 }

@@ -23,10 +23,14 @@ export function encodeFrame(message: unknown): Buffer {
     size += bytes.length;
     return { __array__: [dtype, shape, size - bytes.length, size] };
   }
-  const text = Buffer.from(JSON.stringify(message, tag));
-  const frame = Buffer.concat([MARK, LENGTHS, text, ...arrays]);
-  frame.writeUInt32LE(text.length, 4);
-  frame.writeUInt32LE(size, 8);
+  return joinFrame(JSON.stringify(message, tag), arrays);
+}
+
+export function joinFrame(text: string, data: readonly Uint8Array[]): Buffer {
+  const bytes = Buffer.from(text);
+  const frame = Buffer.concat([MARK, LENGTHS, bytes, ...data]);
+  frame.writeUInt32LE(bytes.length, 4);
+  frame.writeUInt32LE(frame.length - HEAD - bytes.length, 8);
   return frame;
 }
 
@@ -42,7 +46,7 @@ function decode(text: string, data: Uint8Array): unknown {
 }
 
 /** Gives a function that takes a stream's chunks. It skips what a wrapper script or a site hook prints between frames. */
-export function frameReader(onMessage: (message: unknown) => void): (chunk: Buffer) => void {
+export function frameSplitter(onFrame: (text: string, data: Buffer) => void): (chunk: Buffer) => void {
   let [chunks, held, needed] = [[] as Buffer[], 0, HEAD];
   return (chunk) => {
     chunks.push(chunk);
@@ -55,9 +59,13 @@ export function frameReader(onMessage: (message: unknown) => void): (chunk: Buff
       needed = HEAD + (rest.length < HEAD ? 0 : rest.readUInt32LE(4) + rest.readUInt32LE(8));
       if (rest.length < needed) break;
       const textEnd = HEAD + rest.readUInt32LE(4);
-      onMessage(decode(rest.toString("utf8", HEAD, textEnd), rest.subarray(textEnd, needed)));
+      onFrame(rest.toString("utf8", HEAD, textEnd), rest.subarray(textEnd, needed));
       [rest, needed] = [rest.subarray(needed), HEAD];
     }
     [chunks, held] = [[rest], rest.length];
   };
+}
+
+export function frameReader(onMessage: (message: unknown) => void): (chunk: Buffer) => void {
+  return frameSplitter((text, data) => onMessage(decode(text, data)));
 }

@@ -6,7 +6,7 @@ import { toErrorReport } from "../core/error.ts";
 import type { CallMessage, Connect, ReplyMessage } from "./remote.node.ts";
 import { OWN_GROUP, supervise } from "./supervise.node.ts";
 
-/** It has a thread of its own, so that even a process that spins ends with an evaluator that was killed. */
+/** It has a thread of its own, so that even a process that spins ends with a parent that was killed. */
 const WATCHDOG = `const parent = require("node:worker_threads").workerData;
 setInterval(() => process.ppid === parent || process.kill(0, "SIGKILL"), 1000);`;
 
@@ -69,9 +69,14 @@ export function connectNode(name: string, quiet: boolean): Connect {
   };
 }
 
+/** Ends this process's group within a second of the end of `parent`. */
+export function endWithParent(parent: number): void {
+  new Worker(WATCHDOG, { eval: true, workerData: parent }).unref();
+}
+
 /** The process's side: answers a `Remote` with the methods of `api`. `unsendable` explains a reply that cannot cross. */
 export function answerCalls(api: object, unsendable?: (method: string) => Error): void {
-  new Worker(WATCHDOG, { eval: true, workerData: Number(process.argv[2]) }).unref();
+  endWithParent(Number(process.argv[2]));
   process.on("disconnect", () => process.kill(0, "SIGKILL"));
   // A service manager signals every process, but the evaluator ends this one once its calls in flight are answered.
   process.on("SIGTERM", () => {});

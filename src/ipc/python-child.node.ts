@@ -15,7 +15,8 @@ const START =
 export function connectPython(role: "adapter" | "gymnasium" | "policy", quiet: boolean): Connect {
   return (onReply, onExit) => {
     const program = process.env.BENCHWRIGHT_PYTHON || (process.platform === "win32" ? "python" : "python3");
-    const child = spawn(program, ["-u", "-B", "-c", START, role, PYTHON_PACKAGE], {
+    // The option spares it the import of Gymnasium.
+    const child = spawn(program, ["-u", "-B", "-X", "ale_gym_host", "-c", START, role, PYTHON_PACKAGE], {
       stdio: ["pipe", "pipe", quiet ? "ignore" : "inherit"],
       // Otherwise the order of a set of strings differs between two runs from one seed.
       env: { PYTHONHASHSEED: "0", ...process.env },

@@ -3,6 +3,8 @@ import { unknownWord } from "../core/suggest.ts";
 import { quote } from "../core/values.ts";
 import { LOOKS, type Look } from "./looks.ts";
 
+export { OVERVIEW } from "../physics/visuals/overview.ts";
+
 /** Raise it with any change to a pixel, once a release has had it. */
 export const RENDERER_REVISION = 1;
 
@@ -25,7 +27,7 @@ export type Picture = Pictures[PictureKind];
 export const PICTURE_KINDS: readonly PictureKind[] = ["rgb", "depth", "depth_buffer", "segmentation"];
 
 export interface PictureRequest<Kind extends PictureKind = PictureKind> {
-  /** A name or an id among the scene's cameras. */
+  /** A name or an id among the scene's cameras, or `OVERVIEW`. */
   camera: string | number;
   width: number;
   height: number;

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { engineHandles } from "../physics/engine/engine-physics.ts";
 import { load, mjcf, refusal } from "../physics/testing/scenes.ts";
 import { LOOKS } from "./looks.ts";
-import { PICTURE_KINDS, RENDERER_REVISION } from "./picture.ts";
+import { OVERVIEW, PICTURE_KINDS, RENDERER_REVISION } from "./picture.ts";
 import { loadRasteriser } from "./rasteriser.ts";
 import { createRenderer, type RendererOptions } from "./renderer.ts";
 import { SHOWCASE } from "./testing/showcase.ts";
@@ -222,4 +222,13 @@ test("nothing is drawn once the renderer or its scene is closed", async () => {
   expect(second.renderer.render(SMALL).data.some(Boolean)).toBe(false);
   second.physics.close();
   expect(() => second.renderer.render(SMALL)).toThrow("The scene is closed.");
+});
+
+test("the overview sees what a camera does from where the scene asks a viewer to start", async () => {
+  const view = '<statistic center="0 0 1" extent="2"/><visual><global azimuth="90" elevation="0" fovy="60"/></visual>';
+  const things = '<body pos=".5 0 1.5"><geom size=".3"/></body><body pos="-1 1 0"><geom size=".5"/></body>';
+  const { renderer } = await open(mjcf(`<camera pos="0 -3 1" xyaxes="1 0 0 0 0 1" fovy="60"/>${things}`, view));
+  const [fixed, free] = [0, OVERVIEW].map((camera) => renderer.render({ ...SMALL, camera, kind: "segmentation" }));
+  expect(new Set(free.data)).toEqual(new Set([-1, 1, 2]));
+  expect(free).toEqual(fixed);
 });

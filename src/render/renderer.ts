@@ -9,6 +9,7 @@ import { sendLamps } from "./lamps.ts";
 import { LOOK_RULES, LOOKS, type Look } from "./looks.ts";
 import { Painter } from "./painter.ts";
 import {
+  OVERVIEW,
   type Picture,
   type PictureKind,
   type PictureRequest,
@@ -87,6 +88,7 @@ export class Renderer {
   }
 
   #cameraId(camera: string | number): number {
+    if (camera === OVERVIEW) return camera;
     const id = typeof camera === "number" ? camera : this.#cameras.indexOf(camera);
     if (this.#cameras[id] !== undefined) return id;
     throw new BenchwrightError(

@@ -44,11 +44,11 @@ export function fromObservation(tensors: Record<string, Tensor>, spaces: readonl
 
 /** Bounds are sent for each element, or not at all where they say nothing, as 0 and 255 do of a uint8 image. */
 export function toWireSpace(space: Space): WireSpace {
-  const { name, dtype, shape, discrete } = space;
+  const { name, dtype, shape, discrete, labels } = space;
   const [least, most] = dtype === "uint8" && shape.length > 1 && !discrete ? [0, 255] : [-Infinity, Infinity];
   const isBounded = space.low.some((bound) => bound > least) || space.high.some((bound) => bound < most);
   const { low, high } = isBounded ? withEveryBound(space) : { low: [], high: [] };
-  return create(SpaceSchema, { name, dtype: WIRE_DTYPES[dtype], shape, discrete, low, high });
+  return create(SpaceSchema, { name, dtype: WIRE_DTYPES[dtype], shape, discrete, low, high, labels });
 }
 
 export function fromWireSpace({ name, dtype: wireDtype, shape, low, high, discrete }: WireSpace): Space {

@@ -1,4 +1,4 @@
-"""Times the Python originals, and ale_gym. It answers each line of JSON, a method and its arguments, with another."""
+"""Times the Python originals. It answers each line of JSON, a method and its arguments, with another."""
 
 from __future__ import annotations
 
@@ -116,43 +116,15 @@ class Timings:
     def close_renderer(self) -> None:
         self._renderer.close()
 
-    def open_vectors(self, name: str, count: int) -> None:
-        from gymnasium.vector import SyncVectorEnv
 
-        import ale_gym
-
-        self._vectors = {
-            "ours": ale_gym.make_vec(name, num_envs=count),
-            "theirs": SyncVectorEnv([metaworld_maker(name.partition("/")[2])] * count),
-        }
-        for envs in self._vectors.values():
-            envs.reset(seed=0)
-
-    def time_vectors(self, steps: int, seed: int) -> dict[str, float]:
-        """Wall seconds of each side. Episodes run on from call to call, and reset themselves."""
-        actions = numpy.random.default_rng(seed).uniform(-1, 1, (steps, *self._vectors["ours"].action_space.shape))
-        seconds = {}
-        for side, envs in self._vectors.items():
-            start = time.perf_counter()
-            for action in actions:
-                envs.step(action)
-            seconds[side] = time.perf_counter() - start
-        return seconds
-
-    def close_vectors(self) -> None:
-        for envs in self._vectors.values():
-            envs.close()
-
-
-def main() -> None:
+def answer_calls(timings: object) -> None:
     # The originals print as they load.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    timings = Timings()
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         print(json.dumps(getattr(timings, method)(*arguments)), file=answers, flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    answer_calls(Timings())

@@ -18,8 +18,13 @@ function isPlain(value: unknown): boolean {
   return typeof value === "boolean" || typeof value === "string" || Number.isFinite(value);
 }
 
-function toJson(info: Observed["info"]): JsonObject {
+export function toJson(info: Observed["info"]): JsonObject {
   return Object.values(info).every(isPlain) ? (info as JsonObject) : JSON.parse(JSON.stringify(info, plainValue));
+}
+
+/** In practice, the caller is told of a fault. */
+export function practiceInfo({ info, fault }: Pick<Steps, "info" | "fault">): Observed["info"] {
+  return fault ? { ...info, fault: fault.code, fault_message: fault.message } : info;
 }
 
 function tensorsOf({ observationSpaces }: EnvSpec, observation: Observed["observation"]): Record<string, Tensor> {

@@ -2,16 +2,14 @@ import { localFiles } from "#local-files";
 import { openBenchmark, openBundle } from "../../catalog/open.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import type { Benchmark, BenchmarkBundle, PolicyFiles } from "../../env/benchmark.ts";
-import type { SimulatedEnv, StepResult } from "../../env/env.ts";
 import { rendererFacts } from "../../env/renderer-facts.ts";
 import { memorySource } from "../../files/file-source.ts";
 import { withOwnBuffers } from "../../ipc/node-child.node.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
-import type { Seed } from "../../math/rng.ts";
 import type { ScenarioPlan } from "../../records/measurement.ts";
-import { blameStepError } from "../../runs/divergence.ts";
 import type { EpisodeOutcome } from "../../scoring/episode.ts";
 import type { EnvSpec, Observed, Steps } from "./hosted.ts";
+import { OpenEnv } from "./open-env.ts";
 
 export type BenchmarkFacts = Pick<Benchmark, "summary" | "manifest" | "digest" | "revision" | "checked"> & {
   bundle: BenchmarkBundle;
@@ -24,20 +22,6 @@ export interface KeyedBundle {
   /** Left out where it is the one that was sent last. */
   bundle?: BenchmarkBundle;
 }
-
-interface OpenEnv {
-  env: SimulatedEnv;
-  seed: Seed;
-  /** Of the last step that went well. */
-  last: Observed;
-  /** The observation that was sent last, with every term computed. */
-  sent: Observed["observation"];
-  /** Taken before the search for whose fault it was, which resets the env. */
-  atFault?: EpisodeOutcome;
-}
-
-/** A long chunk is played in slices, so that the process's other envs get their turn. */
-const SLICE_MS = 20;
 
 function factsOf({ summary, manifest, digest, revision, checked, bundle, members }: Benchmark): BenchmarkFacts {
   if (!bundle) throw new BenchwrightError("not-servable", `${summary.name} is code; serve it with --adapter.`);
@@ -73,48 +57,21 @@ export class EnvHost {
   async open(source: KeyedBundle, envConfig: EnvConfig, scenario: number): Promise<{ id: number; spec: EnvSpec }> {
     const env = await (await this.load(source)).select(envConfig).scenarios[scenario].createEnv();
     const id = this.nextId++;
-    this.envs.set(id, { env, seed: 0, last: { observation: {}, info: {} }, sent: {} });
+    this.envs.set(id, new OpenEnv(env));
     const { observationSpaces, actionSpace, maxSteps, instruction } = env;
     return { id, spec: { observationSpaces, actionSpace, maxSteps, instruction } };
   }
 
   reset(id: number, seed: bigint, options: Record<string, unknown>): Observed {
-    const open = this.get(id);
-    open.seed = seed <= Number.MAX_SAFE_INTEGER ? Number(seed) : seed;
-    open.atFault = undefined;
-    open.last = open.env.reset({ seed: open.seed, options });
-    open.sent = { ...open.last.observation };
-    return { observation: open.sent, info: open.last.info };
+    return this.get(id).reset(seed, options);
   }
 
-  /** Plays at least one of `actions`, of the `left` that its chunk has. Only the chunk's end is observed. */
   step(id: number, actions: Float64Array[], left: number): Steps {
-    const open = this.get(id);
-    const rewards: number[] = [];
-    const deadline = performance.now() + SLICE_MS;
-    let step: StepResult;
-    try {
-      do {
-        open.last = step = open.env.step(actions[rewards.length]);
-        rewards.push(step.reward);
-      } while (!step.terminated && !step.truncated && rewards.length < actions.length && performance.now() < deadline);
-    } catch (error) {
-      open.atFault = open.env.summary();
-      const fault = blameStepError(error, open.env, open.seed, open.atFault.steps + 1);
-      // A costly term can no longer be computed, so it stays as it was last seen.
-      const cheap = open.env.observationSpaces.filter(({ costly }) => !costly);
-      for (const { name } of cheap) open.sent[name] = open.last.observation[name];
-      return { observation: open.sent, info: open.last.info, rewards, terminated: false, truncated: true, fault };
-    }
-    const { info, terminated, truncated } = step;
-    const isEnd = terminated || truncated || rewards.length === left;
-    if (isEnd) open.sent = { ...step.observation };
-    return { observation: isEnd ? open.sent : {}, info, rewards, terminated, truncated };
+    return this.get(id).step(actions, left);
   }
 
   summary(id: number): EpisodeOutcome {
-    const { env, atFault } = this.get(id);
-    return atFault ?? env.summary();
+    return this.get(id).summary();
   }
 
   close(id: number): void {

@@ -3,15 +3,13 @@ import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import type { ServiceImpl } from "@connectrpc/connect";
 import { DTYPES, sizeOf } from "../../core/array.ts";
 import { BenchwrightError } from "../../core/error.ts";
-import { listQuoted } from "../../core/suggest.ts";
-import { checkEnvConfig } from "../../manifest/resolve.ts";
+import type { EnvConfig } from "../../manifest/manifest.ts";
 import { ERROR_CODE_HEADER } from "../../wire/client.ts";
 import type { AleEnv, CreateEnvRequest, CreateEnvResponseSchema } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { EnvCall, EnvReplySchema, Evaluator } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { toWireSpace } from "../../wire/tensor.ts";
 import type { EnvDescription, LiveEnv } from "../envs/live-env.ts";
-import { Practice } from "../envs/practice.ts";
-import { orRefuse } from "../findings.ts";
+import { chooseScenario, Practice, practiceConfig } from "../envs/practice.ts";
 import type { EnvSpec } from "../hosting/hosted.ts";
 import { newId } from "../names.ts";
 import { attemptOver } from "../official/ledger.ts";
@@ -46,20 +44,15 @@ async function createPractice(services: Services, caller: Caller, request: Creat
   if (!modes.includes("interactive")) {
     throw new BenchwrightError("unsupported-mode", `${summary.name} has no interactive mode, and so no practice env.`);
   }
-  const envConfig = orRefuse("bad-env-config", "env_config", (report) =>
-    checkEnvConfig(manifest, request.envConfig ?? {}, [], report),
-  );
+  const envConfig = practiceConfig(manifest, request.envConfig as EnvConfig | undefined);
   const envId = newId("env");
   let scenarios: string[] = [];
   await services.envs.add(envId, caller, async () => {
     const selection = await benchmark.select(envConfig, caller.account);
     scenarios = selection.scenarios.map(({ name }) => name);
-    const scenario = request.scenario || scenarios[0];
-    if (!scenarios.includes(scenario)) {
-      throw new BenchwrightError("unknown-scenario", `The env_config selects only ${listQuoted(scenarios)}.`);
-    }
-    const env = await selection.openEnv(scenarios.indexOf(scenario), { hidden: false });
-    return new Practice(env, { scenario, manifest }, services.limits.chunk);
+    const place = chooseScenario(selection.scenarios, request.scenario);
+    const env = await selection.openEnv(place, { hidden: false });
+    return new Practice(env, { scenario: scenarios[place], manifest }, services.limits.chunk);
   });
   try {
     const agentToken = issueAgentToken(services, caller, envId, false);

@@ -4,8 +4,9 @@ import { engineHandles } from "../engine/engine-physics.ts";
 import type { Physics } from "../physics.ts";
 import { ROBOT_PREFIX, type SceneIndex } from "../scene-index.ts";
 import { readAppearance, readHeightField, readMesh, readTexture, rowOf, textureKind } from "./assets.ts";
+import { readView } from "./overview.ts";
 import { readSurfaces } from "./surfaces.ts";
-import { type LightVisual, type SceneVisuals, SOLID_TYPES, type SolidVisual, VIEWER_EXTENT } from "./visuals.ts";
+import { type LightVisual, type SceneVisuals, SOLID_TYPES, type SolidVisual } from "./visuals.ts";
 
 const LIGHT_TYPES = ["spot", "directional", "point", "image"] as const;
 const ORTHOGRAPHIC = 1;
@@ -55,10 +56,9 @@ export function sceneFacts(physics: Physics): { key: string; heapBytes: number }
 /** Copies what is seen out of the engine, as plain data for another thread. */
 export function describeScene(physics: Physics): SceneVisuals {
   const { mujoco, model } = engineHandles(physics);
-  const ownExtent = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_NUMERIC.value, VIEWER_EXTENT);
   const { index } = physics;
   const { stat, vis } = model;
-  const { global, headlight } = vis;
+  const { headlight } = vis;
   const solids = [
     ...each(model.ngeom, (id) => readSolid(model, index, "geom", id)),
     ...each(model.nsite, (id) => readSolid(model, index, "site", id)),
@@ -88,13 +88,7 @@ export function describeScene(physics: Physics): SceneVisuals {
       movable,
       root: model.body_rootid[id],
     })),
-    view: {
-      center: vec3At(stat.center, 0),
-      extent: ownExtent < 0 ? stat.extent : model.numeric_data[model.numeric_adr[ownExtent]],
-      azimuth: global.azimuth,
-      elevation: global.elevation,
-      fovy: global.fovy,
-    },
+    view: readView({ mujoco, model }),
     meanSize: stat.meansize,
   };
 }

@@ -6,6 +6,7 @@ import type { Engine } from "../engine/engine.ts";
 import { engineHandles } from "../engine/engine-physics.ts";
 import type { Physics } from "../physics.ts";
 import { readHeightField, readMesh, readTexture, rowOf, textureKind } from "./assets.ts";
+import { OVERVIEW, OVERVIEW_DISTANCE, overviewPose, readView } from "./overview.ts";
 import { geomsAddress, readShapes, ropeTubes, type Shape } from "./shapes.ts";
 import type { HeightFieldVisual, MeshVisual, Rgba, TextureVisual } from "./visuals.ts";
 
@@ -93,6 +94,7 @@ export class Sight {
   readonly #option: MjvOption;
   readonly #perturbation: MjvPerturb;
   readonly #camera: MjvCamera;
+  readonly #overview: Lens;
   readonly #headlight: MjModel["vis"]["headlight"];
   readonly #geoms: number;
 
@@ -110,7 +112,12 @@ export class Sight {
     this.#option = new mujoco.MjvOption();
     this.#perturbation = new mujoco.MjvPerturb();
     this.#camera = new mujoco.MjvCamera();
-    this.#camera.type = mujoco.mjtCamera.mjCAMERA_FIXED.value;
+    const view = readView({ mujoco, model });
+    this.#overview = { ...overviewPose(view), orthographic: false, fovy: view.fovy };
+    // Only the free camera reads these.
+    const { azimuth, elevation } = view;
+    Object.assign(this.#camera, { azimuth, elevation, distance: OVERVIEW_DISTANCE * view.extent });
+    this.#camera.lookat.set(view.center);
     this.#headlight = model.vis.headlight;
   }
 
@@ -119,6 +126,7 @@ export class Sight {
     const { mujoco, model, data } = engineHandles(this.#physics);
     const scene = this.#scene;
     const categories = mujoco.mjtCatBit.mjCAT_STATIC.value | mujoco.mjtCatBit.mjCAT_DYNAMIC.value;
+    this.#camera.type = mujoco.mjtCamera[camera === OVERVIEW ? "mjCAMERA_FREE" : "mjCAMERA_FIXED"].value;
     this.#camera.fixedcamid = camera;
     mujoco.mj_camlight(model, data);
     // Or an infinite plane would lie under the camera of the frame before.
@@ -130,7 +138,10 @@ export class Sight {
       shapes = shapes.flatMap((shape) =>
         shape.type === "flex" && model.flex_dim[shape.id] === 1 ? ropeTubes(model, scene, shape) : shape,
       );
-    const lens = readLens(model, vec3At(data.cam_xpos, camera), rowOf(data.cam_xmat, camera, 9), camera);
+    const lens =
+      camera === OVERVIEW
+        ? this.#overview
+        : readLens(model, vec3At(data.cam_xpos, camera), rowOf(data.cam_xmat, camera, 9), camera);
     return { lens, shapes, lamps: [...this.#headLamp(lens), ...readLamps(model, data.light_xpos, data.light_xdir)] };
   }
 

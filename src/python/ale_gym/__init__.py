@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import importlib
+import importlib.util
+import sys
 from typing import TYPE_CHECKING
 
 from ._connection import EvaluatorError
@@ -12,6 +14,7 @@ from ._spaces import Space
 
 if TYPE_CHECKING:
     from ._env import Env, make
+    from ._sb3 import make_sb3 as make_sb3
     from ._vector import make_vec
 
 __all__ = [
@@ -26,8 +29,14 @@ __all__ = [
     "play_session",
 ]
 
-# These import Gymnasium, which every adapter's process would otherwise wait for.
-_LAZY = {"Env": "._env", "make": "._env", "make_vec": "._vector"}
+# These import packages that may be missing, or slow to load.
+_LAZY = {"Env": "._env", "make": "._env", "make_sb3": "._sb3", "make_vec": "._vector"}
+
+# The process of an adapter or a policy is started with this option, and need not wait for Gymnasium.
+if "ale_gym_host" not in sys._xoptions and importlib.util.find_spec("gymnasium"):
+    from ._registration import register
+
+    register()
 
 if not TYPE_CHECKING:
 

@@ -27,8 +27,16 @@ def pack(flat: Any, shape: Sequence[int], dtype: str) -> Packed:
     return Packed(dtype, shape, values.tobytes())
 
 
-def unpack(data: bytes, shape: Sequence[int], dtype: str) -> Any:
-    return shaped(numpy.frombuffer(data, dtype) if numpy else array.array(_CODES[dtype], data), shape, dtype)
+def item_size(dtype: str) -> int:
+    return array.array(_CODES[dtype]).itemsize
+
+
+def unpack(data: bytes | memoryview, shape: Sequence[int], dtype: str, wanted: str | None = None) -> Any:
+    """A copy, converted where another dtype is `wanted`."""
+    if numpy:
+        return shaped(numpy.frombuffer(data, dtype), shape, wanted or dtype)
+    values = array.array(_CODES[dtype], bytes(data))
+    return shaped(array.array(_CODES[wanted], values) if wanted and wanted != dtype else values, shape, dtype)
 
 
 def shaped(flat: Any, shape: Sequence[int], dtype: str) -> Any:

@@ -1,4 +1,4 @@
-"""Calls to an evaluator, as Connect JSON over one kept-alive connection."""
+"""Calls to an evaluator, in the Connect protocol over one kept-alive connection."""
 
 from __future__ import annotations
 
@@ -35,6 +35,10 @@ def _to_list(value: Any) -> Any:
     raise TypeError(f"A {type(value).__name__} cannot be sent to the evaluator.")
 
 
+def to_json(message: Any) -> bytes:
+    return json.dumps(message, default=_to_list, allow_nan=False).encode()
+
+
 class Connection:
     """Takes one call at a time."""
 
@@ -50,13 +54,23 @@ class Connection:
         self.last_call_was_repeated = False
 
     def call(self, method: str, request: dict[str, Any], *, retry: bool = True) -> dict[str, Any]:
+        reply: dict[str, Any] = json.loads(self._repeat(method, to_json(request), "application/json", retry))
+        return reply
+
+    def call_binary(self, method: str, request: bytes) -> bytes:
+        """The request and the reply are protobuf."""
+        return self._repeat(method, request, "application/proto", True)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _repeat(self, method: str, body: bytes, encoding: str, retry: bool) -> bytes:
         """Repeats the call, for up to a minute, while an evaluator that was once reached gives no answer."""
-        body = json.dumps(request, default=_to_list, allow_nan=False).encode()
         deadline = None
         while True:
             self.last_call_was_repeated = deadline is not None
             try:
-                return self._send(method, body)
+                return self._send(method, body, encoding)
             except EvaluatorError as error:
                 if not (retry and self._was_reached and error.code in _PASSING):
                     raise
@@ -67,12 +81,9 @@ class Connection:
                 else:
                     time.sleep(_PAUSE_SECONDS)
 
-    def close(self) -> None:
-        self._http.close()
-
-    def _send(self, method: str, body: bytes) -> dict[str, Any]:
+    def _send(self, method: str, body: bytes, encoding: str) -> bytes:
         path = f"{self._prefix}/ale.v1.{'AleEnv' if method in _ENV_METHODS else 'Evaluator'}/{method}"
-        headers = {"content-type": "application/json", "connect-protocol-version": "1"}
+        headers = {"content-type": encoding, "connect-protocol-version": "1"}
         if self._token:
             headers["authorization"] = f"Bearer {self._token}"
         try:
@@ -88,19 +99,19 @@ class Connection:
             if not isinstance(error, (OSError, http.client.HTTPException)):
                 raise
             raise EvaluatorError("evaluator-unreachable", f"Cannot reach {self._url}: {error}.") from None
-        return self._read(response, text)
+        if response.status == 200 and response.getheader("content-type", "").startswith(encoding):
+            return text
+        raise self._refusal(response, text)
 
-    def _read(self, response: http.client.HTTPResponse, text: bytes) -> dict[str, Any]:
+    def _refusal(self, response: http.client.HTTPResponse, text: bytes) -> EvaluatorError:
         code = response.getheader("benchwright-code")
         if code is None and response.status in (502, 503, 504):
-            raise EvaluatorError("evaluator-unreachable", f"{self._url} answered with status {response.status}.")
+            return EvaluatorError("evaluator-unreachable", f"{self._url} answered with status {response.status}.")
         try:
             reply: dict[str, Any] = dict(json.loads(text))
         except (ValueError, TypeError):
             message = f"{self._url} answered with status {response.status}, and not as an evaluator."
-            raise EvaluatorError("bad-reply", f"{message} {text[:200]!r}") from None
-        if response.status == 200:
-            return reply
+            return EvaluatorError("bad-reply", f"{message} {text[:200]!r}")
         if code == "unauthenticated" and not self._token:
-            raise EvaluatorError(code, f"{self._url} needs a token. Pass token=, or set BENCHWRIGHT_TOKEN.")
-        raise EvaluatorError(code or str(reply.get("code")).replace("_", "-"), reply.get("message", ""))
+            return EvaluatorError(code, f"{self._url} needs a token. Pass token=, or set BENCHWRIGHT_TOKEN.")
+        return EvaluatorError(code or str(reply.get("code")).replace("_", "-"), reply.get("message", ""))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import importlib.util
-import random
 from typing import TYPE_CHECKING, Any, Dict, Mapping
 
-from ._connection import Connection
-from ._local import Source, connect
-from ._remote_env import RemoteEnv
+from ._connection import EvaluatorError
+from ._local import Source
+from ._local_batch import RENDER_MODES
+from ._open import metadata_of, open_batch
 from ._spaces import to_actions
 
 _HAS_GYMNASIUM = importlib.util.find_spec("gymnasium") is not None
@@ -24,53 +23,61 @@ else:
     _Base = object
 
 
-class SeedStream:
-    """The seeds of one env's episodes. Counting up from the last would repeat the episodes of an env seeded one higher."""
-
-    def __init__(self) -> None:
-        self._generator = random.Random()
-
-    def next(self, given: int | None = None) -> int:
-        if given is None:
-            return self._generator.getrandbits(32)
-        self._generator.seed(int(given))
-        return given
-
-
 class Env(_Base):
-    """Made by `make`. Without Gymnasium, its spaces are `ale_gym.Space`s."""
+    """A practice env on the evaluator at `url`. Given a benchmark and no address, it is simulated on this machine.
 
-    def __init__(self, connection: Connection, remote: RemoteEnv) -> None:
-        self._connection = connection
-        self._remote = remote
-        self._seeds = SeedStream()
-        self.env_config = remote.env_config
-        self.instruction = remote.instruction
-        self.max_steps = remote.max_steps
-        self.observation_space: Any = remote.observation_spaces
-        self.action_space: Any = remote.action_space
+    `token` is BENCHWRIGHT_TOKEN by default. `scenario` chooses a member of a suite. `float32` gives that type to all
+    that would be float64. `render` follows `render_mode`, `camera_name`, `width` and `height`.
+    Without Gymnasium, its spaces are `ale_gym.Space`s.
+    """
+
+    metadata = {"render_modes": RENDER_MODES}
+
+    def __init__(
+        self,
+        url: Source | None = None,
+        benchmark: Source = "",
+        env_config: Mapping[str, Any] | None = None,
+        *,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._batch = batch = open_batch(url, benchmark, env_config, 1, render_mode=render_mode, **options)
+        self._is_over = False
+        self.metadata = metadata_of(batch)
+        self.render_mode = render_mode
+        self.env_config = batch.env_config
+        self.instruction = batch.description.instruction
+        self.max_steps = batch.description.max_steps
+        self.labels = batch.labels
+        self.observation_space: Any = batch.observation_spaces
+        self.action_space: Any = batch.action_space
         if _HAS_GYMNASIUM:
-            self.observation_space = to_dict_space(remote.observation_spaces)
-            self.action_space = to_space(remote.action_space)
+            self.observation_space = to_dict_space(batch.observation_spaces)
+            self.action_space = to_space(batch.action_space)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """`seed` gives the start that `benchwright run --seed` does, and decides those of later unseeded resets."""
-        request = self._remote.reset_request(self._seeds.next(seed), options)
+        self._batch.reset({0: seed}, options)
         if _HAS_GYMNASIUM:
             super().reset(seed=None if seed is None else int(seed))
-        observation, info = self._remote.read_start(self._connection.call("Reset", request))
-        self.instruction = self._remote.instruction
+        observation, _, _, _, info = self._read()
         return observation, info
 
     def step(self, action: Any) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
-        request = self._remote.step_request(to_actions(action, self._remote.action_space))
-        return self._remote.read(self._connection.call("Step", request))
+        packed = to_actions(action, self._batch.action_space)
+        if self._is_over:
+            raise EvaluatorError("no-episode", "The episode is over. Call reset.")
+        self._batch.step(packed.data)
+        return self._read()
+
+    def render(self) -> Any:
+        return self._batch.render()[0]
 
     def close(self) -> None:
-        self._remote.close()
-        self._connection.close()
+        self._batch.close()
 
     def __enter__(self) -> Env:  # noqa: PYI034 (Python 3.8 has no Self)
         return self
@@ -78,22 +85,12 @@ class Env(_Base):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _read(self) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
+        reward, terminated, truncated, info = self._batch.outcome(0)
+        self._is_over = terminated or truncated
+        if isinstance(info.get("instruction"), str):
+            self.instruction = info["instruction"]
+        return self._batch.observation(0), reward, terminated, truncated, info
 
-def make(
-    url: Source | None = None,
-    benchmark: Source = "",
-    env_config: Mapping[str, Any] | None = None,
-    *,
-    token: str | None = None,
-    scenario: str = "",
-) -> Env:
-    """A practice env on the evaluator at `url`. Given a benchmark and no address, it starts an evaluator of its own.
 
-    `token` is BENCHWRIGHT_TOKEN by default. `scenario` chooses a member of a suite.
-    """
-    connection, name = connect(url, benchmark, token)
-    with contextlib.ExitStack() as on_failure:
-        on_failure.callback(connection.close)
-        env = Env(connection, RemoteEnv.create(connection, name, env_config, scenario))
-        on_failure.pop_all()
-    return env
+make = Env

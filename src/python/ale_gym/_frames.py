@@ -34,15 +34,28 @@ def encode_frame(message: Any) -> bytes:
             return [plain(part) for part in value]
         return plain(value.tolist()) if hasattr(value, "tolist") else repr(value)
 
-    text = json.dumps(plain(message)).encode()
-    return _HEAD.pack(_MARK, len(text), len(data)) + text + data
+    return join_frame(json.dumps(plain(message)).encode(), data)
+
+
+def join_frame(text: bytes, data: bytes | bytearray) -> bytes:
+    return b"".join((_HEAD.pack(_MARK, len(text), len(data)), text, data))
+
+
+def read_head(source: BinaryIO) -> tuple[int, int] | None:
+    """The sizes of the next frame's text and data, unless `source` ends. It skips what a wrapper script prints."""
+    head = source.read(_HEAD.size)
+    while len(head) == _HEAD.size:
+        mark, text_size, data_size = _HEAD.unpack(head)
+        if mark == _MARK:
+            return text_size, data_size
+        head = head[1:] + source.read(1)
+    return None
 
 
 def read_frames(source: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
     """The text and the data of each frame, until `source` ends."""
-    while len(head := source.read(_HEAD.size)) == _HEAD.size:
-        _, text_size, data_size = _HEAD.unpack(head)
-        yield source.read(text_size), source.read(data_size)
+    while sizes := read_head(source):
+        yield source.read(sizes[0]), source.read(sizes[1])
 
 
 def decode_frame(text: bytes, data: bytes) -> Any:

@@ -1,4 +1,4 @@
-"""An evaluator of one's own, for a benchmark that is given without an address."""
+"""An evaluator of one's own, for an adapter or a score that is asked for without an address."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ import re
 import secrets
 import shutil
 import subprocess
-import sys
 import tempfile
 import weakref
-from pathlib import Path
 from typing import Union
 
+from ._command import child_environment, find_command
 from ._connection import Connection, EvaluatorError
 
 Source = Union[str, "os.PathLike[str]"]
@@ -24,17 +23,8 @@ _ADAPTER = re.compile(r"gymnasium:.+|.+\.(py|m?[jt]s):\w+")
 _LIMITS = ("idle_seconds=2000000", "envs=10000", "envs_per_token=10000")
 
 
-def _find_command() -> list[str]:
-    named = os.environ.get("BENCHWRIGHT_BIN")
-    here = Path.cwd()
-    # In a checkout or an npm installation, this package lies in src/python/.
-    beside = Path(__file__).resolve().parent.parent.parent.parent / "dist/node/cli.js"
-    nearby = [folder / "node_modules/benchwright/dist/node/cli.js" for folder in (here, *here.parents)]
-    found = named or next((str(path) for path in (beside, *nearby) if path.is_file()), shutil.which("benchwright"))
-    if not found:
-        remedy = "Install the npm package, or set BENCHWRIGHT_BIN to its executable."
-        raise EvaluatorError("missing-benchwright", f"A local evaluator needs the command benchwright. {remedy}")
-    return ["node", found] if found.endswith(".js") else [found]
+def is_adapter(benchmark: str) -> bool:
+    return bool(_ADAPTER.fullmatch(benchmark))
 
 
 def _stop(process: subprocess.Popen[bytes], folder: str, owner: int) -> None:
@@ -54,15 +44,15 @@ class LocalConnection(Connection):
     """Starts `benchwright serve` on loopback, and stops it when closed, collected or left behind."""
 
     def __init__(self, benchmark: str) -> None:
-        served = ["--adapter", benchmark] if _ADAPTER.fullmatch(benchmark) else ["--", benchmark]
-        command = [*_find_command(), "serve", "--port", "0", "--json", "--log-level", "error", "--until-stdin-closes"]
+        served = ["--adapter", benchmark] if is_adapter(benchmark) else ["--", benchmark]
+        command = [*find_command(), "serve", "--port", "0", "--json", "--log-level", "error", "--until-stdin-closes"]
         token, folder = secrets.token_hex(32), tempfile.mkdtemp(prefix="ale-gym-")
         try:
             process = subprocess.Popen(
                 [*command, "--data", folder, *(f"--limit={limit}" for limit in _LIMITS), *served],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={"BENCHWRIGHT_PYTHON": sys.executable, **os.environ, "BENCHWRIGHT_HARNESS_TOKEN": token},
+                env=child_environment(BENCHWRIGHT_HARNESS_TOKEN=token),
                 # Ctrl-C in a notebook or a prompt is not meant for it.
                 start_new_session=True,
             )
@@ -87,11 +77,15 @@ class LocalConnection(Connection):
         self._stop()
 
 
-def connect(url: Source | None, benchmark: Source, token: str | None) -> tuple[Connection, str]:
-    """The connection, and the name to ask it for. A benchmark may stand in the address's place."""
+def split_address(url: Source | None, benchmark: Source) -> tuple[str, str]:
+    """The address, if there is one, and the benchmark, which may stand in the address's place."""
     address, name = os.fspath(url or ""), os.fspath(benchmark)
-    if address and (name or _ADDRESS.fullmatch(address)):
-        return Connection(address, token), name
     if not (address or name):
         raise ValueError("Give an evaluator's address, a benchmark, or both.")
-    return LocalConnection(address or name), ""
+    return (address, name) if name or _ADDRESS.fullmatch(address) else ("", address)
+
+
+def connect(url: Source | None, benchmark: Source, token: str | None) -> tuple[Connection, str]:
+    """The connection, and the name to ask it for."""
+    address, name = split_address(url, benchmark)
+    return (Connection(address, token), name) if address else (LocalConnection(name), "")

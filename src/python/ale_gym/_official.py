@@ -8,10 +8,11 @@ import logging
 from dataclasses import dataclass, field
 from typing import Any, Mapping
 
+from ._batch import Description
 from ._connection import Connection, EvaluatorError
 from ._local import Source, connect
 from ._policy import Driver
-from ._remote_env import RemoteEnv
+from ._remote_env import RemoteEnv, Reply, read_observation
 from ._spaces import to_actions
 
 _log = logging.getLogger("ale_gym")
@@ -43,31 +44,28 @@ class OfficialResult:
     challenge: str = ""
 
 
-def _play_episode(connection: Connection, env: RemoteEnv, driver: Driver) -> None:
-    reply = connection.call("Reset", env.reset_request())
-    if reply.get("scenario", "") != env.scenario:
-        env.describe()
-    episode, steps = reply.get("episode", 0), 0
-    observation, _ = env.read_start(reply)
-    while True:
+def _play_episode(env: RemoteEnv, reply: Reply, description: Description, driver: Driver) -> None:
+    """From the reply to its reset, which may bring the episode's own instruction."""
+    episode, space, steps = reply.episode, description.action_space, 0
+    own = reply.info.get("instruction")
+    while not (reply.terminated or reply.truncated):
+        observation = read_observation(reply, description)
         try:
             if steps == 0:
-                driver.reset(episode, env.instruction, env.action_space)
-            actions = to_actions(driver.act(observation, steps), env.action_space, chunk=env.max_steps - steps)
+                driver.reset(episode, own if isinstance(own, str) else description.instruction, space)
+            actions = to_actions(driver.act(observation, steps), space, chunk=description.max_steps - steps)
         except Exception:  # noqa: BLE001 (whatever a policy raises costs only its episode)
             # The next Reset abandons it.
             _log.warning("The policy failed, so episode %d counts at its worst.", episode, exc_info=True)
             return
-        reply = connection.call("Step", env.step_request(actions))
-        steps += reply.get("stepsTaken", 0)
-        observation, _, terminated, truncated, _ = env.read(reply)
-        if terminated or truncated:
-            return
+        reply = env.step(actions)
+        steps += reply.steps_taken
 
 
 def _play_session(connection: Connection, env_id: str, driver: Driver) -> EvaluatorError | None:
     """Returns the reason, where the session was ended before its last episode."""
     env = RemoteEnv(connection, env_id)
+    description, scenario = env.describe()
     left = 0
     try:
         left = connection.call("StartEvalSession", {"envId": env_id})["nEpisodes"]
@@ -77,7 +75,10 @@ def _play_session(connection: Connection, env_id: str, driver: Driver) -> Evalua
             raise
     try:
         while True:
-            _play_episode(connection, env, driver)
+            start = env.reset()
+            if start.scenario != scenario:
+                description, scenario = env.describe()
+            _play_episode(env, start, description, driver)
             left -= 1
     except EvaluatorError as error:
         if error.code != "attempt-over":

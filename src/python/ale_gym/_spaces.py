@@ -1,13 +1,12 @@
-"""Spaces and tensors as the evaluator sends them."""
+"""Spaces as Benchwright sends them, and the actions that fit one."""
 
 from __future__ import annotations
 
-import base64
 import math
 from dataclasses import dataclass
 from typing import Any, Mapping
 
-from ._arrays import Packed, flattened, pack, unpack
+from ._arrays import Packed, flattened, pack
 
 
 @dataclass(frozen=True)
@@ -20,26 +19,19 @@ class Space:
     """One for each element, row after row."""
     high: tuple[float, ...]
     discrete: bool = False
-
-
-def _dtype_of(message: Mapping[str, Any]) -> str:
-    return str(message.get("dtype", "D_TYPE_FLOAT64"))[len("D_TYPE_") :].lower()
+    labels: tuple[str, ...] = ()
+    """What each element means. Of a segmentation, the name of the body that each value stands for."""
 
 
 def read_space(message: Mapping[str, Any]) -> Space:
-    shape, dtype = tuple(message.get("shape", ())), _dtype_of(message)
+    """From an evaluator, which leaves out bounds that say nothing, or a process, which gives one that holds for all."""
+    shape, dtype = tuple(message.get("shape", ())), message.get("dtype", "float64").replace("D_TYPE_", "").lower()
     low, high = (
-        tuple(map(float, message.get(side, ()))) or (absent,) * math.prod(shape)
+        tuple(map(float, message.get(side) or [absent]))
         for side, absent in zip(("low", "high"), (0.0, 255.0) if dtype == "uint8" else (-math.inf, math.inf))
     )
-    return Space(shape, dtype, low, high, message.get("discrete", False))
-
-
-def read_observation(tensors: Mapping[str, Any], spaces: Mapping[str, Space]) -> dict[str, Any]:
-    return {
-        name: unpack(base64.b64decode(tensors[name].get("data", "")), space.shape, space.dtype)
-        for name, space in spaces.items()
-    }
+    low, high = (bounds * math.prod(shape) if len(bounds) == 1 else bounds for bounds in (low, high))
+    return Space(shape, dtype, low, high, message.get("discrete", False), tuple(message.get("labels", ())))
 
 
 def to_actions(value: Any, space: Space, *, chunk: int = 0) -> Packed:

@@ -2,37 +2,52 @@
 
 from __future__ import annotations
 
-import contextlib
 import numbers
-from typing import Any, Dict, Mapping, Sequence
+from typing import Any, Dict, Iterable, Mapping, Sequence
 
 try:
+    import gymnasium.vector
     import numpy
-    from gymnasium.vector import AutoresetMode, VectorEnv
+    from gymnasium.vector import AutoresetMode
     from gymnasium.vector.utils import batch_space
 except ImportError as error:
     raise ImportError("ale_gym.make_vec needs Gymnasium 1.1 or later.") from error
 
-from ._connection import Connection, EvaluatorError
-from ._env import SeedStream
+from ._columns import Columns, require_one_each
+from ._connection import EvaluatorError
 from ._gymnasium_spaces import to_dict_space, to_space
-from ._local import Source, connect
-from ._remote_env import RemoteEnv
-from ._spaces import to_actions
+from ._local import Source
+from ._open import metadata_of, open_batch
 
 
-class RemoteVectorEnv(VectorEnv[Dict[str, Any], Any, Any]):
-    """An env whose episode has ended is reset by the next step, which ignores its action."""
+class VectorEnv(gymnasium.vector.VectorEnv[Dict[str, Any], Any, Any]):
+    """As `make`, but a Gymnasium vector env whose `num_envs` envs all step in one call.
 
-    def __init__(self, connection: Connection, remotes: Sequence[RemoteEnv]) -> None:
-        self._connection = connection
-        self._remotes = remotes
-        self._seeds = [SeedStream() for _ in remotes]
-        self._latest: dict[int, tuple[dict[str, Any], float, bool, bool, dict[str, Any]]] = {}
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.num_envs = len(remotes)
-        self.single_observation_space = to_dict_space(remotes[0].observation_spaces)
-        self.single_action_space = to_space(remotes[0].action_space)
+    Locally they are shared among `num_processes` processes, by default one for each core.
+    """
+
+    def __init__(
+        self,
+        url: Source | None = None,
+        benchmark: Source = "",
+        env_config: Mapping[str, Any] | None = None,
+        *,
+        num_envs: int = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self._batch = batch = open_batch(url, benchmark, env_config, num_envs, render_mode=render_mode, **options)
+        self._columns = Columns(batch)
+        self._everywhere = numpy.ones(batch.count, bool)
+        self.metadata = {**metadata_of(batch), "autoreset_mode": self.autoreset_mode}
+        self.render_mode = render_mode
+        self.num_envs = batch.count
+        self.env_config = batch.env_config
+        self.labels = batch.labels
+        self.single_observation_space = to_dict_space(batch.observation_spaces)
+        self.single_action_space = to_space(batch.action_space)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
@@ -46,99 +61,57 @@ class RemoteVectorEnv(VectorEnv[Dict[str, Any], Any, Any]):
             seeds = range(int(seeds), int(seeds) + self.num_envs)
         options = dict(options or {})
         mask = options.pop("reset_mask", [True] * self.num_envs)
-        self._require_one_each(seeds, "seeds")
-        self._require_one_each(mask, "flags in reset_mask")
-        calls = {
-            index: {"reset": remote.reset_request(self._seeds[index].next(seeds[index]), options)}
-            for index, remote in enumerate(self._remotes)
-            if mask[index]
-        }
-        return self._play(calls)
+        require_one_each(seeds, self.num_envs, "seeds")
+        require_one_each(mask, self.num_envs, "flags in reset_mask")
+        chosen = {row: seeds[row] for row in range(self.num_envs) if mask[row]}
+        self._batch.reset(chosen, options)
+        self._batch.require_started()
+        return self._columns.observations(), self._gather({row: self._batch.outcome(row)[3] for row in chosen}.items())
 
     def step(self, actions: Any) -> tuple[dict[str, Any], Any, Any, Any, dict[str, Any]]:
-        self._require_one_each(actions, "actions")
-        self._require_reset()
-        calls = {}
-        for index, (remote, action) in enumerate(zip(self._remotes, actions)):
-            _, _, terminated, truncated, _ = self._latest[index]
-            if terminated or truncated:
-                calls[index] = {"reset": remote.reset_request(self._seeds[index].next())}
-            else:
-                calls[index] = {"step": remote.step_request(to_actions(action, remote.action_space))}
-        observations, infos = self._play(calls)
-        _, rewards, terminations, truncations, _ = zip(*(self._latest[index] for index in calls))
-        return observations, numpy.array(rewards), numpy.array(terminations), numpy.array(truncations), infos
+        batch, columns = self._batch, self._columns
+        restarting = columns.ended()
+        if restarting and self.autoreset_mode is AutoresetMode.DISABLED:
+            raise EvaluatorError("no-episode", f"The episode of env {restarting[0]} is over. Reset it with reset_mask.")
+        batch.step(columns.pack(actions, restarting), restarting)
+        outcomes = columns.rewards.copy(), columns.terminated.copy(), columns.truncated.copy()
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and (ended := columns.ended()):
+            infos = self._restart(ended)
+        elif batch.infos:
+            infos = self._gather((row, batch.outcome(row)[3]) for row in range(self.num_envs))
+        else:
+            infos = {"success": columns.success.copy(), "_success": self._everywhere.copy()}
+            infos.update(failure=columns.failure.copy(), _failure=self._everywhere.copy())
+        return (columns.observations(), *outcomes, infos)
+
+    def render(self) -> tuple[Any, ...]:
+        return tuple(self._batch.render())
 
     def close_extras(self, **_: Any) -> None:
-        for remote in self._remotes:
-            remote.close()
-        self._connection.close()
+        self._batch.close()
 
-    def _require_one_each(self, values: Any, what: str) -> None:
-        if len(values) != self.num_envs:
-            raise ValueError(f"Expected {self.num_envs} {what}, one for each env, but got {len(values)}.")
+    def _restart(self, ended: Sequence[int]) -> dict[str, Any]:
+        """Gives the infos of the step, in which those of the ended episodes have made way for the new ones'."""
+        batch = self._batch
+        infos = {row: batch.outcome(row)[3] for row in range(self.num_envs)}
+        finals = {row: {"final_obs": batch.observation(row), "final_info": infos[row]} for row in ended}
+        batch.reset(dict.fromkeys(ended))
+        infos.update({row: {**finals[row], **batch.outcome(row)[3]} for row in ended})
+        return self._gather(infos.items())
 
-    def _require_reset(self) -> None:
-        if len(self._latest) < self.num_envs:
-            raise EvaluatorError("no-episode", "Not every env has an episode under way. Call reset.")
-
-    def _play(self, calls: Mapping[int, dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]]:
-        replies = self._connection.call("StepMany", {"calls": list(calls.values())}).get("replies", ())
-        for index, reply in zip(calls, replies):
-            if "failure" in reply:
-                self._latest.clear()
-                raise EvaluatorError(reply["failure"]["code"], f"Env {index}: {reply['failure']['message']}")
-            self._latest[index] = self._remotes[index].read(reply["step"] if "step" in reply else reply["reset"])
-        self._require_reset()
-        terms = [self._latest[index][0] for index in range(self.num_envs)]
-        observations = {name: numpy.array([each[name] for each in terms]) for name in terms[0]}
-        return observations, self._gather({index: self._latest[index][4] for index in calls})
-
-    def _gather(self, infos: Mapping[int, dict[str, Any]]) -> dict[str, Any]:
+    def _gather(self, infos: Iterable[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
         gathered: dict[str, Any] = {}
-        rows = list(infos.values())
-        # Most often each env has the same few flags, and a column can be made at once.
-        if len(rows) == self.num_envs and all(_has_only_flags(row) and row.keys() == rows[0].keys() for row in rows):
-            for key in rows[0]:
-                gathered[key] = numpy.array([row[key] for row in rows])
-                gathered[f"_{key}"] = numpy.ones(self.num_envs, bool)
-        else:
-            for index, info in infos.items():
-                gathered = self._add_info(gathered, _with_floats(info), index)
+        for row, info in infos:
+            gathered = self._add_info(gathered, _with_floats(info), row)
         return gathered
 
 
-def _has_only_flags(info: dict[str, Any]) -> bool:
-    return set(map(type, info.values())) <= {bool}
-
-
 def _with_floats(info: dict[str, Any]) -> dict[str, Any]:
-    """JSON turns 1.0 into 1. Gymnasium types each array by its first value, and would cut off the others' fractions."""
+    """1.0 arrives as 1. Gymnasium types each array by its first value, and would cut off the others' fractions."""
     return {
         key: _with_floats(value) if isinstance(value, dict) else float(value) if type(value) is int else value
         for key, value in info.items()
     }
 
 
-def make_vec(
-    url: Source | None = None,
-    benchmark: Source = "",
-    env_config: Mapping[str, Any] | None = None,
-    *,
-    num_envs: int = 1,
-    token: str | None = None,
-    scenario: str = "",
-) -> RemoteVectorEnv:
-    """As `make`, but a Gymnasium vector env whose `num_envs` envs all step in one call."""
-    if num_envs < 1:
-        raise ValueError(f"num_envs must be 1 or more, not {num_envs}.")
-    connection, name = connect(url, benchmark, token)
-    remotes: list[RemoteEnv] = []
-    with contextlib.ExitStack() as on_failure:
-        on_failure.callback(connection.close)
-        for _ in range(num_envs):
-            remotes.append(RemoteEnv.create(connection, name, env_config, scenario))
-            on_failure.callback(remotes[-1].close)
-        envs = RemoteVectorEnv(connection, remotes)
-        on_failure.pop_all()
-    return envs
+make_vec = VectorEnv
