@@ -52,6 +52,7 @@ function PolicyOutput(): ReactNode {
 
 export default function PracticePanel(): ReactNode {
   const run = useRuns((state) => state.shown);
+  const failure = useRuns((state) => state.failure);
   const runProblem = usePractice((state) => state.problem);
   const problem = usePolicy((state) => state.problem) ?? runProblem;
   useCommands(COMMANDS);
@@ -62,6 +63,7 @@ export default function PracticePanel(): ReactNode {
       <RunProgress />
       {problem && <Notice tone="bad">{problem}</Notice>}
       <PolicyOutput />
+      {failure && <p className="warn">Earlier runs cannot be read. {failure}</p>}
       {run ? (
         <RunView run={run} />
       ) : (

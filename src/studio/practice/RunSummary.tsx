@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { formatQuantity } from "../../core/format-quantity.ts";
-import type { PracticeResult } from "../../runs/practice-result.ts";
+import { hasSuccess, type PracticeResult } from "../../runs/practice-result.ts";
 import { span } from "../../scoring/intervals.ts";
 import { Badge, Notice } from "../ui/feedback.tsx";
 import { percent } from "./format.ts";
@@ -46,17 +46,19 @@ export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
   return (
     <>
       <section className="practice-figures" aria-label="Practice result">
-        <div>
-          <span className="row">
-            <strong className="practice-rate">{percent(success_rate)}</strong>
-            <span>
-              {n_success}/{n_episodes} succeeded
+        {hasSuccess(result) && (
+          <div>
+            <span className="row">
+              <strong className="practice-rate">{percent(success_rate)}</strong>
+              <span>
+                {n_success}/{n_episodes} succeeded
+              </span>
+              <Badge>Practice</Badge>
+              {result.policy.privileged && <Badge tone="warn">Privileged</Badge>}
             </span>
-            <Badge>Practice</Badge>
-            {result.policy.privileged && <Badge tone="warn">Privileged</Badge>}
-          </span>
-          <span className="muted">95% interval {span(success_rate_ci, percent)}</span>
-        </div>
+            <span className="muted">95% interval {span(success_rate_ci, percent)}</span>
+          </div>
+        )}
         {figures.map(([name, value]) => (
           <div key={name}>
             <strong>{value === null ? "none" : formatQuantity(value)}</strong>

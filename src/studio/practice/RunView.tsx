@@ -112,11 +112,14 @@ export function RunView({ run }: { run: Run }): ReactNode {
       <RunBar run={run} baseline={baseline} />
       {unsaved && (
         <Notice tone="bad">
-          {unsaved.cause}. This run will be gone when the page closes: export it, and delete runs to make room.
+          {unsaved.cause} This run will be gone when the page closes: export it, and delete runs to make room.
         </Notice>
       )}
       <Provenance run={run} />
       <Figures run={run} baseline={baseline} />
+      <p className="muted truncate practice-facts" title={facts.join("\n")}>
+        {facts.join(" · ")}
+      </p>
       {!run.bundle && <p className="muted">A result holds no states. To watch its episodes, open its recording.</p>}
       <EpisodeTable
         key={run.id}
@@ -125,7 +128,6 @@ export function RunView({ run }: { run: Run }): ReactNode {
         onWatch={run.bundle && ((index) => replayEpisode(run, index))}
         onRemove={run.isByHand && !unsaved ? ({ episode }) => removeDemonstration(run, episode) : undefined}
       />
-      <p className="muted practice-facts">{facts.join(" · ")}</p>
     </>
   );
 }

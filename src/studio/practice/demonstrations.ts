@@ -1,3 +1,4 @@
+import { counted } from "../../core/counted.ts";
 import { digestBytes } from "../../files/digest.ts";
 import { encodeText } from "../../files/file-source.ts";
 import type { HandResult } from "../../records/by-hand.ts";
@@ -21,11 +22,11 @@ export async function keepDemonstration({ subject, info, seed, current }: Showin
     if (earlier.some((each) => each.seed === seed && each.state_hash === outcome.state_hash)) return undefined;
     const slot = (earlier.at(-1)?.episode ?? -1) + 1;
     const set: HandResult = { ...result, episodes: [...earlier, { ...result.episodes[0], episode: slot }] };
-    const run = stored ?? newRun({ id, ...nextName("Demonstrations"), result, bundle });
+    const run = stored ?? newRun({ id, ...nextName({ isByHand: true }), result, bundle });
     return { run: { ...run, result: set }, slot, trace };
   });
-  const { shown } = useRuns.getState();
-  toast("good", `Kept. ${shown?.name} now has ${shown?.result.episodes.length}.`);
+  const kept = useRuns.getState().shown?.result.episodes.length ?? 0;
+  toast("good", `Kept. That makes ${counted(kept, "demonstration")}.`);
   if (usePlayer.getState().seed === seed) nextSeed();
 }
 

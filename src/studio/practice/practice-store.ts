@@ -104,7 +104,7 @@ export async function startRun(): Promise<void> {
     const { bundle, policy } = setup;
     const policyFiles = "files" in policy ? { entry: policy.entry, files: policy.files } : undefined;
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    await addRun(newRun({ id, ...nextName("Run"), result, bundle, policyFiles }), traces);
+    await addRun(newRun({ id, ...nextName({ isByHand: false }), result, bundle, policyFiles }), traces);
   } catch (error) {
     if (!stop.signal.aborted) usePractice.setState({ problem: messageOf(error) });
   } finally {

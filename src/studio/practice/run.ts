@@ -33,8 +33,8 @@ export function entryOf({ result: _, bundle: __, policyFiles: ___, ...entry }: R
   return entry;
 }
 
-export function titleOf({ name, policy }: RunEntry): string {
-  return `${name}: ${policy}`;
+export function titleOf({ name, policy, isByHand }: RunEntry): string {
+  return isByHand ? name : `${name}: ${policy}`;
 }
 
 /** What an episode's trace is kept under. Demonstrations can be taken out, which moves those after them. */

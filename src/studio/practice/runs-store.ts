@@ -4,7 +4,6 @@ import type { EpisodeTrace } from "../../runs/episode-job.ts";
 import { launch } from "../app/launch.ts";
 import { playReplay } from "../preview/player-store.ts";
 import { readPreference, writePreference } from "../ui/preferences.ts";
-import { attempt } from "../ui/toasts.ts";
 import { entryOf, type Run, type RunEntry, slotOf, titleOf } from "./run.ts";
 import { eraseRun, listRuns, RUNS_DATABASE, readRun, readTrace, writeName, writeRun } from "./run-storage.ts";
 
@@ -24,6 +23,8 @@ interface RunsState {
   /** The run that the shown one is compared with. */
   baseline?: Run;
   unsaved: ReadonlyMap<string, Unsaved>;
+  /** Why earlier runs cannot be listed. */
+  failure?: string;
 }
 
 export const useRuns = create<RunsState>(() => ({ entries: [], unsaved: new Map() }));
@@ -61,7 +62,8 @@ function refreshInPlace(): Promise<void> {
 /** Keeps the list as the browser's storage has it, whichever tab changes it. Returns its end. */
 export function watchRuns(): () => void {
   const listening = new AbortController();
-  const reread = (): Promise<void> => attempt(() => inTurn(refreshInPlace));
+  const reread = (): Promise<void> =>
+    inTurn(refreshInPlace).catch((error) => useRuns.setState({ failure: causeOf(error) }));
   otherTabs.addEventListener("message", reread, listening);
   addEventListener("beforeunload", (event) => useRuns.getState().unsaved.size > 0 && event.preventDefault(), listening);
   reread();
@@ -73,9 +75,10 @@ export function showRun(id: string, baselineId?: string): Promise<void> {
 }
 
 /** Such as "Run 4", after the highest number that is listed. */
-export function nextName(word: string): Pick<RunEntry, "name" | "number"> {
-  const number = Math.max(0, ...useRuns.getState().entries.map((entry) => entry.number ?? 0)) + 1;
-  return { name: `${word} ${number}`, number };
+export function nextName({ isByHand }: Pick<RunEntry, "isByHand">): Pick<RunEntry, "name" | "number"> {
+  const alike = useRuns.getState().entries.filter((entry) => entry.isByHand === isByHand);
+  const number = Math.max(0, ...alike.map((entry) => entry.number ?? 0)) + 1;
+  return { name: `${isByHand ? "Demonstrations" : "Run"} ${number}`, number };
 }
 
 function setUnsaved(id: string, kept: Unsaved | undefined): void {
@@ -87,7 +90,7 @@ function setUnsaved(id: string, kept: Unsaved | undefined): void {
 
 function causeOf(error: unknown): string {
   const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-  return isFull ? "The browser's storage is full" : `The browser's storage failed: ${messageOf(error)}`;
+  return isFull ? "The browser's storage is full." : `The browser's storage failed: ${messageOf(error)}`;
 }
 
 /** Stores and shows it. One that is already listed is only shown, and keeps its name. */

@@ -2,6 +2,7 @@ import { Download, Play, Square } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { sum } from "../../math/portable.ts";
 import { episodesIn } from "../../studies/study.ts";
+import { useLayout } from "../app/layout-store.ts";
 import { type Command, useCommands } from "../commands/commands.ts";
 import { Button } from "../ui/Button.tsx";
 import { Badge, Notice, Progress } from "../ui/feedback.tsx";
@@ -62,7 +63,9 @@ function StudyBar({ study: { file, plan, results, finished } }: { study: ShownSt
 export default function StudyPanel(): ReactNode {
   const { study, refusal, problem } = useStudy();
   useCommands(COMMANDS);
-  useEffect(followStudy, []);
+  // Planning opens every benchmark, so a hidden table waits.
+  const isShown = useLayout(({ panel }) => panel === "study");
+  useEffect(() => (isShown ? followStudy() : undefined), [isShown]);
   return (
     <div className="practice stack">
       {study && <StudyBar study={study} />}

@@ -31,7 +31,7 @@ function VerdictNotice(): ReactNode {
   return (
     <Notice tone={TONES[verdict.ending]} actions={verdict.reasons.length > 0 && fold}>
       <strong>{verdict.headline}</strong>
-      <ul hidden={isFolded}>
+      <ul className="viewport-reasons" hidden={isFolded}>
         {verdict.reasons.map(({ clause, step, text }) => (
           <li key={`${clause} ${text}`}>
             <button type="button" className="viewport-reason" title="Go to that step" onClick={() => seekTo(step)}>
