@@ -15,7 +15,7 @@ export type Bindable<T> = T | typeof INVALID;
 function labelOf(name: string, written: Record<string, unknown>, { parameters }: BindContext): string {
   const isPlain = (value: unknown): boolean => !isRecord(value) && !(Array.isArray(value) && value.some(isRecord));
   const show = (value: unknown): string => (Array.isArray(value) ? `[${value.join(", ")}]` : String(value));
-  const shown = Object.values(written).filter(isPlain).map(show).join(", ");
+  const shown = Object.values(written).filter(isPlain).map(show).join(", ").replace(/\n\s*/g, " ").trim();
   return shown === "" ? name : `${name}(${parameters ? interpolate(shown, parameters) : shown})`;
 }
 

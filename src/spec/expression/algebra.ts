@@ -1,4 +1,4 @@
-// Vectors and quaternions as operations on a tape. The formulas and their order are those of math/.
+// Vectors and quaternions as operations on a tape.
 import { atan2 } from "../../math/portable.ts";
 import type { Register, Tape } from "./tape.ts";
 
@@ -60,6 +60,23 @@ export function compose(tape: Tape, a: Parts, [w, x, y, z]: Parts): Register[] {
 export function rotate(tape: Tape, [w, ...axis]: Parts, vector: Parts): Register[] {
   const twice = scale(tape, cross(tape, axis, vector), tape.constant(2));
   return pairwise(tape, "add", pairwise(tape, "add", vector, scale(tape, twice, w)), cross(tape, axis, twice));
+}
+
+/** (0, 0, −1) in the axes of a frame, in half the operations of `rotate`. */
+export function downIn(tape: Tape, [w, x, y, z]: Parts): Register[] {
+  const [left, right] = [
+    pairwise(tape, "multiply", [w, w, x], [y, x, x]),
+    pairwise(tape, "multiply", [x, y, y], [z, z, y]),
+  ];
+  return [
+    tape.apply("multiply", tape.constant(2), tape.apply("subtract", left[0], right[0])),
+    tape.apply("multiply", tape.constant(-2), tape.apply("add", left[1], right[1])),
+    tape.apply(
+      "subtract",
+      tape.apply("multiply", tape.constant(2), tape.apply("add", left[2], right[2])),
+      tape.constant(1),
+    ),
+  ];
 }
 
 /** Of the shorter turn, from 0 to π. */

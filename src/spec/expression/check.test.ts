@@ -22,6 +22,7 @@ instruction: $mode
 const FAULTS = [
   ["pos(cubee).x > 0", "unknown-name", "cubee"],
   ["qpos(slide, loose).x > 0", "wrong-kind", "loose"],
+  ["force(ghost) > 0", "no-collision", "force"],
   ["poss(cube).x > 0", "unknown-name", "poss"],
   ["cube.x > 0", "unknown-name", "cube"],
   ["constructor > 0", "unknown-name", "constructor"],

@@ -10,6 +10,7 @@ const POSE: Pose = {
   trunk: [10, 0, 1.5, ...turned(Z, 90)],
   velocity: { trunk: [0, 2, 3, 0, 0, 0.5] },
   cube: [0, 6, 0.549],
+  bowl: [1, 0, 1, 0.1, 0.3, 0.5, Math.sqrt(0.65)],
   slide: [0.2],
   hinge: [-1],
 };
@@ -40,6 +41,7 @@ const CASES: [string, ...number[]][] = [
   ["[quat(left/eye-1.a), quat(cube, trunk), sensor(facing)]", 0.5, 0.5, 0.5, 0.5, SQRT1_2, 0, 0, -SQRT1_2, SQRT1_2, 0, 0, SQRT1_2],
   ["[vel(tail), vel(base, base), angvel(trunk), angvel(trunk, left/eye-1.a)]", -0.15, 2, 3, 2, 0, 3, 0, 0, 0.5, 0, 0.5, 0],
   ["[gravity(left/eye-1.a), height(trunk), vel(table)]", 0, -1, 0, 1, 0, 0, 0],
+  ["gravity(door) + gravity(bowl) - rotate(inverse(quat(bowl)), [0, 0, -1])", 0, 0, -1],
   ["[qpos(hinge, slide), qpos[:3], qvel[5], qvel(slide), sensor(opening), keyframe(ajar)[7]]", -1, 0.2, 10, 0, 1.5, 0.5, 0, 0.2, 0.5],
   ["[contacts(cube), contacts(cube, table), contacts(cube, bowl), force(bowl)]", 4, 4, 0, 0],
   ["[action, raw_action, action_before, step, dt, time]", -1, -3, 0.25, 2, 0.02, 0.04],

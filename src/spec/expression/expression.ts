@@ -72,14 +72,7 @@ function referred(tape: Tape, reference: Reference): Value {
   const parts =
     "numbers" in reference
       ? reference.numbers.map((number) => tape.constant(number))
-      : tape.load(
-          (stage) => {
-            const live = stage.variables.get(reference.variable) as Float64Array;
-            return () => live;
-          },
-          0,
-          reference.size,
-        );
+      : tape.load(({ variables }) => variables.get(reference.variable) as Float64Array, 0, reference.size);
   return isFlag ? flatCondition(tape, parts[0]) : { parts, isRotation, texts };
 }
 

@@ -2,44 +2,35 @@
 import { type Frame, heightAboveGround } from "../../env/scene/frame.ts";
 import { countTouches, type Part, pressingForce, withOther } from "../../env/scene/part.ts";
 import type { Stage } from "../../env/stage.ts";
-import type { DataViews } from "../../physics/physics.ts";
-import { compose, cross, inverse, pairwise, rotate } from "./algebra.ts";
+import { compose, cross, downIn, inverse, pairwise, rotate } from "./algebra.ts";
 import { NOT_NEGATIVE } from "./interval.ts";
 import { rotation } from "./rotations.ts";
+import { ExpressionFault } from "./syntax.ts";
 import type { Register, Source, Tape } from "./tape.ts";
 import { type Quantity, type Setting, single, type Value } from "./value.ts";
 
-function ofData(array: keyof DataViews): Source {
-  return ({ physics: { data } }) =>
-    () =>
-      data[array];
-}
-
-const [XPOS, XQUAT, SITE_XPOS, CVEL, SUBTREE_COM, QPOS, QVEL, CTRL, TORQUES, SENSORS] = (
-  ["xpos", "xquat", "site_xpos", "cvel", "subtree_com", "qpos", "qvel", "ctrl", "qfrc_actuator", "sensordata"] as const
-).map(ofData);
-const SITE_QUAT: Source =
-  ({ physics }) =>
-  () =>
-    physics.model.site_quat;
-const KEY_QPOS: Source =
-  ({ physics }) =>
-  () =>
-    physics.model.key_qpos;
-const STEPS: Source =
-  ({ steps }) =>
-  () =>
-    steps;
+// A function for each array, since one that looks its array up by name is several times slower.
+const XPOS: Source = ({ physics }) => physics.data.xpos;
+const XQUAT: Source = ({ physics }) => physics.data.xquat;
+const SITE_XPOS: Source = ({ physics }) => physics.data.site_xpos;
+const CVEL: Source = ({ physics }) => physics.data.cvel;
+const SUBTREE_COM: Source = ({ physics }) => physics.data.subtree_com;
+const QPOS: Source = ({ physics }) => physics.data.qpos;
+const QVEL: Source = ({ physics }) => physics.data.qvel;
+const CTRL: Source = ({ physics }) => physics.data.ctrl;
+const TORQUES: Source = ({ physics }) => physics.data.qfrc_actuator;
+const SENSORS: Source = ({ physics }) => physics.data.sensordata;
+const SITE_QUAT: Source = ({ physics }) => physics.model.site_quat;
+const KEY_QPOS: Source = ({ physics }) => physics.model.key_qpos;
+const STEPS: Source = ({ steps }) => steps;
 
 /** A number that no array holds. */
-export function measured(tape: Tape, measure: (stage: Stage) => number): Value {
-  const source: Source = (stage) => {
-    const cell = new Float64Array(1);
-    return () => {
-      cell[0] = measure(stage);
-      return cell;
-    };
-  };
+function measured(tape: Tape, measure: (stage: Stage) => number): Value {
+  const cell = new Float64Array(1);
+  function source(stage: Stage): Float64Array {
+    cell[0] = measure(stage);
+    return cell;
+  }
   return { parts: tape.load(source, 0, 1) };
 }
 
@@ -93,6 +84,8 @@ function ofContacts(name: string, desc: string, measure: typeof countTouches): Q
     desc,
     takes: { part: "part", "other?": "part" },
     compile({ tape, index }, part: Part, other?: Part) {
+      if (part.geoms.length === 0 || other?.geoms.length === 0)
+        throw new ExpressionFault("no-collision", `${name} is always 0 for what has no geom that collides.`);
       const [a, b] = withOther(index, part, other);
       return measured(tape, ({ physics }) => measure(physics, a, b));
     },
@@ -101,10 +94,7 @@ function ofContacts(name: string, desc: string, measure: typeof countTouches): Q
 }
 
 function ofAction(name: string, desc: string, which: keyof Stage["action"]): Quantity {
-  const source: Source =
-    ({ action }) =>
-    () =>
-      action[which];
+  const source: Source = ({ action }) => action[which];
   return {
     name,
     desc,
@@ -151,7 +141,7 @@ export const QUANTITIES: readonly Quantity[] = [
     name: "gravity",
     desc: "The direction (0, 0, −1) in a body's own axes.",
     takes: { body: "frame" },
-    compile: ({ tape }, body: Frame) => inAxesOf(tape, body, constants(tape, [0, 0, -1])),
+    compile: ({ tape }, body: Frame) => ({ parts: downIn(tape, quatOf(tape, body)) }),
   },
   {
     name: "height",

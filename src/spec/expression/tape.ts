@@ -1,5 +1,5 @@
 // An expression compiles to a flat list of operations on single numbers. A vector is only a list of registers, so a
-// step allocates nothing, and what no result needs is never read or computed.
+// step makes no array, and what no result needs is never read or computed.
 import type { Span } from "../../document/text.ts";
 import type { Stage } from "../../env/stage.ts";
 import { ExpressionFault } from "./syntax.ts";
@@ -8,8 +8,8 @@ const MOST_OPERATIONS = 20_000;
 
 /** The place of one number. */
 export type Register = number;
-/** Gives what fetches an array of the present state. It is fetched anew each time, which takes the forward pass far enough. */
-export type Source = (stage: Stage) => () => ArrayLike<number>;
+/** Gives an array of the present state. It is asked at each run, which takes the forward pass far enough. */
+export type Source = (stage: Stage) => ArrayLike<number>;
 type Portable = (a: number, b: number) => number;
 
 const ADD = 0;
@@ -116,15 +116,15 @@ export class Tape {
       }
     }
     const code = Int32Array.from(instructions);
-    const loads = [...copies].map(([source, pairs]) => ({ fetch: source(stage), pairs: Int32Array.from(pairs) }));
+    const loads = [...copies].map(([source, pairs]) => ({ source, pairs: Int32Array.from(pairs) }));
     const values = new Float64Array(results.length);
     const firstNaN = (among: readonly Register[]): Register | undefined =>
       among.find((one) => Number.isNaN(registers[one]));
     return {
       run() {
         for (let load = 0; load < loads.length; load++) {
-          const { fetch, pairs } = loads[load];
-          const array = fetch();
+          const { source, pairs } = loads[load];
+          const array = source(stage);
           for (let at = 0; at < pairs.length; at += 2) registers[pairs[at]] = array[pairs[at + 1]];
         }
         execute(code, portables, registers);

@@ -49,6 +49,7 @@ function argumentsSnippet({ root, cursor }: Request, { items, minItems = 0 }: Sc
 
 /** What follows a key's colon. */
 function valueSnippet(request: Request, schemas: Schema[], inFlow: boolean): string {
+  if (schemas.some(({ names }) => names === "expression")) return ' "$1"';
   const shape = schemas.find((schema) => schema.type || schema.enum);
   if (shape?.type === "array" && Array.isArray(shape.items)) return ` ${argumentsSnippet(request, shape)}`;
   const { before } = request.cursor;

@@ -26,6 +26,7 @@ test.each([
   ["dense_reward:\n  - term: { type: expr, value: 'qpos(¦)' }", "slide", "slide", "", "loose"],
   ['observation: [{ type: expr, value: "2 * $g¦" }]', "$gain", "\\$gain", "$g", "cube"],
   ['success: { expr: "pos(cube).¦" }', "x", "x", "", "norm"],
+  ["success:\n  ex¦", "expr", 'expr: "$1"', "ex", "norm"],
   ['{"success": {"expr": "sensor(op¦)"}}', "opening", "opening", "op", "cube"],
 ])("%j offers %s", async (marked, label, snippet, replaced, absent) => {
   const { file, position, covered } = await edited(marked, marked.startsWith("{") ? "spec.json" : undefined);
