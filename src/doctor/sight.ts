@@ -2,6 +2,7 @@ import type { Path } from "../core/diagnostic.ts";
 import type { SimulatedEnv } from "../env/env.ts";
 import { findId, type SceneIndex, subtreeOf } from "../physics/scene-index.ts";
 import { findingAt, share } from "./finding.ts";
+import { isFrame } from "./reach/scene-limits.ts";
 import type { StartCheck } from "./start-check.ts";
 
 /** Each costs a picture from every camera. */
@@ -25,8 +26,9 @@ function bodyNamed(index: SceneIndex, word: string): number | undefined {
 /** A clause's label lists the names that it was written with. */
 function goalObjects({ physics: { index }, robots, clauses }: SimulatedEnv): GoalObject[] {
   const objects = new Map<number, GoalObject>();
-  for (const { label, path } of clauses.filter(({ role }) => role === "success")) {
-    for (const word of label.split(/[()[\], ]+/).slice(1)) {
+  for (const { label, path, call } of clauses.filter(({ role }) => role === "success")) {
+    const drawn = (call?.variants ?? []).flatMap(Object.values).filter(isFrame);
+    for (const word of [...label.split(/[()[\], ]+/).slice(1), ...drawn.map(({ body }) => index.bodies[body].name)]) {
       const body = bodyNamed(index, word);
       if (!body || objects.has(body) || robots.some(({ bodies }) => bodies[body])) continue;
       const shows = subtreeOf(index, body);

@@ -37,7 +37,7 @@ function contentsOf({ physics }: SimulatedEnv, observation: Observation): Float6
 
 export function variationCheck(env: SimulatedEnv): StartCheck {
   let first: Float64Array[] | undefined;
-  let varies = false;
+  let varies = env.clauses.some((clause) => clause.kind === "term" && clause.happening?.isDrawn);
   /** Each draw that has left the same values in all starts so far, with those values. */
   const constant = new Map<Clause & Draw, string | undefined>();
   for (const clause of env.clauses) if (clause.kind === "range" && clause.drawn) constant.set(clause, undefined);

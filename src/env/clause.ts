@@ -14,6 +14,10 @@ export type Shape =
   | { kind: "plane"; center: Vec3; normal: Vec3 }
   | { kind: "cone"; apex: Vec3; axis: Vec3; halfAngle: number }
   | { kind: "segment"; from: Vec3; to: Vec3 }
+  /** As long as what it shows, such as the way that a command would cover in a second. */
+  | { kind: "arrow"; from: Vec3; to: Vec3 }
+  /** An arrow of a fixed length that points at `tip`. */
+  | { kind: "pointer"; tip: Vec3; direction: Vec3 }
   | { kind: "body"; body: number };
 
 /** A test of the current state. Reading it changes nothing. */
@@ -39,6 +43,21 @@ export interface Draw {
   friction?: { part: Part; least: number };
 }
 
+/**
+ * Of an event or a variable. The clause's value is a count: how often a variable has been drawn, or which time of an
+ * event acted in the last step, with 0 for none.
+ */
+export interface Happening {
+  /** Whether it makes episodes differ by their seeds. */
+  isDrawn: boolean;
+  /** The bodies that it may put elsewhere or resize. */
+  changes: readonly number[];
+  /** Makes the env show what it did when the clause had this value. For stored states: the episode cannot go on. */
+  recall(count: number): void;
+  /** A variable's present value, in words. */
+  say?(): string;
+}
+
 interface ClauseBase {
   /** Where it is written in the spec; an adapter makes up a path of the same form. */
   path: Path;
@@ -57,7 +76,7 @@ interface ClauseBase {
 /** A part of a benchmark that the studio draws and plots, and that the doctor blames. */
 export type Clause =
   | (ClauseBase & Condition & { kind: "condition"; unit: string; isLeaf: boolean })
-  | (ClauseBase & Term & { kind: "term" })
+  | (ClauseBase & Term & { kind: "term"; happening?: Happening })
   | (ClauseBase & Draw & { kind: "range" });
 
 export function shapesOf(index: SceneIndex, ...parts: Part[]): Shape[] {

@@ -85,6 +85,8 @@ export interface SimulatedEnv extends Env {
   summary(): EpisodeOutcome;
   /** An adapter's own checks of the current start, which the doctor calls after each reset that it samples. */
   checkStart?(): Finding[];
+  /** From now on, variables, events and noise are drawn as on another seed. A checkpoint undoes it. */
+  imagineFuture(): void;
   /** Returns a function that puts the episode back to this moment, as often as it is called. */
   checkpoint(): () => void;
 }

@@ -59,6 +59,9 @@ interface Episode {
   observation: Observation;
 }
 
+/** No episode has it. */
+const IMAGINED_SEED = -1n;
+
 function badAnswer(hook: string, expected: string, answer: unknown): BenchwrightError {
   const given = answer instanceof Promise ? "a promise" : quote(answer);
   return new BenchwrightError("invalid-benchmark", `${hook} must return ${expected}, not ${given}.`);
@@ -204,15 +207,22 @@ export class ProtocolEnv implements SimulatedEnv {
     };
   }
 
+  imagineFuture(): void {
+    this.#parts.stage.episode.seed = IMAGINED_SEED;
+  }
+
   checkpoint(): () => void {
     const episode = { ...this.#current() };
     const restoreHash = this.#hash.checkpoint();
     const snapshot = this.physics.save();
+    const { episode: drawing } = this.#parts.stage;
+    const { seed } = drawing;
     const restoreHooks = (this.#parts.hooks ?? []).flatMap((hook) => hook.checkpoint?.() ?? []);
     return () => {
       for (const restore of restoreHooks) restore();
       this.physics.restore(snapshot);
       restoreHash();
+      drawing.seed = seed;
       this.#episode = { ...episode };
       this.#observer.current = episode.observation;
     };

@@ -17,6 +17,7 @@ export interface Rng {
 }
 
 const TWO_TO_THE_26 = 0x4000000;
+const TWO_TO_THE_32 = 0x100000000;
 const TWO_TO_THE_53 = 0x20000000000000;
 
 /**
@@ -38,8 +39,32 @@ export function createRng(seed: Seed, stream = "episode"): Rng {
     return bits / TWO_TO_THE_53;
   }
 
+  return drawingFrom(BigInt(seed), random);
+}
+
+/**
+ * For the thousands of draws in a picture's noise: xoshiro128**, with a state from `source`. Its outputs give away its
+ * later ones, so make a new one for each picture.
+ */
+export function quickRng(source: Rng): Rng {
+  let [a, b, c, d] = [0, 1, 2, 3].map(() => source.integer(TWO_TO_THE_32) | 0);
+  const rotated = (bits: number, by: number): number => (bits << by) | (bits >>> (32 - by));
+  return drawingFrom(source.seed, () => {
+    const output = Math.imul(rotated(Math.imul(b, 5), 7), 9) >>> 0;
+    const shifted = b << 9;
+    c ^= a;
+    d ^= b;
+    b ^= c;
+    a ^= d;
+    c ^= shifted;
+    d = rotated(d, 11);
+    return output / TWO_TO_THE_32;
+  });
+}
+
+function drawingFrom(seed: bigint, random: () => number): Rng {
   return {
-    seed: BigInt(seed),
+    seed,
     random,
     uniform: (low, high) => low + (high - low) * random(),
     normal: (mean = 0, deviation = 1) =>

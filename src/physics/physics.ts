@@ -44,6 +44,10 @@ export const MODEL_REALS = [
   "body_mass",
   "body_invweight0",
   "body_inertia",
+  "body_ipos",
+  "jnt_pos",
+  "actuator_gainprm",
+  "actuator_biasprm",
   "site_pos",
   "site_quat",
   "site_size",
@@ -79,6 +83,10 @@ export const MODEL_INTEGERS = [
   "body_weldid",
   "body_mocapid",
   "body_dofadr",
+  "body_bvhadr",
+  "actuator_ctrladr",
+  "actuator_gaintype",
+  "actuator_biastype",
   "body_dofnum",
   "dof_parentid",
   "geom_bodyid",
@@ -145,6 +153,8 @@ export interface Physics {
   readonly notes: SceneNotes;
   readonly data: DataViews;
   readonly model: ModelViews;
+  /** A copy of `model` as it was compiled. */
+  readonly compiled: ModelViews;
   readonly contacts: Contacts;
 
   /** Back to a fresh compile: edits of `model` are undone, the state is the default one, the memory is zero. */
@@ -193,6 +203,8 @@ export interface Physics {
   withMemory<Built>(blocks: Float64Array[], build: () => Built): Built;
   /** Valid within the episode: edits of `model` are not included. */
   save(): Snapshot;
+  /** Gives what puts `model` back to how it is now. Both compute its constants again, so both leave the same bits. */
+  saveModel(): () => void;
   /** Continues bit for bit as the saved run would, with poses current. */
   restore(snapshot: Snapshot): void;
 

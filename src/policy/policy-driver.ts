@@ -13,13 +13,20 @@ export type PolicyDriver = (observation: Observation) => Promise<Float64Array>;
  */
 export function drivePolicy(
   policy: LoadedPolicy,
-  { instruction, actionSpace }: Pick<Env, "instruction" | "actionSpace">,
+  env: Pick<Env, "instruction" | "actionSpace">,
   episode: number,
   practiceSeed?: Seed,
 ): PolicyDriver {
   const followsSeed = policy.followsSeed && practiceSeed !== undefined;
   const { random } = followsSeed ? createRng(practiceSeed, "built-in-policy") : createRng(episode, "policy");
-  const contextAt = (step: number): PolicyContext => ({ episode, step, instruction, actionSpace, random });
+  const { actionSpace } = env;
+  const contextAt = (step: number): PolicyContext => ({
+    episode,
+    step,
+    instruction: env.instruction,
+    actionSpace,
+    random,
+  });
   let step = 0;
   let chunk: Float64Array[] = [];
   let played = 0;

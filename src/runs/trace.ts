@@ -54,12 +54,17 @@ export class StateLog {
   }
 }
 
-/** Poses the scene as it was after `step` steps, without simulating. First reset the env with the episode's seed. */
-export function showFrame({ physics }: SimulatedEnv, states: States, step: number): void {
+/** Shows the scene and its variables as they were after `step` steps. First reset the env with the episode's seed. */
+export function showFrame({ physics, clauses }: SimulatedEnv, states: States, step: number): void {
   const { qpos, mocap_pos, mocap_quat } = physics.data;
   const mocap = states.mocap.subarray(step * (mocap_pos.length + mocap_quat.length));
   qpos.set(states.qpos.subarray(step * qpos.length, (step + 1) * qpos.length));
   mocap_pos.set(mocap.subarray(0, mocap_pos.length));
   mocap_quat.set(mocap.subarray(mocap_pos.length, mocap_pos.length + mocap_quat.length));
   physics.forward();
+  for (const clause of clauses) {
+    if (clause.kind !== "term" || !clause.happening) continue;
+    const column = states.columns.findIndex(({ path }) => String(path) === String(clause.path));
+    if (column >= 0) clause.happening.recall(states.clauses[step * states.columns.length + column]);
+  }
 }

@@ -3,6 +3,7 @@
 import { CONTROLLERS } from "./vocabulary/action.ts";
 import { CAMERA } from "./vocabulary/cameras.ts";
 import type { Bound, ValueType } from "./vocabulary/declaration.ts";
+import { EVENT } from "./vocabulary/events.ts";
 import { OWN_METRIC } from "./vocabulary/metrics.ts";
 import { NAVIGATION } from "./vocabulary/navigation.ts";
 import { OBSERVATION_TERMS } from "./vocabulary/observation.ts";
@@ -96,6 +97,7 @@ export const SPEC_FIELDS = {
   variables: withDefault({}, map(VARIABLE, "Values that each episode draws, by name. Write `$name` to use one.")),
   cameras: withDefault({}, map(CAMERA, "Cameras by name, beside those of the scene and the robot.")),
   init_state: withDefault([], list(live(START_STEP), "How each episode's start is made, in order.")),
+  events: withDefault([], list(live(EVENT), "What happens within an episode: pushes, kicks and other changes.")),
   action: withDefault({ type: "actuators" }, either(controller, list(controller, controller.desc, { nonEmpty: true }))),
   action_delay: withDefault(
     0,

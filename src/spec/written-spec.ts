@@ -9,7 +9,7 @@ import type { Bindable } from "./bind/call.ts";
 import { checkVariables } from "./bind/check-variables.ts";
 import { INVALID, type Parameters } from "./bind/context.ts";
 import { bindFields } from "./bind/fields.ts";
-import { interpolate } from "./bind/parameter.ts";
+import { interpolate, mentionsIn } from "./bind/parameter.ts";
 import { bindValue } from "./bind/value.ts";
 import { readVariables } from "./bind/variable.ts";
 import { type BoundHeader, type BoundSpec, SPEC_FIELDS } from "./grammar.ts";
@@ -59,7 +59,10 @@ export function bindSpec(
   if (isDrawn) bound.instruction = instruction;
   if (typeof bound.instruction === "string") bound.instruction = interpolate(bound.instruction, parameters);
   const areSound = bound.variables instanceof Map && checkVariables(bound.variables, context);
-  const known = { namedFrames, variables: sound, sentence: isDrawn ? sentence : undefined };
+  const { success, failure, dense_reward } = spec.value;
+  const [judged, told] = [[success, failure, dense_reward], instruction].map(mentionsIn);
+  const untold = [...sound.values()].filter(({ name }) => judged.has(name) && !told.has(name));
+  const known = { namedFrames, untold, variables: sound, sentence: isDrawn ? sentence : undefined };
   return {
     bound: bound as PartlyBound,
     createEnv: isValid && areSound ? (world) => createSpecEnv(bound as BoundSpec, world, known) : undefined,

@@ -7,8 +7,10 @@ import { type EvaluatorClient, explainCallFailure, retryUnanswered } from "./cli
 import type { Tensor } from "./gen/ale/v1/ale_env_pb.ts";
 import { actionSpaceOf, fromObservation, fromWireSpace, toTensor } from "./tensor.ts";
 
-export interface RemoteScenario extends Pick<Env, "observationSpaces" | "actionSpace" | "instruction"> {
+export interface RemoteScenario extends Pick<Env, "observationSpaces" | "actionSpace"> {
   name: string;
+  /** That of the present step. */
+  instruction: string;
 }
 
 export interface SessionOptions {
@@ -36,6 +38,10 @@ export async function playSession(client: EvaluatorClient, envId: string, option
   let scenario = await describe();
   let policy = await options.loadPolicy(scenario);
 
+  function hear(instruction: unknown): void {
+    if (typeof instruction === "string") scenario.instruction = instruction;
+  }
+
   async function playEpisode(episode: number, start: Record<string, Tensor>): Promise<EpisodeFault | undefined> {
     const nextAction = drivePolicy(policy, scenario, episode);
     for (let observation = start; ; ) {
@@ -49,6 +55,7 @@ export async function playSession(client: EvaluatorClient, envId: string, option
       const step = await numbered((call) => client.step({ ...call, action }));
       if (step.terminated || step.truncated) return undefined;
       observation = step.observation;
+      hear(step.info?.instruction);
     }
   }
 
@@ -62,8 +69,7 @@ export async function playSession(client: EvaluatorClient, envId: string, option
         scenario = await describe();
         policy = await options.loadPolicy(scenario);
       }
-      const instruction = start.info?.instruction;
-      if (typeof instruction === "string") scenario = { ...scenario, instruction };
+      hear(start.info?.instruction);
       fault = await playEpisode(start.episode, start.observation);
       options.onEpisode?.(done, nEpisodes, fault);
     }

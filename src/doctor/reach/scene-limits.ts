@@ -50,6 +50,8 @@ export class SceneLimits {
     // Of the mocap bodies, actions move only those that drag a robot's hand.
     for (const { mocap } of robots.flatMap(({ arms }) => arms))
       if (mocap) mobile.add(physics.model.body_mocapid.indexOf(mocap.slot));
+    for (const clause of clauses)
+      if (clause.kind === "term") for (const body of clause.happening?.changes ?? []) mobile.add(body);
     for (const [id, { parent }] of bodies.entries())
       this.#carriers.push(id === 0 || mobile.has(id) ? id : this.#carriers[parent]);
     this.#physics = physics;
@@ -87,7 +89,7 @@ export class SceneLimits {
   }
 
   #isFrozen({ call }: ConditionClause): boolean {
-    if (!call || !(ON_FRAMES.has(call.name) || ON_PARTS.has(call.name))) return false;
+    if (!call || call.variants || !(ON_FRAMES.has(call.name) || ON_PARTS.has(call.name))) return false;
     const args = Object.values(call.args).flat();
     const bodies = [
       ...args.filter(isFrame).map(({ body }) => body),

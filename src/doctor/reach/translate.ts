@@ -70,7 +70,7 @@ export class Translator {
     const { clause } = node;
     if (this.limits.constantVerdict(clause) === !wanted) return [["", [1, 0]]];
     if (wanted && leastSteps(node) > this.env.maxSteps) return [["", [1, 0]]];
-    const joint = clause.call?.args.joint;
+    const joint = !clause.call?.variants && clause.call?.args.joint;
     const range = typeof joint === "number" && this.limits.rangeOf(joint);
     // Limits are soft, so a joint can be pressed a little past them.
     return range ? [[`joint ${joint}`, [range[0] - 2 * HAIR, range[1] + 2 * HAIR]]] : [];
@@ -78,7 +78,7 @@ export class Translator {
 
   /** Equal for conditions that are written alike. */
   #identityOf({ clause: { call, path }, members }: ClauseNode): string {
-    if (!call) return JSON.stringify(path);
+    if (!call || call.variants) return JSON.stringify(path);
     const args = members.length > 0 ? [call.args.steps, members.map((member) => this.#identityOf(member))] : call.args;
     const text = JSON.stringify(args, (_, value) =>
       isFrame(value) ? frameKey(this.env.physics, value) : isPart(value) ? value.geoms : value,
@@ -88,7 +88,8 @@ export class Translator {
   }
 
   #meaningOf({ clause: { call } }: ClauseNode): Meaning {
-    if (!call) return {};
+    // What a variable is now says nothing of other episodes.
+    if (!call || call.variants) return {};
     const args = call.args as Args;
     const key = (frame: Frame): string => frameKey(this.env.physics, frame);
     const coordinate = (frame: Frame, axis: number): string => `coordinate ${axis} ${key(frame)}`;

@@ -79,7 +79,7 @@ export function unreachableCheck(env: SimulatedEnv): StartCheck {
   function reportStrain(root: ClauseNode, context: Formula): Finding[] {
     const strained = nodesOf(root).filter(({ clause: { call } }) => {
       const end = ["joint_below", "joint_above"].indexOf(call?.name ?? "");
-      return end >= 0 && limits.rangeOf(Number(call?.args.joint))?.[end] === call?.args.value;
+      return end >= 0 && !call?.variants && limits.rangeOf(Number(call?.args.joint))?.[end] === call?.args.value;
     });
     const atLimit = (node: ClauseNode): Formula => translator.formulaOf(node, false, ALWAYS);
     const culprit = strained.find((node) => !canHold(allOf(demandOf(root, true, context), atLimit(node))));

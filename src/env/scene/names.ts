@@ -28,6 +28,8 @@ export interface NameBindings {
   body: number;
   /** A hinge or a slide. */
   joint: number;
+  /** A ball joint. */
+  ball: number;
   geom: number;
   actuator: number;
   sensor: number;
@@ -186,6 +188,10 @@ const RULES: { [Kind in NameKind]: NameRule<NameBindings[Kind]> } = {
       const { type } = index.joints[id];
       return type === "free" || type === "ball" ? `is a ${type} joint, which has no single position` : undefined;
     },
+  },
+  ball: {
+    ...byId("joints", "ball joint"),
+    refuse: (id, { index }) => (index.joints[id].type === "ball" ? undefined : "is not a ball joint"),
   },
   geom: {
     ...byId("geoms", "geom"),

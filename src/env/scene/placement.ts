@@ -23,12 +23,16 @@ export function poseOf({ index, data, model }: Physics, body: number): { positio
   return { position: positions.subarray(3 * row, 3 * row + 3), quat: quats.subarray(4 * row, 4 * row + 4) };
 }
 
+/** Whether the body's pose is in the model, where no snapshot holds it. */
+export function isPlacedInModel({ index: { bodies, joints } }: Physics, body: number): boolean {
+  return !bodies[body].mocap && !joints.some((joint) => joint.body === body && joint.type === "free");
+}
+
 /** Lets `edit` write a body's pose. What is anchored to a fixed body moves with it. */
 export function editPose(physics: Physics, body: number, edit: (pose: ReturnType<typeof poseOf>) => void): void {
-  const { bodies, joints } = physics.index;
   const write = (): void => edit(poseOf(physics, body));
-  if (bodies[body].mocap || joints.some((joint) => joint.body === body && joint.type === "free")) write();
-  else carryingRobot(physics, body, () => moveFixedBody(physics, body, write));
+  if (isPlacedInModel(physics, body)) carryingRobot(physics, body, () => moveFixedBody(physics, body, write));
+  else write();
 }
 
 /** Runs `move`, and takes the added robot along if it is mounted on `body`. */

@@ -16,11 +16,10 @@ import { resetReply, stepReply } from "./replies.ts";
 const ABANDONED: EpisodeFault = { code: "abandoned", message: "" };
 const NEVER_BEGUN = { steps: 0, success: false, failure: false, cumulative_reward: 0, state_hash: "", metrics: {} };
 
-/** A simulator's `info` may hold its seed or more of the state than the observation, so only two flags pass. */
+/** A simulator's `info` may hold its seed or more of the state than the observation, so only these pass. */
 function publicInfo({ info }: Observed): Observed["info"] {
-  return Object.fromEntries(
-    ["success", "failure"].flatMap((key) => (typeof info[key] === "boolean" ? [[key, info[key]]] : [])),
-  );
+  const types = Object.entries({ success: "boolean", failure: "boolean", instruction: "string" });
+  return Object.fromEntries(types.flatMap(([key, type]) => (typeof info[key] === type ? [[key, info[key]]] : [])));
 }
 
 /** An official session: each hidden episode once, in order, whatever the agent does. */
@@ -77,9 +76,7 @@ export class Session implements Play {
       const frame = await this.env.reset(hiddenSeed(key, scenario, episode, this.attempt.pinned.seedBits), {});
       this.actions = [];
       const place = { scenario: this.describe().scenario, episode, seedIgnored: true };
-      const { instruction } = frame.info;
-      const info = { ...publicInfo(frame), ...(typeof instruction === "string" && { instruction }) };
-      return resetReply(this.env.spec, { ...frame, info }, place);
+      return resetReply(this.env.spec, { ...frame, info: publicInfo(frame) }, place);
     });
   }
 

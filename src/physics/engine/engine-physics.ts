@@ -42,11 +42,11 @@ export class EnginePhysics implements Physics {
   readonly index: SceneIndex;
   readonly notes: SceneNotes;
   readonly contacts: ArenaContacts;
+  readonly compiled: ModelViews;
   readonly #handles: EngineHandles;
   #data: DataViews | undefined;
   #model: ModelViews | undefined;
   readonly #engine: Engine;
-  readonly #pristine: ArrayLike<number>[];
   /** Undoes `updateConstants`, which writes all over the model. */
   #restoreConstants: (() => void) | undefined;
   #constantsChanged = false;
@@ -96,7 +96,7 @@ export class EnginePhysics implements Physics {
       this.#call(action);
       this.#checkArena();
     });
-    this.#pristine = MODEL_ARRAYS.map((name) => this.model[name].slice());
+    this.compiled = copyOf(this.model);
     this.#counters = new Counters(data);
     this.#integrationState = mujoco.mjtState.mjSTATE_INTEGRATION.value;
     this.#state = new mujoco.DoubleBuffer(mujoco.mj_stateSize(model, this.#integrationState));
@@ -124,7 +124,7 @@ export class EnginePhysics implements Physics {
     this.#requireEngine();
     if (this.#constantsChanged) this.#restoreConstants?.();
     this.#constantsChanged = false;
-    for (const [position, name] of MODEL_ARRAYS.entries()) this.model[name].set(this.#pristine[position]);
+    this.#setModel(this.compiled);
     for (const block of this.#memory) block.fill(0);
     this.resetData();
   }
@@ -256,6 +256,16 @@ export class EnginePhysics implements Physics {
     return snapshot;
   }
 
+  saveModel(): () => void {
+    this.updateConstants();
+    const saved = copyOf(this.model);
+    return () => {
+      this.#setModel(saved);
+      this.updateConstants();
+      this.#setModel(saved);
+    };
+  }
+
   restore(snapshot: Snapshot): void {
     let offset = this.#state.GetElementCount();
     if (snapshot.length < offset) throw new RangeError("The snapshot is of another scene.");
@@ -286,6 +296,10 @@ export class EnginePhysics implements Physics {
     } catch (error) {
       this.#failInEngine(error);
     }
+  }
+
+  #setModel(arrays: ModelViews): void {
+    for (const name of MODEL_ARRAYS) this.model[name].set(arrays[name]);
   }
 
   #requireEngine(): void {
@@ -335,6 +349,10 @@ export class EnginePhysics implements Physics {
   #fail(code: ErrorCode, cause: string): never {
     throw new BenchwrightError(code, `${this.file}: ${cause}`, { file: this.file });
   }
+}
+
+function copyOf(model: ModelViews): ModelViews {
+  return Object.fromEntries(MODEL_ARRAYS.map((name) => [name, model[name].slice()])) as ModelViews;
 }
 
 function wholeForward({ mujoco, model, data }: EngineHandles): void {

@@ -1,6 +1,7 @@
 import type { MjData, MjModel } from "@mujoco/mujoco";
 import { add, dot, scale, subtract, type Vec3, vec3At } from "../../math/vector.ts";
 import { engineHandles } from "../engine/engine-physics.ts";
+import { growthOf } from "../engine/resize.ts";
 import type { Physics } from "../physics.ts";
 import { readAppearance, rowOf } from "./assets.ts";
 import { surfaceVertices } from "./surfaces.ts";
@@ -59,9 +60,15 @@ function sliderCrankLinks(model: MjModel, data: MjData): number[] {
   return links;
 }
 
-/** The pose of each geom, then of each site. */
-export function solidPoses({ data }: Physics): Float32Array {
-  return packPoses([data.geom_xpos, data.geom_xmat], [data.site_xpos, data.site_xmat]);
+/** The pose of each geom, then of each site. That of a geom which was resized also scales it. */
+export function solidPoses(physics: Physics): Float32Array {
+  const { data, index } = physics;
+  const poses = packPoses([data.geom_xpos, data.geom_xmat], [data.site_xpos, data.site_xmat]);
+  for (const geom of index.geoms.keys()) {
+    const growth = growthOf(physics, geom);
+    for (let at = 3; growth !== 1 && at < POSE_WIDTH; at++) poses[geom * POSE_WIDTH + at] *= growth;
+  }
+  return poses;
 }
 
 /** Poses must be current. It only reads. */

@@ -4,6 +4,7 @@ import { clamp } from "../../math/portable.ts";
 import { scale, type Vec3, vec3At } from "../../math/vector.ts";
 import type { Engine } from "../engine/engine.ts";
 import { engineHandles } from "../engine/engine-physics.ts";
+import { growthOf } from "../engine/resize.ts";
 import type { Physics } from "../physics.ts";
 import { readHeightField, readMesh, readTexture, rowOf, textureKind } from "./assets.ts";
 import { OVERVIEW, OVERVIEW_DISTANCE, overviewPose, readView } from "./overview.ts";
@@ -138,6 +139,11 @@ export class Sight {
       shapes = shapes.flatMap((shape) =>
         shape.type === "flex" && model.flex_dim[shape.id] === 1 ? ropeTubes(model, scene, shape) : shape,
       );
+    for (const shape of shapes) {
+      // The engine gives the present size of all but a mesh.
+      const growth = shape.type === "mesh" && shape.owner === "geom" ? growthOf(this.#physics, shape.id) : 1;
+      if (growth !== 1) shape.rotation = shape.rotation.map((entry) => entry * growth);
+    }
     const lens =
       camera === OVERVIEW
         ? this.#overview

@@ -37,6 +37,7 @@ export class Lookahead {
   /** Legs simulated so far. */
   spent = 0;
   readonly #present: Waypoint;
+  readonly finish: () => void;
 
   constructor(
     private readonly env: SimulatedEnv,
@@ -44,6 +45,9 @@ export class Lookahead {
     private readonly closeness: () => number,
   ) {
     const standing = env.summary().success ? "succeeded" : "open";
+    this.finish = env.checkpoint();
+    // It knows what has been drawn so far, but no more of what is to come than a policy does.
+    env.imagineFuture();
     this.#present = { restore: env.checkpoint(), standing, isOver: false, earned: 0, gain: 0 };
   }
 
@@ -61,10 +65,6 @@ export class Lookahead {
       waypoints.push(end);
     }
     return { plan, waypoints, end };
-  }
-
-  finish(): void {
-    this.#present.restore();
   }
 
   #simulate(from: Waypoint, action: readonly number[]): Waypoint {

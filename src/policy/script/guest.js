@@ -8,7 +8,7 @@
  * @param {(term: number, step: number) => ArrayBuffer} read
  */
 export function install(setup, random, log, read) {
-  const { episode, instruction, actionSpace, terms, longestChunk } = JSON.parse(setup);
+  let { episode, instruction, actionSpace, terms, longestChunk } = JSON.parse(setup);
   const observationSpaces = terms.map((/** @type {{space: object}} */ term) => term.space);
   // JSON has no infinity.
   actionSpace.low = actionSpace.low.map((/** @type {number | null} */ bound) => bound ?? -Infinity);
@@ -86,8 +86,9 @@ export function install(setup, random, log, read) {
     },
     /** @returns {unknown} */
     reset: () => script.reset?.(contextAt(0)),
-    /** @param {ArrayBuffer} buffer @param {number} step @returns {unknown} */
-    act(buffer, step) {
+    /** @param {ArrayBuffer} buffer @param {number} step @param {string} [newInstruction] @returns {unknown} */
+    act(buffer, step, newInstruction) {
+      instruction = newInstruction ?? instruction;
       /** @type {Record<string, unknown>} */
       const observation = {};
       for (let i = 0; i < terms.length; i++) {

@@ -29,12 +29,14 @@ export class ScriptEpisode {
   private readonly handles = new Scope();
   private readonly guest: Record<"adopt" | "reset" | "act", QuickJSHandle>;
   private lastStep = 0;
+  private instruction: string;
   private observation: Observation = {};
   /** Of the benchmark, in computing a costly term. The script is not to blame for it. */
   private readFailure: unknown;
 
   constructor(engine: QuickJSWASMModule, script: Script, context: PolicyContext) {
     this.script = script;
+    this.instruction = context.instruction;
     this.sandbox = new Sandbox(engine, [script.entry, ...script.modules.keys()]);
     this.guest = this.installGuest(context);
     this.sandbox.vm.runtime.setModuleLoader(
@@ -62,14 +64,16 @@ export class ScriptEpisode {
     this.guarded(() => this.call(this.guest.reset).dispose());
   }
 
-  act(observation: Observation, { step, actionSpace }: PolicyContext): Float64Array[] {
+  act(observation: Observation, { step, instruction, actionSpace }: PolicyContext): Float64Array[] {
     const { vm } = this.sandbox;
     this.sandbox.refill(step - this.lastStep);
     this.lastStep = step;
     this.observation = observation;
     return this.guarded((scope) => {
       const buffer = scope.manage(vm.newArrayBuffer(flatten(observation, this.script.layout).buffer));
-      const packed = scope.manage(this.call(this.guest.act, buffer, scope.manage(vm.newNumber(step))));
+      const news = instruction === this.instruction ? vm.undefined : scope.manage(vm.newString(instruction));
+      this.instruction = instruction;
+      const packed = scope.manage(this.call(this.guest.act, buffer, scope.manage(vm.newNumber(step)), news));
       if (vm.typeof(packed) === "string") throw badAction(vm.getString(packed).slice(0, 200));
       const width = actionSpace.low.length;
       const numbers = new Float64Array(scope.manage(vm.getArrayBuffer(packed)).value.slice().buffer);

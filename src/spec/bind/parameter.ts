@@ -25,6 +25,11 @@ function currentValue(name: string, field: FieldSpec, { chosen }: Parameters): u
 /** A parameter's name inside a text. */
 export const MENTION = /\$([\p{L}\p{N}_]+)/gu;
 
+/** The names after each `$` anywhere in a written value. */
+export function mentionsIn(written: unknown): Set<string> {
+  return new Set(Array.from((JSON.stringify(written) ?? "").matchAll(MENTION), ([, name]) => name));
+}
+
 /** Puts the value of each known parameter in place of its name. */
 export function interpolate(text: string, parameters: Parameters): string {
   return text.replace(MENTION, (whole, name: string) => {

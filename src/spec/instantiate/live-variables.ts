@@ -1,10 +1,11 @@
-import type { Hook } from "../../env/hooks.ts";
-import { together } from "../../env/hooks.ts";
+import { type Hook, together } from "../../env/hooks.ts";
+import type { ObservationTerm } from "../../env/observer.ts";
 import { poseOf } from "../../env/scene/placement.ts";
 import type { Stage } from "../../env/stage.ts";
 import { createRng } from "../../math/rng.ts";
 import { createTimer } from "../vocabulary/timer.ts";
 import type { BoundVariable, Variable } from "../vocabulary/variables.ts";
+import { speak } from "./sentence.ts";
 
 export interface LiveVariables extends Hook {
   /** Makes the episode's first draws, in memory that has just been reset. */
@@ -34,20 +35,37 @@ export function buildVariables(
     const variable = variables.get(name) as Variable;
     const numbers = stage.variables.get(name) as Float64Array;
     const [draws, option, isDue] = [0, 1, 2].map(() => physics.allocateMemory(1));
+    const timer = every === undefined ? undefined : createTimer(stage, `variable ${name}`, () => ({ every }));
+    // The nth draw follows from the seed, the name and n alone.
+    function drawNth(count: number): void {
+      const [drawn, place] = variable.draw(createRng(stage.episode.seed, `value ${count - 1} of variable ${name}`));
+      numbers.set(drawn);
+      option[0] = place;
+      draws[0] = count;
+    }
+    stage.clauses.push({
+      kind: "term",
+      role: "event",
+      path: ["variables", name],
+      label: `$${name}`,
+      value: () => draws[0],
+      shapes: () => [],
+      happening: {
+        isDrawn: variable.candidates.length > 1,
+        changes: moves === undefined ? [] : [moves],
+        recall: drawNth,
+        say: () => speak([{ variable, part: -1 }], stage, () => option[0]),
+      },
+    });
     return {
       name,
       draws,
       option,
       isDue,
       moves,
-      timer: every === undefined ? undefined : createTimer(stage, `variable ${name}`, every, every),
+      timer,
       trigger: when?.build(stage),
-      // The nth draw follows from the seed, the name and n alone.
-      draw(): void {
-        const [drawn, place] = variable.draw(createRng(stage.episode.seed, `value ${draws[0]++} of variable ${name}`));
-        numbers.set(drawn);
-        option[0] = place;
-      },
+      draw: (): void => drawNth(draws[0] + 1),
       move(): void {
         if (moves !== undefined) poseOf(physics, moves)[variable.size === 4 ? "quat" : "position"].set(numbers);
       },
@@ -88,4 +106,11 @@ export function buildVariables(
     },
     optionOf: (name) => all.find((live) => live.name === name)?.option[0] ?? 0,
   };
+}
+
+/** Its numbers or, of a choice of names, a 1 at the place of the present one. */
+export function observeVariable({ name, kind, size, options = [] }: Variable, { variables }: Stage): ObservationTerm {
+  const numbers = variables.get(name) as Float64Array;
+  if (kind !== "name") return { name, size, read: () => numbers };
+  return { name, size: options.length, read: () => options.map((_, place) => Number(place === numbers[0])) };
 }

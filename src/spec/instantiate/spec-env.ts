@@ -1,7 +1,6 @@
-import type { Path } from "../../core/diagnostic.ts";
-import { BenchwrightError, withDetails } from "../../core/error.ts";
+import { BenchwrightError } from "../../core/error.ts";
 import type { SimulatedEnv } from "../../env/env.ts";
-import { type Timed, together } from "../../env/hooks.ts";
+import { type Hook, type Timed, together } from "../../env/hooks.ts";
 import { defaultObservation, type LazyTerm, type ObservationTerm } from "../../env/observer.ts";
 import { BenchmarkProtocol, type SimEngine, StepInfo } from "../../env/protocol.ts";
 import { ProtocolEnv } from "../../env/protocol-env.ts";
@@ -10,6 +9,7 @@ import type { Stage } from "../../env/stage.ts";
 import { createStage, substepsFor } from "../../env/stage.ts";
 import type { Rng } from "../../math/rng.ts";
 import type { World } from "../../robots/world.ts";
+import { blaming } from "../blaming.ts";
 import type { BoundSpec } from "../grammar.ts";
 import { buildController } from "../vocabulary/action.ts";
 import { cameraPlacer, MOST_CAMERAS, requireFewPixels } from "../vocabulary/cameras.ts";
@@ -17,7 +17,8 @@ import type { LiveCondition } from "../vocabulary/declaration.ts";
 import { buildCollisionRate, buildOwnMetric } from "../vocabulary/metrics.ts";
 import { buildStart } from "../vocabulary/start.ts";
 import type { Variable } from "../vocabulary/variables.ts";
-import { buildVariables, type LiveVariables } from "./live-variables.ts";
+import { buildEvent, modelKeeper } from "./live-event.ts";
+import { buildVariables, type LiveVariables, observeVariable } from "./live-variables.ts";
 import { type Phrase, speak } from "./sentence.ts";
 
 class SpecProtocol extends BenchmarkProtocol {
@@ -55,7 +56,7 @@ class SpecProtocol extends BenchmarkProtocol {
       variables.drawFirst();
       placeCameras();
     }
-    const makeStart = blaming(["init_state"], () => buildStart(spec.init_state, stage, prepare));
+    const makeStart = buildStart(spec.init_state, stage, prepare);
     this.#makeStart = (rng) => {
       makeStart(rng);
       variables.moveBodies();
@@ -84,11 +85,6 @@ class SpecProtocol extends BenchmarkProtocol {
   }
 }
 
-/** Gives an error of `build` the path of the words that cause it. */
-export function blaming<T>(path: Path, build: () => T): T {
-  return withDetails({ path }, build);
-}
-
 /** Places the spec's cameras, and gives what does so again after a reset. */
 function buildCameras({ cameras }: BoundSpec, { physics }: Stage): () => void {
   if (cameras.size > MOST_CAMERAS)
@@ -106,7 +102,7 @@ function buildCameras({ cameras }: BoundSpec, { physics }: Stage): () => void {
 function buildObservation(
   spec: BoundSpec,
   stage: Stage,
-  namedFrames: ReadonlyMap<string, Frame>,
+  { namedFrames, untold }: SpecFacts,
 ): (ObservationTerm | LazyTerm)[] {
   const { physics } = stage;
   if (!spec.observation) {
@@ -115,7 +111,7 @@ function buildObservation(
       size: 3,
       read: () => frame.position(physics),
     }));
-    return defaultObservation(physics, positions);
+    return defaultObservation(physics, [...positions, ...untold.map((variable) => observeVariable(variable, stage))]);
   }
   const taken = new Set<string>();
   const terms = spec.observation.map((call) =>
@@ -134,10 +130,18 @@ function buildObservation(
   return terms;
 }
 
+function buildEvents(events: BoundSpec["events"], stage: Stage): Hook[] {
+  const keeper = modelKeeper(stage.physics);
+  const hooks = events.map((event) => blaming(event.path, () => buildEvent(event, stage, keeper.note)));
+  return hooks.some(({ editsModel }) => editsModel) ? [keeper, ...hooks] : hooks;
+}
+
 /** What binding a spec finds beside its values. */
 export interface SpecFacts {
   namedFrames: ReadonlyMap<string, Frame>;
   variables: ReadonlyMap<string, Variable>;
+  /** Those that the goal or the reward depends on, and that the instruction does not name. */
+  untold: readonly Variable[];
   /** The instruction, where it has variables. */
   sentence?: readonly Phrase[];
 }
@@ -150,11 +154,13 @@ export function createSpecEnv(spec: BoundSpec, world: World, facts: SpecFacts): 
   const stage = createStage(world, controller.channels.length, substeps);
   const { navigation } = spec;
   const variables = buildVariables(facts.variables, spec.variables, stage);
+  const benchmark = new SpecProtocol(spec, stage, variables, facts.sentence);
+  const hooks = [variables, ...buildEvents(spec.events, stage)];
   return new ProtocolEnv({
     stage,
     controller,
-    benchmark: new SpecProtocol(spec, stage, variables, facts.sentence),
-    hooks: [variables],
+    benchmark,
+    hooks,
     hasOwnSentences: facts.sentence !== undefined,
     metrics: [
       ...(navigation ? [blaming(["navigation"], () => navigation.build(stage))] : []),
@@ -162,6 +168,6 @@ export function createSpecEnv(spec: BoundSpec, world: World, facts: SpecFacts): 
       ...[...spec.metrics].map(([name, metric]) => buildOwnMetric(name, metric, stage)),
     ],
     // What is only observed is no clause of the benchmark.
-    observation: buildObservation(spec, { ...stage, clauses: [] }, facts.namedFrames),
+    observation: buildObservation(spec, { ...stage, clauses: [] }, facts),
   });
 }

@@ -41,6 +41,7 @@ const PLACES: Record<NameKind, NamedKind[]> = {
   base: ["bodies"],
   body: ["bodies"],
   joint: ["joints"],
+  ball: ["joints"],
   geom: ["geoms"],
   actuator: ["actuators"],
   sensor: ["sensors"],
@@ -84,7 +85,7 @@ function sceneWords(vocabulary: string, scene: SceneFacts): Word[] {
     }));
   // Only these kinds refuse some of the names that they know.
   const isUsable = (name: string): boolean =>
-    !["joint", "geom", "base"].includes(kind) || "found" in lookUp(kind, name, scene);
+    !["joint", "ball", "geom", "base"].includes(kind) || "found" in lookUp(kind, name, scene);
   return knownNames(kind, scene)
     .filter(isUsable)
     .map((value) => ({ value, detail: describeName(scene, PLACES[kind], value) }));

@@ -8,6 +8,7 @@ import type { Physics } from "../../physics/physics.ts";
 import { findId } from "../../physics/scene-index.ts";
 import { LONGEST_SIDE } from "../../render/picture.ts";
 import { type Bound, declarer } from "./declaration.ts";
+import { SENSING, sensedPicture } from "./sensing.ts";
 import { choice, name, number, optional, record, steadyFields, text, vector, withDefault } from "./value-type.ts";
 
 export const MOST_CAMERAS = 64;
@@ -79,12 +80,17 @@ export const CAMERA_TERM = declarer<LazyTerm>()({
       choice(["rgb", "depth", "segmentation"], "Colours, metres along the view axis, or the body at each pixel."),
     ),
     name: optional(text("The term's key in the observation. By default, its type.")),
+    ...SENSING,
   }),
-  build: ({ name = "camera", ...request }, { cameras }) => cameras.term(name, request),
+  build({ name = "camera", camera, width, height, kind, ...sensing }, stage) {
+    return sensedPicture(stage.cameras.term(name, { camera, width, height, kind }), sensing, stage);
+  },
 });
 
 export function requireFewPixels(pictures: readonly LazyTerm[]): void {
-  const pixels = sum(pictures.map(({ space: { shape } }) => shape[0] * shape[1]));
+  const pixels = sum(
+    pictures.map(({ space: { shape, dtype } }) => shape.reduce((a, b) => a * b) / (dtype === "uint8" ? 3 : 1)),
+  );
   if (pictures.length <= MOST_PICTURES && pixels <= MOST_PIXELS) return;
   const limit = `at most ${MOST_PICTURES} pictures, of ${MOST_PIXELS} pixels in all`;
   throw new BenchwrightError("too-large", `An observation has ${limit}. This has ${pictures.length}, of ${pixels}.`);

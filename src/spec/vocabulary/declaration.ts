@@ -2,10 +2,11 @@
 // page all read these.
 
 import type { Finding, Path } from "../../core/diagnostic.ts";
-import type { Condition, Term } from "../../env/clause.ts";
+import type { Condition, Draw, Term } from "../../env/clause.ts";
 import type { Timed } from "../../env/hooks.ts";
 import type { NameKind, SceneFacts } from "../../env/scene/names.ts";
 import type { Stage } from "../../env/stage.ts";
+import type { Rng } from "../../math/rng.ts";
 
 export interface NumberDomain {
   min?: number;
@@ -76,6 +77,16 @@ export interface ArgumentFault {
  */
 export type LiveCondition = Condition & Timed & { unit?: string; watchedHolds?(): boolean; watchedMargin?(): number };
 export type LiveTerm = Term & Timed & { watchedValue?(): number };
+
+/** One step of `init_state`, or what an event sets. */
+export interface StartStep {
+  apply(rng: Rng): void;
+  /** The body that it places, and how far in x and y that must be from the other placed bodies. */
+  placed?: { body: number; separation: number };
+  draw?: Draw;
+  /** Whether it changes a parameter of the model. */
+  editsModel?: boolean;
+}
 
 /** One word of the spec language: all that is needed to check it, explain it and run it. */
 export interface Declaration<Built = unknown, F extends Fields = Fields> {

@@ -8,8 +8,7 @@ import { createRng, type Rng } from "../../math/rng.ts";
 import { add, scale, type Vec3, vec3At } from "../../math/vector.ts";
 import { subtreeOf } from "../../physics/scene-index.ts";
 import { FOVY } from "./cameras.ts";
-import { type Declaration, declarer, type ValueType } from "./declaration.ts";
-import type { StartStep } from "./randomize.ts";
+import { type Declaration, declarer, type StartStep, type ValueType } from "./declaration.ts";
 import { list, name, names, number, optional, vector, withDefault } from "./value-type.ts";
 
 /** `mat_texid` has a row of `mjNTEXROLE` for each material, and the colours are at `mjTEXROLE_RGB`. */

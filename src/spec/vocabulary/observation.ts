@@ -14,14 +14,14 @@ import { body } from "./arguments.ts";
 import { CAMERA_TERM } from "./cameras.ts";
 import { type Bound, type Declaration, declarer, type Fields } from "./declaration.ts";
 import { exprObservation } from "./expr.ts";
+import { noisy, perElement, type Reader, remembered, SENSING, type Sensing } from "./sensing.ts";
 import { condition, either, flag, list, name, names, number, optional, oriented, steady, text } from "./value-type.ts";
-
-type Reader = Omit<ObservationTerm, "name">;
 
 const factor = number("", "Multiplies the term, or each of its elements in turn.");
 const common = {
   name: steady(optional(text("The term's key in the observation. By default, its type."))),
   scale: optional(either(factor, list(factor, factor.desc))),
+  ...SENSING,
 };
 
 /** Reads into one array of its own. Lists of mixed kinds would slow the copying of every term. */
@@ -37,11 +37,7 @@ function writing(size: number, write: (values: Float64Array) => void): Reader {
 }
 
 function scaled(reader: Reader, key: string, scale: number | number[]): Reader {
-  const factors = Array.isArray(scale) ? scale : new Array<number>(reader.size).fill(scale);
-  if (factors.length !== reader.size) {
-    const message = `The term "${key}" has ${reader.size} elements, but its scale has ${factors.length}.`;
-    throw new BenchwrightError("bad-length", message);
-  }
+  const factors = perElement(scale, reader.size, key, "scale");
   const product = writing(reader.size, (values) => {
     copyInto(values, reader.read());
     for (let at = 0; at < values.length; at++) values[at] *= factors[at];
@@ -55,8 +51,12 @@ function declare<F extends Fields>(declaration: Declaration<Reader, F>): Declara
     args: { ...declaration.args, ...common },
     build(args, stage) {
       const { name = declaration.name, scale } = args as Bound<typeof common>;
-      const reader = declaration.build(args as Bound<F>, stage);
-      return { name, ...(scale === undefined ? reader : scaled(reader, name, scale)) };
+      const truth = declaration.build(args as Bound<F>, stage);
+      const reading = noisy(truth, name, args as Sensing, stage, declaration.name === "orientation");
+      return {
+        name,
+        ...remembered(scale === undefined ? reading : scaled(reading, name, scale), args as Sensing, stage),
+      };
     },
   });
 }

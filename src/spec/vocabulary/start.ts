@@ -4,15 +4,16 @@ import type { Stage } from "../../env/stage.ts";
 import type { Rng } from "../../math/rng.ts";
 import { planarDistance, type Vec3, vec3At } from "../../math/vector.ts";
 import type { Physics } from "../../physics/physics.ts";
-import { type Bound, type Call, declarer } from "./declaration.ts";
+import { blaming } from "../blaming.ts";
+import { type Bound, type Call, declarer, type StartStep } from "./declaration.ts";
 import { LOOK_DRAWS } from "./looks.ts";
-import { DISTRIBUTIONS, type StartStep } from "./randomize.ts";
+import { DISTRIBUTIONS } from "./randomize.ts";
 import { SET } from "./set.ts";
 import { declared, name, number, optional, variant } from "./value-type.ts";
 
 const STEP_FIELDS = {
   keyframe: optional(name("pose", "Adopts a keyframe. An added robot's moves only that robot; the scene's, all else.")),
-  set: optional(declared(SET)),
+  set: optional(SET),
   randomize: optional(variant([...DISTRIBUTIONS, ...LOOK_DRAWS], "Draws one thing from the episode's seed.")),
   settle: optional(number("s", "Simulates for this long with the controls held.", { min: 0, max: 60 })),
 };
@@ -53,7 +54,7 @@ function isCrowded(physics: Physics, newest: Placed, earlier: readonly Placed[])
 export function buildStart(written: readonly Call<StartStep>[], stage: Stage, prepare: () => void): (rng: Rng) => void {
   const { physics, robots } = stage;
   const steps = written.map((step) => {
-    const built = step.build(stage);
+    const built = blaming(step.path, () => step.build(stage));
     const { randomize } = step.args as Bound<typeof STEP_FIELDS>;
     if (randomize && built.draw) {
       const { path, label } = randomize;

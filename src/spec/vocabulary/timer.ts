@@ -1,6 +1,6 @@
 import { episodeValue } from "../../env/episode-value.ts";
 import type { Stage } from "../../env/stage.ts";
-import { drawSpan, type Span } from "./span.ts";
+import type { Span } from "./span.ts";
 
 /** Seconds by which sums of periods may miss a time through rounding. */
 const ROUNDING = 1e-9;
@@ -12,21 +12,27 @@ export interface Timer {
   restart(): void;
 }
 
-/** Comes due after `first`, and then after each `every`. Times that are drawn follow from the seed and `name` alone. */
-export function createTimer(stage: Stage, name: string, first: Span, every: Span | undefined): Timer {
+/** When something first happens, and the time from one to the next. */
+export type Times = Partial<Record<"at" | "every", Span>>;
+
+/** Times that are drawn follow from the seed and `name` alone. `times` may give others as variables change. */
+export function createTimer(stage: Stage, name: string, times: () => Times): Timer {
   const [since, turns] = [0, 1].map(() => stage.physics.allocateMemory(1));
-  const waits = [first, every ?? Infinity].map((span, later) =>
-    episodeValue(stage, `${later ? "interval" : "first time"} of ${name}`, (rng) => drawSpan(span, rng)),
-  );
+  const share = episodeValue(stage, `wait of ${name}`, (rng) => rng.random());
+  function wait(): number {
+    const { at, every = Infinity } = times();
+    const span = turns[0] === 0 ? (at ?? every) : every;
+    return typeof span === "number" ? span : span[0] + (span[1] - span[0]) * share.get();
+  }
   const now = (): number => stage.steps[0] * stage.controlPeriod;
   function waitFrom(time: number): void {
     since[0] = time;
     turns[0]++;
-    waits[1].redraw();
+    share.redraw();
   }
   return {
     takeTurn() {
-      const due = since[0] + waits[Math.min(turns[0], 1)].get();
+      const due = since[0] + wait();
       if (now() < due - ROUNDING) return false;
       // From when it was due, or each wait would be rounded up to whole steps.
       waitFrom(due);

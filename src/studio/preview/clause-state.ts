@@ -2,7 +2,7 @@ import { isWithin, type Path } from "../../core/diagnostic.ts";
 import type { Clause } from "../../env/clause.ts";
 import type { ClauseInfo } from "./simulation.ts";
 
-type ClauseTone = "met" | "unmet" | "violated" | "clear" | "reward" | "start";
+type ClauseTone = "met" | "unmet" | "violated" | "clear" | "reward" | "start" | "event";
 
 export function describeClauses(clauses: readonly Clause[]): ClauseInfo[] {
   const negations = clauses.filter((clause) => (clause.call?.name ?? clause.label) === "not");
@@ -16,6 +16,7 @@ export function describeClauses(clauses: readonly Clause[]): ClauseInfo[] {
 
 /** What a clause's state means for the episode. */
 export function toneOf(clause: ClauseInfo, holds: boolean | undefined): ClauseTone {
+  if (clause.role === "event" && clause.kind === "term") return "event";
   if (clause.kind !== "condition") return clause.kind === "range" ? "start" : "reward";
   const counts = holds !== clause.isNegated;
   if (clause.role === "failure") return counts ? "violated" : "clear";

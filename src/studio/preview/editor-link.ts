@@ -13,8 +13,10 @@ export function showsEditedText(showing: Showing): boolean {
 function readingsOf(showing: Showing | undefined): ClauseReading[] {
   if (!showing || !showsEditedText(showing)) return [];
   const { values, holds } = showing.rows[showing.current.step];
-  return showing.info.clauses.flatMap(({ path, unit, kind }, place) =>
-    kind === "range" ? [] : [{ path, unit, value: values[place], holds: kind === "term" ? undefined : holds[place] }],
+  return showing.info.clauses.flatMap(({ path, unit, kind, role }, place) =>
+    kind === "range" || (role === "event" && kind === "term")
+      ? []
+      : [{ path, unit, value: values[place], holds: kind === "term" ? undefined : holds[place] }],
   );
 }
 

@@ -50,7 +50,6 @@ export class PreviewHost {
     return {
       sceneKey: key,
       scene: key === knownSceneKey ? undefined : describeScene(env.physics),
-      instruction: env.instruction,
       members: scenarios.map(({ name }) => name),
       scenario: place,
       hasReference: scenario.referencePolicy !== undefined,
@@ -134,6 +133,10 @@ export class PreviewHost {
     return {
       step,
       visuals: captureFrame(env.physics),
+      instruction: env.instruction,
+      variables: env.clauses.flatMap((clause) =>
+        clause.kind === "term" && clause.happening?.say ? { label: clause.label, value: clause.happening.say() } : [],
+      ),
       shapes: env.clauses.map((clause) => clause.shapes()),
       firstRow,
       rows: rows.slice(firstRow),

@@ -88,10 +88,15 @@ export class SeekableEpisode {
   }
 
   private apply({ action, push }: Input, onJudged?: () => void): StepResult {
-    const { data } = this.env.physics;
-    if (push) data.xfrc_applied.set(push.force, 6 * push.body);
+    // It is added, since an event may be pushing the same body.
+    const addPush = (sign: number): void => {
+      const { xfrc_applied } = this.env.physics.data;
+      if (push)
+        for (const [axis, newtons] of push.force.entries()) xfrc_applied[6 * push.body + axis] += sign * newtons;
+    };
+    addPush(1);
     const result = this.env.step(action, onJudged);
-    if (push) data.xfrc_applied.set([0, 0, 0], 6 * push.body);
+    addPush(-1);
     this.step++;
     this.observation = result.observation;
     return result;

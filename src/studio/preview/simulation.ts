@@ -44,7 +44,6 @@ export interface SubjectInfo {
   sceneKey: string;
   /** Left out where the caller already has the scene of this key. */
   scene?: SceneVisuals;
-  instruction: string;
   /** The scenarios that the env_config selects, and the place of the one shown. */
   members: string[];
   scenario: number;
@@ -104,6 +103,9 @@ export interface Row {
 export interface ShownStep {
   step: number;
   visuals: FrameVisuals;
+  instruction: string;
+  /** Each variable with its value, in words. */
+  variables: { label: string; value: string }[];
   /** For each clause. */
   shapes: Shape[][];
   /** The rows from `firstRow` on, which replace any that were sent before. Row 0 is the start. */

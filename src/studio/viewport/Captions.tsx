@@ -26,6 +26,24 @@ function MemberPicker(): ReactNode {
   );
 }
 
+/** More would cover the scene. */
+const MOST_VARIABLES = 6;
+
+function Variables(): ReactNode {
+  const variables = usePlayer((state) => state.showing?.current.variables);
+  const isShown = useView((state) => state.layers.spec);
+  if (!variables?.length || !isShown) return null;
+  return (
+    <ul className="viewport-chip viewport-variables mono" aria-label="Variables">
+      {variables.slice(0, MOST_VARIABLES).map(({ label, value }) => (
+        <li key={label} className="truncate">
+          <span className="muted">{label}</span> {value}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 /** Says what is on screen: which member and task, whose episode, and which body is picked. */
 export function Captions(): ReactNode {
   const replay = usePlayer((state) => state.replay);
@@ -33,7 +51,8 @@ export function Captions(): ReactNode {
   const touched = usePlayer((state) => state.showing?.current.touched);
   const bodies = usePlayer((state) => state.showing?.scene.bodies);
   const isOutdated = usePreview((state) => state.stale && state.benchmark !== undefined);
-  const instruction = usePlayer((state) => state.showing?.info.instruction);
+  const instruction = usePlayer((state) => state.showing?.current.instruction);
+  const isDrawn = usePlayer((state) => !!state.showing?.current.variables.length);
   const picked = useView((state) => state.picked);
   return (
     <div className="stack viewport-captions">
@@ -43,11 +62,12 @@ export function Captions(): ReactNode {
         </div>
       )}
       <MemberPicker />
-      {instruction && !replay && !isOutdated && (
+      {instruction && (replay ? isDrawn : !isOutdated) && (
         <p className="viewport-chip viewport-instruction" title={instruction}>
           <span>{instruction}</span>
         </p>
       )}
+      <Variables />
       {replay && (
         <div className="viewport-chip">
           <Badge tone={replay.official ? "official" : "neutral"}>

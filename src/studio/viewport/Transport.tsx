@@ -1,5 +1,6 @@
 import { ChartLine, Dices, Eye, Gamepad2, Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
-import type { CSSProperties, ReactNode } from "react";
+import { type CSSProperties, type ReactNode, useMemo } from "react";
+import { marksOf } from "../preview/marks.ts";
 import {
   nextSeed,
   observesPictures,
@@ -15,6 +16,30 @@ import { Select } from "../ui/inputs.tsx";
 import { toggleDriving, togglePictures, togglePlots } from "./commands.ts";
 import { useView } from "./view-store.ts";
 
+/** Past this many, marks would only blur into a bar. */
+const MOST_MARKS = 200;
+
+function Marks({ last }: { last: number }): ReactNode {
+  const clauses = usePlayer((state) => state.showing?.info.clauses);
+  const rows = usePlayer((state) => state.showing?.rows);
+  const marks = useMemo(() => marksOf(clauses ?? [], rows ?? []).slice(0, MOST_MARKS), [clauses, rows]);
+  return marks.map((mark, place) => {
+    const title = `${mark.label}${mark.isEvent ? "" : " is drawn again"} at step ${mark.first}`;
+    return (
+      <button
+        key={place}
+        type="button"
+        className={`viewport-mark ${mark.isEvent ? "event" : "draw"}`}
+        style={{ left: `${(100 * mark.first) / last}%`, width: `${(100 * (mark.last - mark.first)) / last}%` }}
+        title={title}
+        aria-label={title}
+        tabIndex={-1}
+        onClick={() => seekTo(mark.first)}
+      />
+    );
+  });
+}
+
 /** Dragging past the furthest step simulates up to there. */
 function Timeline(): ReactNode {
   const showing = usePlayer((state) => state.showing);
@@ -26,18 +51,21 @@ function Timeline(): ReactNode {
   const simulated = (showing?.rows.length ?? 1) - 1;
   return (
     <>
-      <input
-        type="range"
-        className="viewport-timeline"
-        aria-label="Timeline"
-        aria-valuetext={`Step ${shown} of ${last}`}
-        style={
-          { "--shown": `${(100 * shown) / last}%`, "--simulated": `${(100 * simulated) / last}%` } as CSSProperties
-        }
-        max={last}
-        value={shown}
-        onChange={(event) => seekTo(event.target.valueAsNumber)}
-      />
+      <div className="viewport-track">
+        <input
+          type="range"
+          className="viewport-timeline"
+          aria-label="Timeline"
+          aria-valuetext={`Step ${shown} of ${last}`}
+          style={
+            { "--shown": `${(100 * shown) / last}%`, "--simulated": `${(100 * simulated) / last}%` } as CSSProperties
+          }
+          max={last}
+          value={shown}
+          onChange={(event) => seekTo(event.target.valueAsNumber)}
+        />
+        <Marks last={last} />
+      </div>
       <span className="viewport-clock mono" style={{ minWidth: `${2 * String(last).length + 1}ch` }}>
         {step}
         <span className="muted">/{last}</span>

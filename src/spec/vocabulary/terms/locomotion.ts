@@ -1,7 +1,8 @@
-import type { Term } from "../../../env/clause.ts";
+import type { Shape, Term } from "../../../env/clause.ts";
 import { angularVelocity, type Frame, heightAboveGround, inAxesOf, linearVelocity } from "../../../env/scene/frame.ts";
 import { exp, square } from "../../../math/portable.ts";
-import { norm, type Vec3 } from "../../../math/vector.ts";
+import { fromAxisAngle, rotate, yawOf } from "../../../math/quaternion.ts";
+import { add, norm, type Vec3 } from "../../../math/vector.ts";
 import type { Physics } from "../../../physics/physics.ts";
 import { robot, weight } from "../arguments.ts";
 import { type Bound, declareTerm } from "../declaration.ts";
@@ -34,12 +35,33 @@ function onBase(base: Frame, value: () => number): Term {
   return { value, shapes: () => [{ kind: "body", body: base.body }] };
 }
 
+/** Metres. */
+const ARROW_RISE = 0.25;
+const TURN_RADIUS = 0.25;
+
+/** Above the base: the way that the command would cover in a second, and the turn that it would make. */
+function commanded(physics: Physics, args: Bound<typeof command> & { robot: Frame }, value: () => number): Term {
+  const { robot, vx, vy, wz } = args;
+  function shapes(): Shape[] {
+    const from = add(robot.position(physics), [0, 0, ARROW_RISE]);
+    const heading = yawOf(robot.quat(physics));
+    const towards = (turn: number, offset: Vec3): Vec3 =>
+      add(from, rotate(fromAxisAngle([0, 0, 1], heading + turn), offset));
+    const arc = [0, 1, 2, 3, 4].map((quarter) => towards((wz * quarter) / 4, [TURN_RADIUS, 0, 0]));
+    const turn = arc.slice(1).map((to, at): Shape => ({ kind: at === 3 ? "arrow" : "segment", from: arc[at], to }));
+    const way: Shape = { kind: "arrow", from, to: towards(0, [vx, vy, 0]) };
+    return [{ kind: "body", body: robot.body }, ...(vx === 0 && vy === 0 ? [] : [way]), ...(wz === 0 ? [] : turn)];
+  }
+  return { value, shapes };
+}
+
 export const baseVelocity = declareTerm({
   name: "base_velocity",
   desc: "−weight × the length of the base's error in (vx, vy, wz).",
   args: { ...command, weight, robot },
   signs: ({ weight }) => [-weight],
-  build: (args, { physics }) => onBase(args.robot, () => -args.weight * norm(commandError(physics, args.robot, args))),
+  build: (args, { physics }) =>
+    commanded(physics, args, () => -args.weight * norm(commandError(physics, args.robot, args))),
 });
 
 export const baseVelocityTracking = declareTerm({
@@ -54,7 +76,7 @@ export const baseVelocityTracking = declareTerm({
   },
   signs: ({ lin_weight, ang_weight }) => [lin_weight, ang_weight],
   build: (args, { physics }) =>
-    onBase(args.robot, () => {
+    commanded(physics, args, () => {
       const error = commandError(physics, args.robot, args);
       return (
         args.lin_weight * exp(-planarSquare(error) / args.tracking_sigma) +

@@ -32,10 +32,16 @@ export interface ShownShape {
 
 const FILL_OPACITY = { lit: 0.36, plain: 0.15, dim: 0.04 };
 const LINE_OPACITY = { lit: 1, plain: 0.85, dim: 0.25 };
+/** What the viewport has a geometry for. */
+type Primitive =
+  | Exclude<ShownShape["shape"], { kind: "arrow" | "pointer" }>
+  | { kind: "rod" | "head"; from: Vector3; to: Vector3; radius: number };
+
 /** As shares of the scene's extent. */
 const PATCH_SIZE = 0.12;
 const CONE_LENGTH = 0.15;
 const SEGMENT_RADIUS = 0.0016;
+const ARROW = { radius: 0.004, headRadius: 0.012, headLength: 0.035, pointerLength: 0.25 };
 /** A range that is fixed along an axis is still a shape that can be inverted. */
 const THINNEST = 1e-5;
 
@@ -44,13 +50,13 @@ function ringSegments(place: (x: number, y: number) => Vector3): Vector3[] {
   return points.slice(1).flatMap((point, n) => [points[n], point]);
 }
 
-function unitFill(kind: ShownShape["shape"]["kind"]): BufferGeometry {
+function unitFill(kind: Primitive["kind"]): BufferGeometry {
   if (kind === "box") return new BoxGeometry(2, 2, 2);
   if (kind === "sphere") return new SphereGeometry(1, 32, 16);
   return kind === "plane" ? new PlaneGeometry(2, 2) : unitCylinder();
 }
 
-function unitOutline(kind: ShownShape["shape"]["kind"]): BufferGeometry {
+function unitOutline(kind: Primitive["kind"]): BufferGeometry {
   if (kind === "box" || kind === "cylinder") return new EdgesGeometry(unitFill(kind), 30);
   const segments =
     kind === "plane"
@@ -73,7 +79,20 @@ function unitCone(): BufferGeometry {
   return geometry;
 }
 
-function placement({ shape, emphasis }: ShownShape, extent: number): Matrix4 {
+function primitivesOf(shape: ShownShape["shape"], extent: number): Primitive[] {
+  if (shape.kind !== "arrow" && shape.kind !== "pointer") return [shape];
+  const to = new Vector3(...(shape.kind === "arrow" ? shape.to : shape.tip));
+  const back =
+    shape.kind === "arrow"
+      ? new Vector3(...shape.from).sub(to)
+      : new Vector3(...shape.direction).setLength(-ARROW.pointerLength * extent);
+  const neck = to.clone().add(back.clone().clampLength(0, ARROW.headLength * extent));
+  const head: Primitive = { kind: "head", from: to, to: neck, radius: ARROW.headRadius * extent };
+  if (back.length() <= ARROW.headLength * extent) return [head];
+  return [head, { kind: "rod", from: neck, to: to.clone().add(back), radius: ARROW.radius * extent }];
+}
+
+function placement(shape: Primitive, emphasis: Emphasis, extent: number): Matrix4 {
   const compose = (at: number[], turn: Quaternion, ...size: number[]): Matrix4 =>
     new Matrix4().compose(
       new Vector3(...at),
@@ -95,6 +114,12 @@ function placement({ shape, emphasis }: ShownShape, extent: number): Matrix4 {
       const [rim, depth] = [Math.sin(shape.halfAngle), Math.cos(shape.halfAngle)].map((n) => n * CONE_LENGTH * extent);
       return compose(shape.apex, facing(new Vector3(...shape.axis)), rim, rim, depth);
     }
+    case "rod":
+      return rodMatrix(shape.from, shape.to, shape.radius);
+    case "head": {
+      const along = shape.to.clone().sub(shape.from);
+      return compose(shape.from.toArray(), facing(along), shape.radius, shape.radius, along.length());
+    }
     case "segment": {
       const radius = SEGMENT_RADIUS * extent * (emphasis === "lit" ? 2.5 : 1);
       return rodMatrix(new Vector3(...shape.from), new Vector3(...shape.to), radius);
@@ -115,16 +140,19 @@ export class ClauseShapes extends Group {
 
   update(shapes: readonly ShownShape[]): void {
     for (const child of this.children) child.visible = false;
-    for (const [place, shown] of shapes.entries()) {
-      const { kind } = shown.shape;
+    const parts = shapes.flatMap((shown) => primitivesOf(shown.shape, this.extent).map((part) => ({ ...shown, part })));
+    for (const [place, { part, color, emphasis }] of parts.entries()) {
+      const { kind } = part;
+      const isLine = kind === "segment" || kind === "rod" || kind === "head";
       const { fill, outline } = this.slot(place);
-      const { color, emphasis } = shown;
       const style = { color, transparent: true, depthWrite: false, depthTest: emphasis !== "lit", fog: false };
-      const opacity = (kind === "segment" ? LINE_OPACITY : FILL_OPACITY)[emphasis];
+      const opacity = (isLine ? LINE_OPACITY : FILL_OPACITY)[emphasis];
       fill.visible = true;
-      fill.matrix = outline.matrix = placement(shown, this.extent);
+      fill.matrix = outline.matrix = placement(part, emphasis, this.extent);
       fill.matrixWorldNeedsUpdate = outline.matrixWorldNeedsUpdate = true;
-      fill.geometry = this.resources.shared(["fill", kind], () => (kind === "cone" ? unitCone() : unitFill(kind)));
+      fill.geometry = this.resources.shared(["fill", kind], () =>
+        kind === "cone" || kind === "head" ? unitCone() : unitFill(kind),
+      );
       fill.material = this.resources.shared(
         ["fill", color, emphasis, opacity],
         () =>
@@ -137,7 +165,7 @@ export class ClauseShapes extends Group {
             polygonOffsetFactor: -1,
           }),
       );
-      if (kind === "segment") continue;
+      if (isLine) continue;
       outline.visible = true;
       outline.geometry = this.resources.shared(["outline", kind], () =>
         kind === "cone" ? new EdgesGeometry(unitCone(), 30) : unitOutline(kind),

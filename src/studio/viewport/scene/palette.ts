@@ -11,6 +11,7 @@ export const PALETTE = {
   clear: new Color("#94a3b8"),
   reward: new Color("#38bdf8"),
   start: new Color("#a78bfa"),
+  event: new Color("#ec4899"),
   picked: new Color("#3b82f6"),
   collision: new Color("#2dd4bf"),
   contact: new Color("#f43f5e"),

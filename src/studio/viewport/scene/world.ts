@@ -44,12 +44,12 @@ function overlays(picture: Picture): { shapes: ShownShape[]; tints: Map<number, 
     if (!clause.isLeaf || !(view.layers.spec || lit[place])) continue;
     const tone = toneOf(clause, holds[place]);
     const color = PALETTE[tone];
-    // Rewards and metrics mostly repeat the goal's regions, so only their distances show unasked.
+    // Rewards and metrics mostly repeat the goal's regions, so only their distances and commands show unasked.
     const isAside = !lit[place] && (clause.role === "reward" || clause.role === "metric");
     for (const shape of picture.shapes[place]) {
-      if (isAside && !(clause.kind === "term" && shape.kind === "segment")) continue;
+      if (isAside && !(clause.kind === "term" && (shape.kind === "segment" || shape.kind === "arrow"))) continue;
       if (shape.kind !== "body") shapes.push({ shape, color, emphasis: lit[place] ? "lit" : unlit });
-      else if (lit[place] || (unlit === "plain" && (tone === "met" || tone === "violated")))
+      else if (lit[place] || (unlit === "plain" && ["met", "violated", "event"].includes(tone)))
         tints.set(shape.body, color);
     }
   }
