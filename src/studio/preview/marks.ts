@@ -1,6 +1,6 @@
 import type { ClauseInfo, Row } from "./simulation.ts";
 
-/** Steps in which an event acted, or after which a variable was drawn again. */
+/** Steps in which an event acted, or the first that is judged by a new value of a variable. */
 export interface Mark {
   label: string;
   isEvent: boolean;

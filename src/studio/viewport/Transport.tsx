@@ -24,7 +24,7 @@ function Marks({ last }: { last: number }): ReactNode {
   const rows = usePlayer((state) => state.showing?.rows);
   const marks = useMemo(() => marksOf(clauses ?? [], rows ?? []).slice(0, MOST_MARKS), [clauses, rows]);
   return marks.map((mark, place) => {
-    const title = `${mark.label}${mark.isEvent ? "" : " is drawn again"} at step ${mark.first}`;
+    const title = `${mark.label}${mark.isEvent ? "" : " has a new value"} at step ${mark.first}`;
     return (
       <button
         key={place}
