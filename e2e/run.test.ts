@@ -93,6 +93,13 @@ describe("run", () => {
     expect(json().n_success).toBe(1);
   });
 
+  it("says why episodes failed", async () => {
+    const { stdout } = await cli("run slider.yaml --policy zero --episodes 2 --workers 1");
+    expect(stdout).toContain(
+      "Why episodes failed:\n  2 episodes (first on seed 0): joint_above(rail, 0.2) never held.",
+    );
+  });
+
   it("says how many episodes faulted and why", async () => {
     const { status, stdout } = await cli(
       "run slider.yaml --policy moody.ts --episodes 3 --workers 1 --csv out/moody.csv",

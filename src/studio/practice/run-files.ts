@@ -35,7 +35,8 @@ async function openRunFile(file: File): Promise<Run> {
   const { decodeRun } = await import("../../records/recording.ts");
   const bytes = new Uint8Array(await file.arrayBuffer());
   const { result, bundle, traces = [] } = decodeRun(bytes, file.name);
-  return addRun(newRun({ id: digestBytes(bytes), name: file.name, file: file.name, result, bundle }), traces);
+  const id = `${digestBytes(bytes)} ${file.name}`;
+  return addRun(newRun({ id, name: file.name, file: file.name, result, bundle }), traces);
 }
 
 /** Lists results and recordings among the runs, and plays the last one's first episode. A bad file stops no other. */
