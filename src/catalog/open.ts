@@ -2,6 +2,7 @@ import { BenchwrightError } from "../core/error.ts";
 import { unknownWord } from "../core/suggest.ts";
 import type { Benchmark, BenchmarkBundle } from "../env/benchmark.ts";
 import { type FileMap, type FileSource, memorySource } from "../files/file-source.ts";
+import { ADAPTER } from "./adapter-reference.ts";
 import { noSuchFile, readAuthoredFile } from "./authored-file.ts";
 import { openBddlFile, readBddlFile } from "./bddl-file.ts";
 import { ADAPTERS, adapterOf, BUNDLED_SPECS, unknownBenchmark } from "./built-in.ts";
@@ -63,6 +64,10 @@ export async function openBenchmark(nameOrPath: string, files: FileSource): Prom
 /** Reads the bundle and what is installed, never the disk. */
 export async function openBundle({ provider, entry, files }: BenchmarkBundle): Promise<Benchmark> {
   const source = memorySource(files);
+  if (provider === ADAPTER) {
+    const message = `${entry} is an adapter, whose simulator a recording does not hold. It serves for "compare", and for "replay --adapter".`;
+    throw new BenchwrightError("wrong-kind", message);
+  }
   if (provider !== "spec") {
     const adapter = ADAPTERS.find(({ name }) => name === provider);
     if (!adapter) throw new BenchwrightError("unknown-benchmark", `This release has no adapter called "${provider}".`);

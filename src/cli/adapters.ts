@@ -1,4 +1,4 @@
-// What `run`, `replay` and `study` need of an adapter. The evaluator is loaded only where there is one.
+// What `run` and `study` need of an adapter. The evaluator is loaded only where there is one.
 import { parseAdapterReference } from "../catalog/adapter-reference.ts";
 import type { Benchmark } from "../env/benchmark.ts";
 import type { AdapterPool } from "../evaluator/adapters/adapter-pool.ts";

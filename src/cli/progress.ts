@@ -1,6 +1,8 @@
-import { Format, SingleBar } from "cli-progress";
+import cliProgress from "cli-progress";
 import { printable } from "../core/format-diagnostic.ts";
 import type { PracticeProgress } from "../runs/practice.ts";
+
+const { Format, SingleBar } = cliProgress;
 
 /** In a log file, such as a cluster job's, the bar is a line at this interval. */
 const LOG_LINE_MS = 30_000;

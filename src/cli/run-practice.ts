@@ -1,17 +1,16 @@
 import { availableParallelism } from "node:os";
+import { parseAdapterReference } from "../catalog/adapter-reference.ts";
 import { idleKeys, resolveConfig } from "../catalog/env-config.ts";
 import { openBenchmark } from "../catalog/open.ts";
-import { BenchwrightError } from "../core/error.ts";
 import { printable } from "../core/format-diagnostic.ts";
-import type { Benchmark } from "../env/benchmark.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { defaultPolicyName, readPolicy, withRecipeConfig } from "../policy/read-policy.ts";
 import type { EpisodePool } from "../runs/pools/pool.ts";
-import type { PracticeProgress, PracticeRun } from "../runs/practice.ts";
 import { requireScore, resultToCsv } from "../runs/practice-result.ts";
-import { runOnThreads } from "../runs/practice-threads.node.ts";
+import { openAdapter } from "./adapters.ts";
 import { printSavedResult } from "./output.ts";
 import { describeRun } from "./run-report.ts";
+import { playResumably } from "./run-resumable.ts";
 import { inputFiles, prepareOutputs, writeOutputs } from "./user-files.ts";
 
 export interface RunFlags {
@@ -22,34 +21,22 @@ export interface RunFlags {
   envConfig?: EnvConfig;
   robot?: string;
   workers?: number;
+  resume?: boolean;
   record?: string;
   output?: string;
   csv?: string;
   json?: boolean;
 }
 
-const CLEAR_LINE = process.stderr.isTTY ? "\r\x1b[K" : "";
-
 /** About as many control steps as take the time that a thread needs to start. */
 const SHORT_RUN_STEPS = 1000;
 
-function showProgress({ finished, total, episode, logs }: PracticeProgress): void {
-  const lines = logs.flatMap((log) => log.split("\n")).map((line) => `[seed ${episode.seed}] ${printable(line)}\n`);
-  const counter = process.stderr.isTTY && finished < total ? `${finished}/${total} episodes` : "";
-  process.stderr.write(CLEAR_LINE + lines.join("") + counter);
-}
-
-async function toRecording(benchmark: Benchmark, run: PracticeRun): Promise<Uint8Array> {
-  const bundle = (await benchmark.wholeBundle?.(run.result.env_config)) ?? benchmark.bundle;
-  if (!bundle)
-    throw new BenchwrightError("not-recordable", `${benchmark.summary.name} is code, which a recording cannot hold.`);
-  const { encodeRecording } = await import("../records/recording.ts");
-  return encodeRecording({ bundle, ...run });
-}
-
-export async function run(nameOrPath: string, flags: RunFlags, pool: EpisodePool): Promise<void> {
+/** `stopped` ends the processes of an adapter. */
+export async function run(nameOrPath: string, flags: RunFlags, pool: EpisodePool, stopped: AbortSignal): Promise<void> {
   const files = inputFiles;
-  const benchmark = await openBenchmark(nameOrPath, files);
+  const benchmark = await (parseAdapterReference(nameOrPath)
+    ? openAdapter(nameOrPath, stopped)
+    : openBenchmark(nameOrPath, files));
   const name = flags.policy ?? defaultPolicyName(benchmark, resolveConfig(benchmark, flags));
   const policy = await readPolicy(name, files, flags.policyConfig);
   const envConfig = resolveConfig(benchmark, {
@@ -61,20 +48,26 @@ export async function run(nameOrPath: string, flags: RunFlags, pool: EpisodePool
 
   let { episodes, seed, workers } = flags;
   const steps = episodes * benchmark.summary.max_steps * benchmark.select(envConfig).scenarios.length;
-  if (steps < SHORT_RUN_STEPS && policy.kind !== "python") workers ??= availableParallelism() - 1 || 1;
+  if (steps < SHORT_RUN_STEPS && policy.kind !== "python" && benchmark.bundle)
+    workers ??= availableParallelism() - 1 || 1;
   const keep = flags.record === undefined ? undefined : "states";
-  const options = { episodes, seed, workers, pool, keep, onProgress: showProgress } as const;
-  const practice = await runOnThreads(benchmark, envConfig, policy, options).finally(() =>
-    process.stderr.write(CLEAR_LINE),
-  );
-  const { result } = practice;
+  const { resume } = flags;
+  const { result, recording, finish } = await playResumably(benchmark, envConfig, policy, {
+    episodes,
+    seed,
+    workers,
+    pool,
+    keep,
+    resume,
+  });
   // A run in which every episode faulted is no result, but its recording shows what happened.
   const hasScore = result.n_faults < result.n_episodes;
   const unsaved = await writeOutputs(
     [hasScore ? flags.output : undefined, () => `${JSON.stringify(result, null, 2)}\n`],
     [flags.csv, () => resultToCsv(result)],
-    [flags.record, () => toRecording(benchmark, practice)],
+    [flags.record, recording],
   );
+  if (!unsaved) finish();
   if (unsaved && !hasScore) console.error(`error: ${unsaved.message}`);
   requireScore(result);
   printSavedResult(result, flags.json, describeRun, unsaved);

@@ -1,7 +1,7 @@
 import { counted } from "../core/counted.ts";
 import { printable } from "../core/format-diagnostic.ts";
 import { groupByCause } from "../runs/cause/group.ts";
-import type { BenchmarkResult, PracticeResult } from "../runs/practice-result.ts";
+import { type BenchmarkResult, hasSuccess, type PracticeResult } from "../runs/practice-result.ts";
 import { span } from "../scoring/intervals.ts";
 import { formatTable } from "./output.ts";
 
@@ -35,7 +35,7 @@ function describeMetrics(result: PracticeResult): string {
     ([name]) => !["success_rate", "episode_reward", "episode_length"].includes(name),
   );
   return formatTable([
-    ["success_rate", `${rate} (${count})`, `95% interval ${interval}`],
+    ...(hasSuccess(result) ? [["success_rate", `${rate} (${count})`, `95% interval ${interval}`]] : []),
     [
       "avg_reward",
       result.avg_reward === null ? "-" : figure(result.avg_reward),

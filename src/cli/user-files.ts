@@ -97,7 +97,7 @@ export async function prepareOutputs(...outputs: [path: string | undefined, kind
     await checkOutput(path, kind, taken).catch((error) => Promise.reject(unwritable(path, error)));
 }
 
-type Content = string | Uint8Array;
+type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
 export type Output = [path: string | undefined, make: () => Content | Promise<Content>];
 
 /** An older file of that name stays whole until the new one is. */

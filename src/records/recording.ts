@@ -6,7 +6,6 @@ import { BenchwrightError, messageOf } from "../core/error.ts";
 import type { BenchmarkBundle } from "../env/benchmark.ts";
 import { digestFiles } from "../files/digest.ts";
 import { decodeText, encodeText } from "../files/file-source.ts";
-import { sum } from "../math/portable.ts";
 import type { ClauseColumn, EpisodeTrace } from "../runs/episode-job.ts";
 import type { PracticeResult } from "../runs/practice-result.ts";
 import { type HandResult, isByHand } from "./by-hand.ts";
@@ -20,11 +19,13 @@ export interface Recording {
   traces: EpisodeTrace[];
 }
 
+export type LazyRecording = Omit<Recording, "traces"> & { traceAt(index: number): EpisodeTrace | undefined };
+
 const INDEX = "recording.json";
 const LARGEST_MIB = 2048;
 const STATE_TABLES = ["qpos", "mocap", "rewards", "clauses"] as const;
 /** So that one run always gives the same bytes. */
-const FIXED_TIME = "2000-01-01T12:00:00";
+export const FIXED_TIME = "2000-01-01T12:00:00";
 
 const indexSchema = z.object({
   format: z.literal(1),
@@ -51,26 +52,44 @@ function requireSize(bytes: number): void {
     throw new BenchwrightError("too-large", `A recording holds at most ${LARGEST_MIB} MiB. Record fewer episodes.`);
 }
 
-export function encodeRecording({ bundle, result, traces }: Recording): Uint8Array<ArrayBuffer> {
-  const entries: Record<string, Uint8Array> = {};
+/** Each entry's name, and how to get its bytes. Read in this order, they need one episode's trace at a time. */
+export function* recordingEntries({ bundle, result, traceAt }: LazyRecording): Generator<[string, () => Uint8Array]> {
   const columns = new Map<string, ClauseColumn[]>();
-  // Files are read side by side, so their order in a bundle varies.
-  const paths = [...bundle.files.keys()].sort();
-  for (const [index, path] of paths.entries()) entries[`files/${index}`] = bundle.files.get(path) as Uint8Array;
-  for (const [index, { benchmark = result.benchmark }] of result.episodes.entries()) {
-    const { actions, states } = traces[index];
-    if (!states) throw new Error('A recording needs a run with keep: "states".');
-    columns.set(benchmark, states.columns);
-    for (const name of ["actions", ...STATE_TABLES] as const) {
-      const { buffer, byteOffset, byteLength } = name === "actions" ? actions : states[name];
-      entries[`episodes/${index}/${name}`] = new Uint8Array(buffer, byteOffset, byteLength);
-    }
+  let size = 0;
+  function counted(bytes: Uint8Array): Uint8Array {
+    size += bytes.length;
+    requireSize(size);
+    return bytes;
   }
+  let trace: EpisodeTrace | undefined;
+  function table(index: number, name: "actions" | (typeof STATE_TABLES)[number]): Uint8Array {
+    if (name === "actions") trace = traceAt(index);
+    if (!trace?.states) throw new Error(`the states of episode ${index} were not kept`);
+    columns.set(result.episodes[index].benchmark ?? result.benchmark, trace.states.columns);
+    const { buffer, byteOffset, byteLength } = name === "actions" ? trace.actions : trace.states[name];
+    return counted(new Uint8Array(buffer, byteOffset, byteLength));
+  }
+
   const { provider, entry, files } = bundle;
+  // Files are read side by side, so their order in a bundle varies.
+  const paths = [...files.keys()].sort();
+  for (const [index, path] of paths.entries()) yield [`files/${index}`, () => counted(files.get(path) as Uint8Array)];
+  for (const index of result.episodes.keys())
+    for (const name of ["actions", ...STATE_TABLES] as const)
+      yield [`episodes/${index}/${name}`, () => table(index, name)];
   const described = { provider, entry, paths, files_digest: digestFiles(files) };
-  entries[INDEX] = encodeText(JSON.stringify({ format: 1, bundle: described, result, columns: [...columns] }));
-  requireSize(sum(Object.values(entries).map((bytes) => bytes.length)));
-  return zipSync(entries, { level: 1, mtime: FIXED_TIME }) as Uint8Array<ArrayBuffer>;
+  yield [
+    INDEX,
+    () => counted(encodeText(JSON.stringify({ format: 1, bundle: described, result, columns: [...columns] }))),
+  ];
+}
+
+export function encodeRecording({ traces, ...rest }: Recording): Uint8Array<ArrayBuffer> {
+  const entries = Array.from(recordingEntries({ ...rest, traceAt: (index) => traces[index] }), ([name, read]) => [
+    name,
+    read(),
+  ]);
+  return zipSync(Object.fromEntries(entries), { level: 1, mtime: FIXED_TIME }) as Uint8Array<ArrayBuffer>;
 }
 
 function isZip(bytes: Uint8Array): boolean {

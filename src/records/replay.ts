@@ -32,7 +32,7 @@ export interface ReplayReport {
   })[];
 }
 
-function firstStateDifference(recorded: States, replayed: States): Difference | undefined {
+export function firstStateDifference(recorded: States, replayed: States): Difference | undefined {
   const tables = (["qpos", "mocap", "rewards"] as const).map((name) => ({
     name,
     rows: [recorded, replayed].map((states) => rowsOf(states[name], states.rewards.length)),

@@ -1,4 +1,5 @@
 import { basename } from "pathe";
+import { ADAPTER } from "../catalog/adapter-reference.ts";
 import { BenchwrightError } from "../core/error.ts";
 import { type RendererFacts, runDigest } from "../env/renderer-facts.ts";
 import { digestFiles } from "../files/digest.ts";
@@ -117,7 +118,7 @@ export function toPracticeResult(
 
 /** An adapter may define no success, which is not a rate of 0. */
 export function hasSuccess({ engine, metrics, n_success }: PracticeResult): boolean {
-  return engine !== "adapter" || n_success > 0 || Object.hasOwn(metrics, "success_rate");
+  return engine !== ADAPTER || n_success > 0 || Object.hasOwn(metrics, "success_rate");
 }
 
 /** A run in which every episode faulted measured nothing, so it is an error and not 0%. */

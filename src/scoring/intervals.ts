@@ -6,6 +6,9 @@ export function span([low, high]: Interval, format: (value: number) => string): 
   return `${format(low)} to ${format(high)}`;
 }
 
+/** The level of a test. */
+export const SIGNIFICANT = 0.05;
+
 /** The normal quantile for a two-sided 95% interval. */
 export const Z = 1.959963984540054;
 

@@ -1,7 +1,7 @@
 // What a table of paired comparisons needs beyond those of one pair.
 import { atan2, cos, mean, sin, square, sum } from "../math/portable.ts";
+import { SIGNIFICANT } from "./intervals.ts";
 
-export const SIGNIFICANT = 0.05;
 /** The normal quantile for a power of 80%. */
 const Z_POWER = 0.8416212335729143;
 /** So many degrees of freedom make Student's distribution the normal one, for counting episodes. */

@@ -5,8 +5,8 @@ import { succeeded } from "../scoring/aggregate.ts";
 import { bootstrapInterval, mcNemar, pairedRateInterval } from "../scoring/compare-paired.ts";
 import { countedValue, isLowerBetter } from "../scoring/counted-value.ts";
 import { episodeConfig } from "../scoring/episode-config.ts";
-import type { Interval } from "../scoring/intervals.ts";
-import { criticalZ, holm, pairedTTest, pairsNeeded, SIGNIFICANT } from "../scoring/many-tests.ts";
+import { type Interval, SIGNIFICANT } from "../scoring/intervals.ts";
+import { criticalZ, holm, pairedTTest, pairsNeeded } from "../scoring/many-tests.ts";
 import type { CellResult, StudyPlan } from "./study.ts";
 
 /** Of the row's metric: policy `b` less policy `a`, on the same seeds. */

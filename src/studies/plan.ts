@@ -1,3 +1,4 @@
+import { bundleOf } from "../catalog/adapter-reference.ts";
 import { noSuchFile, placeFindings, readAuthoredFile } from "../catalog/authored-file.ts";
 import { resolveConfig } from "../catalog/env-config.ts";
 import { invalidBenchmark } from "../catalog/spec-benchmark.ts";
@@ -37,8 +38,11 @@ export async function planStudy({ rows, ...study }: OpenedStudy, files: FileSour
     for (const [column, policy] of policies.entries()) {
       const chosen = withRecipeConfig(benchmark, policy, { ...fixed, ...swept });
       const envConfig = resolveConfig(benchmark, { envConfig: chosen });
-      const { bundle = { provider: "code", entry: benchmark.summary.name, files: new Map() } } = benchmark;
-      const setup = setUpRun(benchmark, await selectRun(benchmark, envConfig), { bundle, envConfig, policy });
+      const setup = setUpRun(benchmark, await selectRun(benchmark, envConfig), {
+        bundle: bundleOf(benchmark),
+        envConfig,
+        policy,
+      });
       cells.push({ row, column, setup, storeKey: await storeKey(benchmark, setup, files) });
     }
   }

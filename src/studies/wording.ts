@@ -1,6 +1,6 @@
 // A summary's figures as text, for every table that shows them.
 import { counted } from "../core/counted.ts";
-import { SIGNIFICANT } from "../scoring/many-tests.ts";
+import { SIGNIFICANT } from "../scoring/intervals.ts";
 import type { Estimate } from "./curves.ts";
 import type { StudyDifference } from "./differences.ts";
 import type { StudySummary, TableCell } from "./summary.ts";

@@ -2,14 +2,12 @@ import type { Command } from "commander";
 import { printable } from "../../core/format-diagnostic.ts";
 import type { PolicyFacts } from "../../runs/practice-result.ts";
 import type { Comparison, PairedFigures } from "../../scoring/compare.ts";
-import { span } from "../../scoring/intervals.ts";
+import { SIGNIFICANT, span } from "../../scoring/intervals.ts";
 import { formatTable, printResult } from "../output.ts";
 import { figure, percent } from "../run-report.ts";
 import { readInput } from "../user-files.ts";
 
 type Report = Comparison & Record<"a" | "b", { file: string; policy: PolicyFacts }>;
-
-const SIGNIFICANT = 0.05;
 
 function points(difference: number): string {
   return `${difference > 0 ? "+" : ""}${(100 * difference).toFixed(1)}`;
@@ -25,14 +23,15 @@ function rewardRow({ a, b, difference, ci }: NonNullable<PairedFigures["reward"]
   return ["avg_reward", ...[a, b, difference].map(figure), ci ? span(ci, figure) : "-", ""];
 }
 
-function describe(report: Report): string {
+/** An adapter may define no success. */
+function describe(report: Report, isJudged: boolean): string {
   const { benchmark, n_pairs, success, reward, benchmarks = [], warnings } = report;
   const sides = [report.a, report.b].map(({ file, policy }, side) =>
     printable(`${"AB"[side]}: ${file} (${policy.name}${policy.privileged ? ", privileged" : ""})`),
   );
   const table = formatTable([
     ["", "A", "B", "B - A", "95% interval", "McNemar p"],
-    successRow("success_rate", report),
+    ...(isJudged ? [successRow("success_rate", report)] : []),
     ...benchmarks.map((member) => successRow(`  ${member.benchmark}`, member)),
     ...(reward ? [rewardRow(reward)] : []),
   ]);
@@ -44,7 +43,9 @@ function describe(report: Report): string {
     printable(`${benchmark}, ${n_pairs} shared starts`),
     ...sides,
     `\n${table}\n`,
-    `Only A succeeded on ${success.only_a}, and only B on ${success.only_b}. ${verdict}`,
+    isJudged
+      ? `Only A succeeded on ${success.only_a}, and only B on ${success.only_b}. ${verdict}`
+      : `${printable(benchmark)} defines no success.`,
     ...warnings.map((warning) => `warning: ${warning}`),
   ].join("\n");
 }
@@ -59,9 +60,10 @@ export function register(program: Command): void {
     .action(async (fileA: string, fileB: string, { json }: { json?: boolean }) => {
       const { resultIn } = await import("../../records/recording.ts");
       const { compareResults } = await import("../../scoring/compare.ts");
+      const { hasSuccess } = await import("../../runs/practice-result.ts");
       const a = resultIn(await readInput(fileA), fileA);
       const b = resultIn(await readInput(fileB), fileB);
       const sides = { a: { file: fileA, policy: a.policy }, b: { file: fileB, policy: b.policy } };
-      printResult({ ...compareResults(a, b), ...sides }, json, describe);
+      printResult({ ...compareResults(a, b), ...sides }, json, (report) => describe(report, [a, b].some(hasSuccess)));
     });
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { printable } from "../../core/format-diagnostic.ts";
+import type { Recording } from "../../records/recording.ts";
 import type { ReplayReport } from "../../records/replay.ts";
 import { printResult } from "../output.ts";
 import { readInput } from "../user-files.ts";
@@ -22,17 +23,29 @@ function describe({ benchmark, engine, recorded_engine, revision, recorded_revis
     .join("\n");
 }
 
+async function replay(recording: Recording, adapter?: string): Promise<ReplayReport> {
+  if (adapter === undefined) return (await import("../../records/replay.ts")).replayRecording(recording);
+  const { openAdapter } = await import("../../evaluator/adapters/adapter-practice.ts");
+  const { replayOnAdapter } = await import("../../evaluator/adapters/adapter-replay.ts");
+  const stopped = new AbortController();
+  try {
+    return await replayOnAdapter(await openAdapter(adapter, stopped.signal), recording);
+  } finally {
+    stopped.abort();
+  }
+}
+
 export function register(program: Command): void {
   program
     .command("replay")
     .description("re-simulate a recording, and name the first step that differs")
     .argument("<file>", 'from "run --record"')
+    .option("--adapter <adapter>", "the FILE:CLASS or gymnasium:ID that it was recorded on")
     .option("--json", "print the report as JSON")
-    .action(async (file: string, { json }: { json?: boolean }) => {
+    .action(async (file: string, { adapter, json }: { adapter?: string; json?: boolean }) => {
       const { decodeRecording } = await import("../../records/recording.ts");
       const recording = decodeRecording(await readInput(file), file);
-      const { replayRecording } = await import("../../records/replay.ts");
-      const report = await replayRecording(recording);
+      const report = await replay(recording, adapter);
       printResult(report, json, describe);
       if (!report.matches) process.exitCode = 1;
     });

@@ -13,7 +13,10 @@ export function register(program: Command): void {
   program
     .command("run")
     .description("run practice episodes")
-    .argument("<benchmark>", "a registered name, or a spec, suite or BDDL file")
+    .argument(
+      "<benchmark>",
+      "a registered name; a spec, suite or BDDL file; or an adapter, as FILE:CLASS or gymnasium:ID",
+    )
     .option(
       "--policy <policy>",
       "zero, random, reference, planner, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address (default: reference where there is one, or else random)",
@@ -24,6 +27,7 @@ export function register(program: Command): void {
     .option("--env-config <json>", "choices from the benchmark's manifest", jsonObject)
     .option("--robot <name>", "one of the benchmark's supported robots")
     .option("--workers <n>", "threads (default: one for each core)", wholeNumber(1, MOST_WORKERS))
+    .option("--resume", "go on with a stopped run of a policy server or a Python class, as other runs do by themselves")
     .option("--record <file>", "save a recording, for replay, compare and the studio")
     .option("--output <file>", "save the result as JSON")
     .option("--csv <file>", "save a row for each episode")
@@ -35,12 +39,14 @@ export function register(program: Command): void {
       // Threads load the engine on the other cores while this one checks the benchmark.
       const early = Math.min(size, episodes, availableParallelism() - 1 || 1);
       const pool = (await import("../../runs/pools/thread-pool.node.ts")).createThreadPool({ size, early });
+      const stopped = new AbortController();
       try {
-        await (await import("../run-practice.ts")).run(benchmark, flags, pool);
+        await (await import("../run-practice.ts")).run(benchmark, flags, pool, stopped.signal);
       } catch (error) {
         if (error instanceof BenchwrightError && error.code === "usage") command.error(`error: ${error.message}`);
         throw error;
       } finally {
+        stopped.abort();
         await pool.close();
       }
     });

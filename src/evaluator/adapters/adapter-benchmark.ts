@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { parseAdapterReference } from "../../catalog/adapter-reference.ts";
+import { ADAPTER, parseAdapterReference } from "../../catalog/adapter-reference.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { connectNode } from "../../ipc/node-child.node.ts";
@@ -136,7 +136,7 @@ export async function hostAdapter(
     summary: { name: className, instruction: "", supported_robots: [], default_robot: null, max_steps: 0 },
     manifest,
     digest,
-    engine: "adapter",
+    engine: ADAPTER,
     revision: Math.max(revision, scoringRevision(manifest)),
     modes,
     seedBits,
