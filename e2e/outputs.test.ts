@@ -72,8 +72,8 @@ test("an earlier output of the same kind is replaced, through a link too, and so
 test("a write that fails costs neither the other outputs, the printed result nor the older file", async () => {
   const cwd = scratchFolder(FILES);
   const line = `${RUN} --output earlier.json --csv a.csv --json`.replace("push.ts", "zero").replace("s 1", "s 6");
-  // Two blocks are room for the table but not for the result.
-  const limited = ["-c", 'ulimit -f 2; exec "$@"', "sh", process.execPath, CLI, ...line.split(" ")];
+  // Four blocks are room for the table but not for the result.
+  const limited = ["-c", 'ulimit -f 4; exec "$@"', "sh", process.execPath, CLI, ...line.split(" ")];
   const [error, stdout] = await new Promise<unknown[]>((resolve) =>
     execFile("sh", limited, { cwd }, (...all) => resolve(all)),
   );
