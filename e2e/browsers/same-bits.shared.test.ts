@@ -12,6 +12,7 @@ import { memorySource, textFiles } from "../../src/files/file-source.ts";
 import { useSharedPacks } from "../../src/files/packs/testing/shared-packs.ts";
 import { collada, joint, link, mesh, urdf } from "../../src/physics/testing/urdfs.ts";
 import { createThreadPool } from "../../src/runs/pools/thread-pool.node.ts";
+import { GUSTY_FILES } from "../../src/runs/testing/gusty.ts";
 import { setupFor } from "../../src/runs/testing/setup.ts";
 import { TASK_NAMES } from "../../src/suites/libero/task-names.ts";
 import { PROJECT, scratchFolder } from "../support/cli.ts";
@@ -25,9 +26,11 @@ const CASES = [
   ["metaworld/pick-place-v3", "random"],
   [`libero/libero_spatial/${TASK_NAMES.libero_spatial[0]}`, "random"],
   ["urdf.yaml", "random"],
+  ["gusty.yaml", "random"],
 ];
 /** A link that takes its mass from a Collada mesh, which the worker must read and turn to the same bits. */
 const FILES = textFiles({
+  ...GUSTY_FILES,
   "urdf.yaml": "name: t\nscene: r.urdf\nmax_steps: 200\nsuccess: {joint_above: [a, 99]}",
   "r.urdf": urdf(
     link("base"),

@@ -6,6 +6,7 @@ import { actionCheck, digestActions } from "../../src/records/audit.ts";
 import { signReceipt } from "../../src/records/receipt.ts";
 import { verifyOfficialFile } from "../../src/records/verify.ts";
 import { readOfficialFile } from "../../src/records/verify-file.ts";
+import { GUSTY_FILES } from "../../src/runs/testing/gusty.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
 import { FILES, type Served, serve } from "../support/evaluator.ts";
 
@@ -18,6 +19,8 @@ const offline = (...args: string[]) => benchwright(["verify", ...args], { cwd: e
 beforeAll(async () => {
   const folder = scratchFolder({
     ...FILES,
+    ...GUSTY_FILES,
+    "tasks/gusty.yaml": "benchmark: ../gusty.yaml\nn_episodes: 1\n",
     "tasks/own.yaml": "benchmark: ../rails.yaml\nn_episodes: 3\ntarget: 0.5\n",
     "tasks/served.yaml": "benchmark: guarded\nn_episodes: 2\nenv_config: { goal: 0.15 }\n",
     "net/push.onnx": linearModel([[0]], "tensors/W"),
@@ -85,6 +88,15 @@ describe("submit", () => {
     expect(json()).toMatchObject({ mode: "batch", metrics: { success_rate: 0.5 }, faults: {} });
   });
 
+  test.each(["batch", "interactive"])(
+    "tells a policy each new instruction of an episode with events, in the %s mode",
+    async (mode) => {
+      const flags = ["--policy", "obey.js", "--mode", mode, "--receipt", `gusty-${mode}.json`, "--json"];
+      const { json } = await evaluator.cli(["submit", "tasks/gusty.yaml", ...flags], token);
+      expect(json()).toMatchObject({ state: "done", metrics: { episode_reward: 200 }, faults: {} });
+    },
+  );
+
   test("says when the token is missing", async () => {
     expect((await evaluator.cli(["submit", "cup", "--policy", "zero"], "")).stderr).toContain("BENCHWRIGHT_TOKEN");
   });
@@ -95,7 +107,8 @@ describe("verify", () => {
     const before = await evaluator.cli(["verify", "batch.json"], token);
     expect([before.status, before.stdout]).toEqual([0, expect.stringMatching(/Signature only.*seed set is retired/s)]);
     await evaluator.cli(["seeds", "rotate", "--all"]);
-    expect((await evaluator.cli(["verify", "interactive.json", "--json"], token)).json().status).toBe("verified");
+    for (const receipt of ["interactive.json", "gusty-batch.json"])
+      expect((await evaluator.cli(["verify", receipt, "--json"], token)).json().status).toBe("verified");
 
     await evaluator.cli(["attempts", "show", results.batch.json().attempt_id, "--audit", "audit.json"], token);
     const { publicKey } = await evaluator.as().getSigningKey({});

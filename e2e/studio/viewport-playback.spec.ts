@@ -8,6 +8,7 @@ import {
   lookThrough,
   onScreen,
   openPaused,
+  photograph,
   pressKey,
   RAIL,
   RAIL_SCENE,
@@ -133,4 +134,25 @@ test.describe(() => {
     await page.clock.fastForward(1000);
     await expect(clock).toContainText("1.02 s");
   });
+});
+
+test("shows variables, draws a push, and marks both on the timeline", async ({ page, studio }) => {
+  const drawn = `instruction: Go $pace.
+variables: { pace: { choice: { gently: 0.5 }, every: 0.3 } }
+events: [{ at: 0.1, push: { body: puck, force: [0, -1, 0], seconds: 0.1 } }]`;
+  await openPaused(page, studio.url, { ...RAIL, "rail.yaml": RAIL_SPEC + drawn });
+  await expect(viewport(page)).toContainText("Go gently.");
+  await expect(page.getByRole("list", { name: "Variables" })).toHaveText("$pace gently");
+  await lookThrough(page, "top");
+  await goToStep(page, 20);
+  const isPink = async () => {
+    const [red, green, blue] = (await photograph(page, 2)).rgb(0, 0.3);
+    return red > 150 && blue > green;
+  };
+  expect(await isPink()).toBe(false);
+  await expect(button(page, "$pace has a new value at step 16")).toBeVisible();
+  await page.getByRole("button", { name: /^push.* at step 6$/ }).click();
+  await expectStep(page, 6);
+  expect(await isPink()).toBe(true);
+  await expectAccessible(page);
 });

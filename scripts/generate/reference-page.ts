@@ -9,6 +9,9 @@ import { CONDITIONS, CONNECTIVES, TERMS } from "../../src/spec/vocabulary/librar
 import { LOOK_DRAWS } from "../../src/spec/vocabulary/looks.ts";
 import { OBSERVATION_TERMS } from "../../src/spec/vocabulary/observation.ts";
 import { DISTRIBUTIONS } from "../../src/spec/vocabulary/randomize.ts";
+import { SENSING } from "../../src/spec/vocabulary/sensing.ts";
+import { SET } from "../../src/spec/vocabulary/set.ts";
+import { KICK, PUSH } from "../../src/spec/vocabulary/shoves.ts";
 import { isRequired } from "../../src/spec/vocabulary/value-type.ts";
 
 const INTRODUCTION = `# Conditions, terms and other words
@@ -25,7 +28,8 @@ go in the order of its table:
 \`\`\`
 
 Controllers, observation terms and distributions take the third form. A condition's margin says how far it is from
-changing: positive while it holds, negative while it does not.`;
+changing: positive while it holds, negative while it does not. Every observation term also takes
+[\`noise\`, \`delay\` and \`history\`](variables.md#noise-delay-and-history).`;
 
 const SECTIONS: [title: string, declarations: readonly Declaration[]][] = [
   ["Conditions", CONDITIONS],
@@ -35,6 +39,7 @@ const SECTIONS: [title: string, declarations: readonly Declaration[]][] = [
   ["Observation terms", OBSERVATION_TERMS],
   ["Distributions", DISTRIBUTIONS],
   ["Draws of looks", LOOK_DRAWS],
+  ["Effects of events", [PUSH, KICK, SET].flatMap((type) => (type.kind === "record" && type.declaration) || [])],
 ];
 
 const NAME_KINDS: Record<string, string> = {
@@ -44,6 +49,7 @@ const NAME_KINDS: Record<string, string> = {
   prefix: "robot, arm, gripper or start of a name",
   base: "robot",
   pose: "keyframe",
+  ball: "ball joint",
 };
 
 function takes(type: ValueType): string {
@@ -66,7 +72,7 @@ function rows(key: string, type: ValueType): string[] {
 }
 
 function entry({ name, desc, unit, args }: Declaration): string[] {
-  const body = Object.entries(args).flatMap(([key, type]) => rows(key, type));
+  const body = Object.entries(args).flatMap(([key, type]) => (key in SENSING ? [] : rows(key, type)));
   const table = ["| Argument | Takes | Required | Meaning |", "|---|---|---|---|", ...body].join("\n");
   return [`### \`${name}\``, desc + (unit ? ` Margin: ${unit}.` : ""), ...(body.length > 0 ? [table] : [])];
 }

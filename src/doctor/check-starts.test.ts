@@ -126,3 +126,9 @@ it("reports seeds on which no draw keeps the bodies apart, and plays nothing", a
     /^3 of \d+ sampled starts cannot be made.* Seed [1-9]\d*: .*min_separation for "marker"/,
   );
 });
+
+it("takes drawn events for variation, but not fixed ones", async () => {
+  const kicked = async (kick: object) =>
+    brief(await findingsOf({ init_state: [], events: [{ at: 0.2, kick: { body: "ball", speed: 1, ...kick } }] }));
+  expect([await kicked({}), await kicked({ heading: 0 })]).toEqual([[], ["warning no-variation init_state"]]);
+});

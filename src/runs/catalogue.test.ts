@@ -26,7 +26,8 @@ for (const { name, supported_robots } of catalogue)
     describeInvariants(`${name} with ${robot ?? "its own robot"}`, () => openBenchmark(name, files), { robot });
 
 test("the catalogue has the bundled benchmarks, each with a reference policy", async () => {
-  const names = "cartpole-swingup door-open drawer-open handover lift pick-and-place point-goal reach stack".split(" ");
+  const names =
+    "cartpole-swingup door-open drawer-open handover lift lift-named pick-and-place point-goal reach stack".split(" ");
   expect(catalogue.map(({ name }) => name)).toEqual(expect.arrayContaining(names));
   for (const name of names) expect((await open(name)).scenario.referencePolicy).toBeDefined();
 });
@@ -61,6 +62,21 @@ describe("drawer-open", () => {
     await play(scenario, env, "reference", [0, 1, 2], { watch });
     expect([...touches].sort()).toEqual(["drawer_handle + robot/left_finger", "drawer_handle + robot/right_finger"]);
   });
+});
+
+test("in lift-named only the instruction says which cube is meant, and lifting another fails", async () => {
+  const { scenario, env } = await open("lift-named");
+  const sentences = FIFTY_SEEDS.map((seed) => env.reset({ seed }).info.instruction);
+  expect(new Set(sentences).size).toBe(3);
+  const misled = new Proxy(env, {
+    get: (_, key) => (key === "instruction" ? sentences[0] : (env[key]?.bind?.(env) ?? env[key])),
+  });
+  const seeds = [0, sentences.findIndex((sentence) => sentence !== sentences[0])];
+  const outcomes = await play(scenario, misled, "reference", seeds);
+  expect(outcomes.map(({ success, failure }) => [success, failure])).toEqual([
+    [true, false],
+    [false, true],
+  ]);
 });
 
 test.each(["reach", "point-goal"])("in %s the reference avoids what a straight line would hit", async (name) => {

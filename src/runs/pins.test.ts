@@ -4,6 +4,7 @@ import { BUNDLED_SPECS } from "../catalog/built-in.ts";
 import { listBenchmarks } from "../catalog/registry.ts";
 import { CONTROLLERS } from "../spec/vocabulary/action.ts";
 import PINS from "./fixtures/pins.json" with { type: "json" };
+import { GUSTY_FILES } from "./testing/gusty.ts";
 import { pinOf } from "./testing/pins.ts";
 
 const pins: Record<string, unknown> = PINS;
@@ -20,6 +21,10 @@ test.each(BUNDLED)("$name with $robot", async ({ name, robot }) => {
 
 test("a seed of 128 bits", async () => {
   expect(await pinOf("stack", { seed: 0xfedcba9876543210fedcba9876543210n })).toEqual(pins["stack hidden"]);
+});
+
+test("variables, events and noise", async () => {
+  expect(await pinOf("gusty.yaml", { texts: GUSTY_FILES })).toEqual(pins.gusty);
 });
 
 const MOTOR_ARM = `<mujoco>

@@ -155,3 +155,12 @@ it("knows that the mocap body which drags a hand can move", async () => {
   const spec = { robots: { cart: "cart.robot.yaml" }, default_robot: "cart", action: { type: "end_effector" } };
   expect(await findingsOf({ ...spec, success: { body_above_z: ["marker", 0.51] } }, "starts", files)).toEqual([]);
 });
+
+it.each([
+  { variables: { x: { uniform: [0.5, 3] } }, success: { joint_above: ["rail", "$x"] } },
+  { variables: { thing: { choice: ["post", "ball"] } }, success: { body_above_z: ["$thing", 0.5] } },
+  { variables: { at: { choice: [[0, 0, 9]], moves: "marker" } }, success: near("post", "marker", 0.1) },
+  { events: [{ at: 0.5, set: { body: "post", pos: [0, 2, 1] } }], success: { body_above_z: ["post", 0.5] } },
+])("proves nothing that a draw or an event could undo: %j", async (spec) => {
+  expect(await unreachable(spec)).toEqual([]);
+});
