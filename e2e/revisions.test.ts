@@ -4,7 +4,7 @@ import Database from "libsql";
 import { describe, expect, test, vi } from "vitest";
 import { openBundle } from "../src/catalog/open.ts";
 import { decodeText, encodeText } from "../src/files/file-source.ts";
-import { toDemonstrations } from "../src/records/datasets/demonstrations.ts";
+import { exportedArrays } from "../src/records/datasets/testing/export.ts";
 import { signReceipt } from "../src/records/receipt.ts";
 import { decodeRecording } from "../src/records/recording.ts";
 import { replayRecording } from "../src/records/replay.ts";
@@ -110,7 +110,7 @@ describe("a recording of revision 1", () => {
     const benchmark = await openBundle(recording.bundle);
     const report = await replayRecording(recording);
     expect(report).toMatchObject({ matches: false, revision: 2, recorded_revision: 1 });
-    await expect(toDemonstrations(recording, {})).rejects.toThrow(/does not simulate .* revision 1/);
+    await expect(exportedArrays(recording)).rejects.toThrow(/does not simulate .* revision 1/);
     const { env_config } = recording.result;
     const { result } = await runInThisThread(benchmark, env_config, { kind: "zero" }, { episodes: 1, seed: 0 });
     expect(() => compareResults(recording.result, result)).toThrow("revisions 1 and 2");
@@ -118,8 +118,8 @@ describe("a recording of revision 1", () => {
 
   test("is exported under the revision that gave its rewards", async () => {
     fix("rewards");
-    const { metadata } = await toDemonstrations(recording, {});
-    expect(JSON.parse(String.fromCodePoint(...new Uint32Array(metadata.data.slice().buffer))).revision).toBe(2);
+    const { metadata } = await exportedArrays(recording);
+    expect(JSON.parse(metadata.values[0]).revision).toBe(2);
   });
 });
 

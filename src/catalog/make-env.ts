@@ -5,6 +5,7 @@ import { listSome } from "../core/suggest.ts";
 import type { EnvOptions, Scenario } from "../env/benchmark.ts";
 import type { Env, ResetResult, SimulatedEnv } from "../env/env.ts";
 import { VectorEnv } from "../env/vector-env.ts";
+import { withDataset } from "./dataset-config.ts";
 import { type Choices, resolveConfig } from "./env-config.ts";
 import { openBenchmark } from "./open.ts";
 
@@ -13,7 +14,7 @@ const MOST_ENVS = 1024;
 async function onlyScenario(benchmark: string, choices: Choices): Promise<Scenario> {
   requireOptions("option", choices, ["envConfig", "robot"]);
   const opened = await openBenchmark(benchmark, localFiles());
-  const { scenarios } = opened.select(resolveConfig(opened, choices));
+  const { scenarios } = opened.select(resolveConfig(opened, await withDataset(opened, choices)));
   if (scenarios.length > 1) {
     const members = listSome(scenarios.map(({ name }) => name));
     throw new BenchwrightError(

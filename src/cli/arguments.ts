@@ -11,6 +11,11 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
   };
 }
 
+/** A parser for a flag that may be given again. */
+export function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
 export function jsonObject(text: string): Record<string, unknown> {
   let value: unknown;
   try {

@@ -1,6 +1,5 @@
 // Each kind of file that a command saves, and how an earlier one is known. The tests are loose, to admit every release's.
 import { open, readFile } from "node:fs/promises";
-import { unzipSync } from "fflate";
 import { isRecord } from "../core/values.ts";
 import { decodeText } from "../files/file-source.ts";
 
@@ -10,14 +9,14 @@ interface Signature {
   /** Of the file's first kilobytes, as text. */
   head: RegExp;
   /** Of the whole file, where its head does not settle it. It may throw for a file of another kind. */
-  whole?(bytes: Uint8Array): boolean;
+  whole?(path: string): Promise<boolean>;
 }
 
 function json(test: (value: Record<string, unknown>) => boolean): Signature {
   return {
     head: /^\s*\{/,
-    whole(bytes) {
-      const value: unknown = JSON.parse(decodeText(bytes));
+    async whole(path) {
+      const value: unknown = JSON.parse(decodeText(await readFile(path)));
       return isRecord(value) && test(value);
     },
   };
@@ -26,15 +25,10 @@ function json(test: (value: Record<string, unknown>) => boolean): Signature {
 function zipWith(entry: string): Signature {
   return {
     head: /^PK/,
-    whole(bytes) {
-      const names: string[] = [];
-      unzipSync(bytes, {
-        filter({ name }) {
-          names.push(name);
-          return false;
-        },
-      });
-      return names.includes(entry);
+    async whole(path) {
+      const { openPromise } = await import("yauzl");
+      for await (const { fileName } of (await openPromise(path)).eachEntry()) if (fileName === entry) return true;
+      return false;
     },
   };
 }
@@ -48,6 +42,8 @@ const SIGNATURES = {
   "study's file": {
     head: /^(policy,benchmark,env_config,|(<!--|%) Written by benchwright study|<!doctype html>\n.*"benchwright study")/,
   },
+  "exported video": { head: /^.{4}ftyp.*hdlr.*Benchwright/s },
+  "exported dataset": { head: /^.HDF\r\n.*benchwright_format/s },
   receipt: json(({ kind }) => kind === "receipt"),
   "audit bundle": { head: /^\s*\{[^{]*"kind":\s*"audit-bundle"/ },
   leaderboard: { head: /^rank,submitter,score,/ },
@@ -61,7 +57,7 @@ export async function isOfKind(path: string, kind: OutputKind): Promise<boolean>
   const { buffer, bytesRead } = await file.read(new Uint8Array(HEAD_BYTES), 0, HEAD_BYTES).finally(() => file.close());
   if (!head.test(decodeText(buffer.subarray(0, bytesRead)))) return false;
   try {
-    return whole?.(await readFile(path)) ?? true;
+    return (await whole?.(path)) ?? true;
   } catch {
     return false;
   }

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { parseAdapterReference } from "../catalog/adapter-reference.ts";
+import { withDataset } from "../catalog/dataset-config.ts";
 import { idleKeys, resolveConfig } from "../catalog/env-config.ts";
 import { openBenchmark } from "../catalog/open.ts";
 import { printable } from "../core/format-diagnostic.ts";
@@ -32,11 +33,12 @@ export interface RunFlags {
 const SHORT_RUN_STEPS = 1000;
 
 /** `stopped` ends the processes of an adapter. */
-export async function run(nameOrPath: string, flags: RunFlags, pool: EpisodePool, stopped: AbortSignal): Promise<void> {
+export async function run(nameOrPath: string, given: RunFlags, pool: EpisodePool, stopped: AbortSignal): Promise<void> {
   const files = inputFiles;
   const benchmark = await (parseAdapterReference(nameOrPath)
     ? openAdapter(nameOrPath, stopped)
     : openBenchmark(nameOrPath, files));
+  const flags = await withDataset(benchmark, given);
   const name = flags.policy ?? defaultPolicyName(benchmark, resolveConfig(benchmark, flags));
   const policy = await readPolicy(name, files, flags.policyConfig);
   const envConfig = resolveConfig(benchmark, {

@@ -1,6 +1,20 @@
 import { randomUUID } from "node:crypto";
-import type { BigIntStats } from "node:fs";
-import { access, constants, mkdir, readFile, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { type BigIntStats, rmSync } from "node:fs";
+import {
+  access,
+  chmod,
+  constants,
+  mkdir,
+  open,
+  readdir,
+  readFile,
+  readlink,
+  realpath,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { localFiles } from "#local-files";
 import { BenchwrightError, messageOf } from "../core/error.ts";
@@ -23,11 +37,17 @@ export const inputFiles: FileSource = {
   },
 };
 
-export async function readInput(path: string): Promise<Uint8Array> {
+export function readInput(path: string): Promise<Uint8Array> {
+  return openInput(path, (file) => readFile(file));
+}
+
+/** For an input that is not read whole. */
+export async function openInput<Opened>(path: string, read: (path: string) => Promise<Opened>): Promise<Opened> {
   inputs.add(path);
   try {
-    return await readFile(path);
+    return await read(path);
   } catch (error) {
+    if (error instanceof BenchwrightError) throw error;
     if ((error as NodeJS.ErrnoException).code === "ENOENT")
       throw new BenchwrightError("missing-file", `Cannot find ${path}.`);
     throw new BenchwrightError("unreadable-file", `Cannot read ${path}: ${messageOf(error)}.`);
@@ -97,6 +117,21 @@ export async function prepareOutputs(...outputs: [path: string | undefined, kind
     await checkOutput(path, kind, taken).catch((error) => Promise.reject(unwritable(path, error)));
 }
 
+/** As `prepareOutputs`. A folder may hold anything, so only an empty one is ever replaced. */
+export async function prepareFolder(path: string): Promise<void> {
+  try {
+    await mkdir(dirname(resolve(path)), { recursive: true });
+    const target = await targetOf(path);
+    await access(dirname(target), constants.W_OK);
+    const facts = await factsOf(target);
+    if (!facts || (facts.isDirectory() && (await readdir(target)).length === 0)) return;
+  } catch (error) {
+    throw unwritable(path, error);
+  }
+  const message = `${path} exists, and is not an empty folder. Nothing was written; remove it, or choose another name.`;
+  throw new BenchwrightError("file-exists", message);
+}
+
 type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
 export type Output = [path: string | undefined, make: () => Content | Promise<Content>];
 
@@ -125,4 +160,44 @@ export async function writeOutputs(...outputs: Output[]): Promise<BenchwrightErr
   }
   if (failures.length < 2) return failures[0];
   return new BenchwrightError(failures[0].code, failures.map(({ message }) => message).join("\n"));
+}
+
+const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/**
+ * Saves a prepared file or folder that is too large to hold. `write` makes it at `draft`, and may keep other files in
+ * `scratch`. It gets its name only when it is whole.
+ */
+export async function writeStreamed<Report>(
+  path: string,
+  write: (place: { draft: string; scratch: string }) => Promise<Report>,
+): Promise<Report> {
+  const target = await targetOf(path);
+  const scratch = join(dirname(target), `.benchwright-${randomUUID()}`);
+  const draft = join(scratch, "draft");
+  function tidy(): void {
+    for (const signal of INTERRUPTS) process.off(signal, interrupt);
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+  function interrupt(signal: NodeJS.Signals): void {
+    tidy();
+    process.kill(process.pid, signal);
+  }
+  for (const signal of INTERRUPTS) process.on(signal, interrupt);
+  try {
+    await mkdir(scratch);
+    const report = await write({ draft, scratch });
+    const earlier = await factsOf(target);
+    if (earlier?.isFile()) {
+      const file = await open(draft, "r+");
+      await file.sync().finally(() => file.close());
+    }
+    if (earlier) await chmod(draft, Number(earlier.mode));
+    await rename(draft, target);
+    return report;
+  } catch (error) {
+    throw unwritable(path, error);
+  } finally {
+    tidy();
+  }
 }

@@ -1,5 +1,6 @@
 import { dirname, join } from "pathe";
 import { BUNDLED_SPECS } from "../catalog/built-in.ts";
+import { withDataset } from "../catalog/dataset-config.ts";
 import { type Choices, resolveConfig } from "../catalog/env-config.ts";
 import { lintFile } from "../catalog/lint.ts";
 import { openBenchmark } from "../catalog/open.ts";
@@ -34,7 +35,7 @@ export async function checkOpened(
   path: string | undefined,
   options: ExamOptions & Choices,
 ): Promise<CheckResult> {
-  const exams = await examine(benchmark, resolveConfig(benchmark, options), options);
+  const exams = await examine(benchmark, resolveConfig(benchmark, await withDataset(benchmark, options)), options);
   return {
     files: placeExams(benchmark, exams, path),
     trials: exams.flatMap(({ scenario, tallies }) => tallies.map((tally) => ({ benchmark: scenario, ...tally }))),

@@ -33,6 +33,8 @@ export interface EvaluatorOptions {
   /** The folder of its database. Without one, nothing outlives the process. */
   data?: string;
   submissions?: string;
+  /** The folder that a `dataset_path` may name files of. */
+  datasets?: string;
   /** Names or files. With neither these nor `adapters`, the whole catalogue. */
   benchmarks?: readonly string[];
   /** Each is `FILE:CLASS`. */
@@ -64,9 +66,10 @@ const DRAIN_MS = 5000;
 
 /** `onClose` collects what must be undone, last first. */
 async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown) => void): Promise<Services> {
-  const { data, submissions, harnessToken, acceptsOwnBenchmarks = true } = options;
-  if (submissions !== undefined && !statSync(submissions, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new BenchwrightError("missing-file", `The submissions volume ${submissions} is not a folder.`);
+  const { data, submissions, datasets, harnessToken, acceptsOwnBenchmarks = true } = options;
+  for (const [volume, folder] of Object.entries({ submissions, datasets })) {
+    if (folder !== undefined && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+      throw new BenchwrightError("missing-file", `The ${volume} volume ${folder} is not a folder.`);
   }
   if (data !== undefined) onClose(lockFolder(data));
   const database = new Database(data);
@@ -112,7 +115,19 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
     "Attempts that have not ended",
     () => store.attempts.unfinished().length,
   );
-  return { limits, acceptsOwnBenchmarks, submissions, memory, store, telemetry, library, ledger, envs, batches };
+  return {
+    limits,
+    acceptsOwnBenchmarks,
+    submissions,
+    datasets,
+    memory,
+    store,
+    telemetry,
+    library,
+    ledger,
+    envs,
+    batches,
+  };
 }
 
 async function serve(

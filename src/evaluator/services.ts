@@ -14,6 +14,8 @@ export interface Services {
   acceptsOwnBenchmarks: boolean;
   /** The folder of the submissions volume. */
   submissions?: string;
+  /** The folder that a `dataset_path` may name files of. */
+  datasets?: string;
   memory: MemoryBudget;
   store: Store;
   telemetry: Telemetry;

@@ -9,6 +9,7 @@ import { notesOf } from "./model/notes.ts";
 import { prepareModel } from "./model/prepare-model.ts";
 import type { XmlNode } from "./model/xml.ts";
 import type { Physics } from "./physics.ts";
+import { noteSource } from "./save-model.ts";
 
 export interface LoadOptions {
   /** Keeps textures and the unnamed geoms that touch nothing. Geom ids differ; trajectories do not. */
@@ -20,6 +21,7 @@ export async function createPhysics(model: XmlNode, { visuals = false }: LoadOpt
   const prepared = prepareModel(model, visuals);
   await finishUrdfs(prepared, visuals, open);
   const physics = await open(prepared);
+  noteSource(physics, prepared);
   counterbalance(physics);
   if (visuals) hideUrdfCollisions(physics, prepared);
   physics.notes.isRevised ||=

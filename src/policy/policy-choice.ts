@@ -6,6 +6,8 @@ export interface PythonChoice {
   kind: "python";
   file: string;
   className: string;
+  /** With it, `file` is the folder of a checkpoint, and `settings` replace keys of its config. */
+  library?: "lerobot";
   /** The keywords of its constructor. */
   settings?: Record<string, unknown>;
   /** What it is given in place of the observation's own terms. */
@@ -18,6 +20,11 @@ export type PolicyChoice =
   | ({ kind: "script" | "onnx" } & PolicyFiles)
   | PythonChoice
   | { kind: "openpi"; url: string; settings?: Record<string, unknown> };
+
+/** As `--policy` takes it. */
+export function referenceOf({ library, file, className }: PythonChoice): string {
+  return library ? `${library}:${file}` : `${file}:${className}`;
+}
 
 export function fileChoice({ entry, files }: PolicyFiles): PolicyChoice {
   return { kind: /\.onnx$/i.test(entry) ? "onnx" : "script", entry, files };

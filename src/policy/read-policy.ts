@@ -66,12 +66,18 @@ async function readPython(reference: string, files: FileSource, configPath?: str
   return { kind: "python", file, className, recipe: parseSettings(recipeSchema, configPath, bytes) };
 }
 
+async function readLerobot(folder: string, files: FileSource, path?: string): Promise<PolicyChoice> {
+  const { readCheckpoint } = await import("./python/lerobot-checkpoint.ts");
+  return readCheckpoint(folder, files, path === undefined ? undefined : { path, bytes: await readConfig(path, files) });
+}
+
 /**
  * A policy by its name, file or address. Its files are named from its own folder, so its digest is the same anywhere.
  * `configPath` holds a server's settings or a Python class's keywords, or stands in for a model's sidecar.
  */
 export async function readPolicy(nameOrPath: string, files: FileSource, configPath?: string): Promise<PolicyChoice> {
   if (/^wss?:/i.test(nameOrPath)) return readServer(nameOrPath, files, configPath);
+  if (/^lerobot:/i.test(nameOrPath)) return readLerobot(nameOrPath.slice("lerobot:".length), files, configPath);
   if (/\.onnx$/i.test(nameOrPath)) return readModel(nameOrPath, files, configPath);
   if (/\.py(:[^/\\]*)?$/i.test(nameOrPath)) return readPython(nameOrPath, files, configPath);
   if (configPath !== undefined)
@@ -89,7 +95,7 @@ export async function readPolicy(nameOrPath: string, files: FileSource, configPa
   const near = closest(nameOrPath, BUILT_IN_POLICIES);
   const hint = near
     ? `Did you mean "${near}"?`
-    : `Give ${BUILT_IN_POLICIES.join(", ")}, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address.`;
+    : `Give ${BUILT_IN_POLICIES.join(", ")}, a .ts, .js or .onnx file, FILE.py:CLASS, lerobot:PATH, or a ws:// address.`;
   throw new BenchwrightError("unknown-policy", `Unknown policy "${nameOrPath}". ${hint}`);
 }
 

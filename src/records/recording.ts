@@ -47,7 +47,7 @@ const indexSchema = z.object({
   ),
 });
 
-function requireSize(bytes: number): void {
+export function requireSize(bytes: number): void {
   if (bytes > LARGEST_MIB * 1024 * 1024)
     throw new BenchwrightError("too-large", `A recording holds at most ${LARGEST_MIB} MiB. Record fewer episodes.`);
 }
@@ -92,17 +92,64 @@ export function encodeRecording({ traces, ...rest }: Recording): Uint8Array<Arra
   return zipSync(Object.fromEntries(entries), { level: 1, mtime: FIXED_TIME }) as Uint8Array<ArrayBuffer>;
 }
 
-function isZip(bytes: Uint8Array): boolean {
+export function isZip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x50 && bytes[1] === 0x4b;
 }
 
-export function decodeRecording(bytes: Uint8Array, file: string): Recording {
-  const damaged = (cause: string): BenchwrightError => unreadable(file, "recording", cause);
-  if (!isZip(bytes)) throw damaged('it was not written by "run --record"');
-  let entries: Record<string, Uint8Array>;
+export function notARecording(file: string): BenchwrightError {
+  return unreadable(file, "recording", 'it was not written by "run --record"');
+}
+
+/** For what a zip reader throws. */
+export function brokenZip(file: string, error: unknown): BenchwrightError {
+  if (error instanceof BenchwrightError) return error;
+  return unreadable(file, "recording", `it is cut short or damaged (${messageOf(error)})`);
+}
+
+/** Decodes those of a recording's entries that it is given. */
+export class RecordingEntries {
+  constructor(
+    private readonly entries: Readonly<Record<string, Uint8Array | undefined>>,
+    private readonly file: string,
+  ) {}
+
+  /** It needs none of the episodes' entries. */
+  head(): Omit<Recording, "traces"> & { columnsOf: Map<string, ClauseColumn[]> } {
+    const stored = parseStored(decodeText(this.entry(INDEX)), this.file, "recording");
+    const { bundle, result, columns } = conform(indexSchema, stored, this.file, "recording");
+    const files = new Map(bundle.paths.map((path, position) => [path, this.entry(`files/${position}`)]));
+    if (digestFiles(files) !== bundle.files_digest) throw this.damaged("the benchmark's files in it have changed");
+    return {
+      bundle: { provider: bundle.provider, entry: bundle.entry, files },
+      result: result as unknown as Recording["result"],
+      columnsOf: new Map(columns as [string, ClauseColumn[]][]),
+    };
+  }
+
+  table(name: string, rows: number, width?: number): Float64Array {
+    const stored = this.entry(name);
+    const length = stored.length / Float64Array.BYTES_PER_ELEMENT;
+    if (length !== rows * (width ?? Math.floor(length / (rows || 1))))
+      throw this.damaged(`${name} does not have ${rows} whole rows`);
+    return new Float64Array(new Uint8Array(stored).buffer);
+  }
+
+  private entry(name: string): Uint8Array {
+    const bytes = this.entries[name];
+    if (!bytes) throw this.damaged(`it lacks ${name}`);
+    return bytes;
+  }
+
+  private damaged(cause: string): BenchwrightError {
+    return unreadable(this.file, "recording", cause);
+  }
+}
+
+function unzip(bytes: Uint8Array, file: string): Record<string, Uint8Array> {
+  if (!isZip(bytes)) throw notARecording(file);
   try {
     let size = 0;
-    entries = unzipSync(bytes, {
+    return unzipSync(bytes, {
       filter(entry) {
         size += Math.max(entry.originalSize, entry.size);
         requireSize(size);
@@ -110,38 +157,26 @@ export function decodeRecording(bytes: Uint8Array, file: string): Recording {
       },
     });
   } catch (error) {
-    throw error instanceof BenchwrightError ? error : damaged(`it is cut short or damaged (${messageOf(error)})`);
+    throw brokenZip(file, error);
   }
-  function entry(name: string): Uint8Array {
-    if (!entries[name]) throw damaged(`it lacks ${name}`);
-    return entries[name];
-  }
-  function table(name: string, rows: number, width?: number): Float64Array {
-    const stored = entry(name);
-    const length = stored.length / Float64Array.BYTES_PER_ELEMENT;
-    if (length !== rows * (width ?? Math.floor(length / (rows || 1))))
-      throw damaged(`${name} does not have ${rows} whole rows`);
-    return new Float64Array(stored.slice().buffer);
-  }
+}
 
-  const index = conform(indexSchema, parseStored(decodeText(entry(INDEX)), file, "recording"), file, "recording");
-  const result = index.result as unknown as Recording["result"];
-  const files = new Map(index.bundle.paths.map((path, position) => [path, entry(`files/${position}`)]));
-  if (digestFiles(files) !== index.bundle.files_digest) throw damaged("the benchmark's files in it have changed");
-  const columnsOf = new Map(index.columns as [string, ClauseColumn[]][]);
+export function decodeRecording(bytes: Uint8Array, file: string): Recording {
+  const entries = new RecordingEntries(unzip(bytes, file), file);
+  const { bundle, result, columnsOf } = entries.head();
   const traces = result.episodes.map(({ benchmark = result.benchmark, steps }, position) => {
     const columns = columnsOf.get(benchmark) ?? [];
     const folder = `episodes/${position}`;
     const states = {
-      qpos: table(`${folder}/qpos`, steps + 1),
-      mocap: table(`${folder}/mocap`, steps + 1),
-      rewards: table(`${folder}/rewards`, steps + 1, 1),
-      clauses: table(`${folder}/clauses`, steps + 1, columns.length),
+      qpos: entries.table(`${folder}/qpos`, steps + 1),
+      mocap: entries.table(`${folder}/mocap`, steps + 1),
+      rewards: entries.table(`${folder}/rewards`, steps + 1, 1),
+      clauses: entries.table(`${folder}/clauses`, steps + 1, columns.length),
       columns,
     };
-    return { actions: table(`${folder}/actions`, steps), states };
+    return { actions: entries.table(`${folder}/actions`, steps), states };
   });
-  return { bundle: { provider: index.bundle.provider, entry: index.bundle.entry, files }, result, traces };
+  return { bundle, result, traces };
 }
 
 /** The result in a file that is either a result or a recording. */

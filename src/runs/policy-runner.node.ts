@@ -1,4 +1,5 @@
 import { localFiles } from "#local-files";
+import { withDataset } from "../catalog/dataset-config.ts";
 import { resolveConfig } from "../catalog/env-config.ts";
 import { openBenchmark } from "../catalog/open.ts";
 import { protocolBenchmark } from "../catalog/protocol-benchmark.ts";
@@ -114,11 +115,12 @@ export class PolicyRunner {
       const { name, max_steps } = benchmark.summary;
       if (maxSteps !== undefined && maxSteps !== max_steps)
         throw misuse(`maxSteps is for a successFn. ${name} has its own limit of ${max_steps} steps.`);
-      const robot = options.robot ?? (options.envConfig?.robot === undefined ? this.robot : undefined);
-      const named = options.policy ?? defaultPolicyName(benchmark, resolveConfig(benchmark, { ...options, robot }));
+      const { envConfig: given } = await withDataset(benchmark, options);
+      const robot = options.robot ?? (given?.robot === undefined ? this.robot : undefined);
+      const named =
+        options.policy ?? defaultPolicyName(benchmark, resolveConfig(benchmark, { envConfig: given, robot }));
       const policy = await toRunnable(named, options.policyConfig);
-      const chosen =
-        policy.kind === "object" ? options.envConfig : withRecipeConfig(benchmark, policy, options.envConfig);
+      const chosen = policy.kind === "object" ? given : withRecipeConfig(benchmark, policy, given);
       const envConfig = resolveConfig(benchmark, { envConfig: chosen, robot });
       const { result } = await runOnThreads(benchmark, envConfig, policy, { episodes, seed, workers });
       requireScore(result);

@@ -5,7 +5,7 @@ import { type RendererFacts, runDigest } from "../env/renderer-facts.ts";
 import { digestFiles } from "../files/digest.ts";
 import type { EnvConfig, Manifest } from "../manifest/manifest.ts";
 import { ENGINE } from "../physics/engine/engine-version.ts";
-import { isPrivileged } from "../policy/policy-choice.ts";
+import { isPrivileged, referenceOf } from "../policy/policy-choice.ts";
 import { aggregate, type EpisodeGroup, type RunMetrics } from "../scoring/aggregate.ts";
 import { toCsv } from "../scoring/csv.ts";
 import type { NumberedOutcome } from "../scoring/episode.ts";
@@ -61,7 +61,13 @@ function factsOf(policy: RunnablePolicy): PolicyFacts {
   const { kind } = policy;
   if (kind === "object") return { kind, name: "object", privileged: false, reproducible: false };
   const facts = { kind, name: kind, privileged: isPrivileged(policy), reproducible: true };
-  if (kind === "python") return { ...facts, name: `${basename(policy.file)}:${policy.className}`, reproducible: false };
+  // Every checkpoint's own folder has the same name.
+  if (kind === "python")
+    return {
+      ...facts,
+      name: referenceOf(policy.library ? policy : { ...policy, file: basename(policy.file) }),
+      reproducible: false,
+    };
   // An address may carry a key.
   if (kind === "openpi") return { ...facts, name: new URL(policy.url).origin, reproducible: false };
   return "files" in policy ? { ...facts, name: policy.entry, digest: digestFiles(policy.files) } : facts;

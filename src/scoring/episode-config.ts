@@ -5,7 +5,7 @@ import type { EnvConfig } from "../manifest/manifest.ts";
 const LATER_FIELDS: Record<string, EnvConfig> = {
   libero: { obs_mode: "low_dim" },
   metaworld: { use_one_hot: false, obs_mode: "low_dim" },
-  robosuite: { obs_mode: "low_dim" },
+  robosuite: { obs_mode: "low_dim", dataset_path: "" },
 };
 
 /**

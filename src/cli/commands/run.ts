@@ -19,7 +19,7 @@ export function register(program: Command): void {
     )
     .option(
       "--policy <policy>",
-      "zero, random, reference, planner, a .ts, .js or .onnx file, FILE.py:CLASS, or a ws:// address (default: reference where there is one, or else random)",
+      "zero, random, reference, planner, a .ts, .js or .onnx file, FILE.py:CLASS, lerobot:PATH, or a ws:// address (default: reference where there is one, or else random)",
     )
     .option("--policy-config <file>", "settings of an ONNX model, a Python class or a policy server")
     .option("--episodes <n>", "how many, for each member of a suite", wholeNumber(1, MOST_EPISODES), DEFAULT_EPISODES)

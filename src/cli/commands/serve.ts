@@ -1,16 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_LIMITS, type Limits } from "../../evaluator/limits.ts";
-import { wholeNumber } from "../arguments.ts";
+import { repeated, wholeNumber } from "../arguments.ts";
 import { DEFAULT_PORT } from "../official/connection.ts";
 import { logLevelOption } from "../official/log-level.ts";
 import type { ServeFlags } from "../official/serve.ts";
 
 /** Node's timers take 32 bits of milliseconds. */
 const MOST_SECONDS = 2_000_000;
-
-function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
-  return (text, earlier = []) => [...earlier, parse(text)];
-}
 
 function limit(text: string): [keyof Limits, number] {
   const [name, value = ""] = text.split(/=(.*)/);
@@ -36,6 +32,7 @@ export function register(program: Command): void {
     .option("--host <address>", "where to listen", "127.0.0.1")
     .option("--data <dir>", "its database, with the secrets (default: evaluator/ in BENCHWRIGHT_HOME)")
     .option("--submissions <dir>", "the volume that submission_dir may name folders of")
+    .option("--datasets <dir>", "the folder that robosuite's dataset_path may name files of")
     .option("--adapter <file:class>", "serve an EnvAdapter, or gymnasium:ID; may be repeated", repeated(String))
     .option("--workers <n>", "episodes of batches at once (default: one for each core)", wholeNumber(1, 256))
     .addOption(

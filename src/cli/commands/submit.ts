@@ -8,7 +8,7 @@ export function register(program: Command): void {
     .argument("<task>", "a task file, or the name of a challenge")
     .requiredOption(
       "--policy <policy>",
-      "zero, random, reference, a .ts, .js or .onnx file, FILE.py:CLASS, a folder, or a ws:// address",
+      "zero, random, reference, a .ts, .js or .onnx file, FILE.py:CLASS, lerobot:PATH, a folder, or a ws:// address",
     )
     .option("--policy-config <file>", "settings of an ONNX model, a Python class or a policy server")
     .addOption(

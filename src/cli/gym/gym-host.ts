@@ -1,4 +1,5 @@
 import { localFiles } from "#local-files";
+import { withDataset } from "../../catalog/dataset-config.ts";
 import { openBenchmark } from "../../catalog/open.ts";
 import { fromBytes, toBytes } from "../../core/array.ts";
 import type { Space } from "../../core/space.ts";
@@ -59,7 +60,8 @@ export class GymHost {
     visuals,
   }: Opening): Promise<GymHost> {
     const [benchmark, engine] = await Promise.all([openBenchmark(name, localFiles()), loadEngine()]);
-    const env_config = practiceConfig(benchmark.manifest, given);
+    const { envConfig } = await withDataset(benchmark, { envConfig: given });
+    const env_config = practiceConfig(benchmark.manifest, envConfig);
     const { scenarios } = benchmark.select(env_config);
     const scenario = scenarios[chooseScenario(scenarios, wanted)];
     const create = (): Promise<SimulatedEnv> => scenario.createEnv({ visuals });

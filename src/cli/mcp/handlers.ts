@@ -26,8 +26,8 @@ export interface ToolContext {
 
 /** Python is not among them: it could read any file. */
 const LOCATED_POLICIES: Record<string, { key: "path" | "url"; form: RegExp; example: string }> = {
-  script: { key: "path", form: /^(?!wss?:|.*\.py:).*\.m?[jt]s$/i, example: "policy.ts" },
-  onnx: { key: "path", form: /^(?!wss?:).*\.onnx$/i, example: "policy.onnx" },
+  script: { key: "path", form: /^(?!wss?:|lerobot:|.*\.py:).*\.m?[jt]s$/i, example: "policy.ts" },
+  onnx: { key: "path", form: /^(?!wss?:|lerobot:).*\.onnx$/i, example: "policy.onnx" },
   openpi: { key: "url", form: /^wss?:/i, example: "ws://localhost:8000" },
 };
 

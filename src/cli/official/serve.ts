@@ -15,6 +15,7 @@ export interface ServeFlags {
   host: string;
   data?: string;
   submissions?: string;
+  datasets?: string;
   adapter?: string[];
   workers?: number;
   queue?: string;
@@ -37,11 +38,11 @@ async function readTls({ tlsCert, tlsKey }: ServeFlags): Promise<EvaluatorOption
 }
 
 export async function serve(benchmarks: string[], flags: ServeFlags): Promise<void> {
-  const { port, host, submissions, workers } = flags;
+  const { port, host, submissions, datasets, workers } = flags;
   const tls = await readTls(flags);
   const harnessToken = takeSecret("BENCHWRIGHT_HARNESS_TOKEN");
   const evaluator = await startEvaluator({
-    ...{ port, host, tls, submissions, workers, benchmarks, harnessToken },
+    ...{ port, host, tls, submissions, datasets, workers, benchmarks, harnessToken },
     data: flags.data ?? join(benchwrightHome(), "evaluator"),
     adapters: flags.adapter,
     queue: flags.queue === undefined ? undefined : queueAt(flags.queue),

@@ -4,6 +4,7 @@ import type { EnvConfig } from "../../manifest/manifest.ts";
 import { directionOf } from "../../manifest/metrics.ts";
 import { checkTask } from "../../manifest/task.ts";
 import { safetyLimits } from "../../scoring/score.ts";
+import { withServedDataset } from "../datasets-folder.ts";
 import { orRefuse } from "../findings.ts";
 import type { HostedBenchmark } from "../hosting/hosted.ts";
 import type { Library } from "../hosting/library.ts";
@@ -25,13 +26,14 @@ export async function lookUpOrigin(library: Library, name: string, digest: strin
 
 /** Checks a task as `lint` would, and ties it to this version of its benchmark. */
 export async function pinTask(
-  { library, limits }: Services,
+  { library, limits, datasets }: Services,
   benchmark: HostedBenchmark,
-  { envConfig, nEpisodes, target, baseline }: TaskChoices,
+  { envConfig: given, nEpisodes, target, baseline }: TaskChoices,
   /** The submitter whose storage the benchmark's files take. */
   broughtBy?: string,
 ): Promise<PinnedTask> {
   const { manifest, digest, engine, revision, seedBits, modes } = benchmark;
+  const envConfig = await withServedDataset(datasets, benchmark, given);
   const asked = { benchmark: benchmark.summary.name, env_config: envConfig, n_episodes: nEpisodes, target, baseline };
   const { format: _, ...task } = orRefuse("bad-task", "task", (report) => checkTask(asked, manifest, report));
 

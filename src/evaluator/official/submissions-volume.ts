@@ -5,7 +5,7 @@ import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
 import { MOST_FILES } from "./submission.ts";
 
-function isInside(folder: string, path: string): boolean {
+export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }

@@ -8,6 +8,7 @@ import { ERROR_CODE_HEADER } from "../../wire/client.ts";
 import type { AleEnv, CreateEnvRequest, CreateEnvResponseSchema } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { EnvCall, EnvReplySchema, Evaluator } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { toWireSpace } from "../../wire/tensor.ts";
+import { withServedDataset } from "../datasets-folder.ts";
 import type { EnvDescription, LiveEnv } from "../envs/live-env.ts";
 import { chooseScenario, Practice, practiceConfig } from "../envs/practice.ts";
 import type { EnvSpec } from "../hosting/hosted.ts";
@@ -44,7 +45,8 @@ async function createPractice(services: Services, caller: Caller, request: Creat
   if (!modes.includes("interactive")) {
     throw new BenchwrightError("unsupported-mode", `${summary.name} has no interactive mode, and so no practice env.`);
   }
-  const envConfig = practiceConfig(manifest, request.envConfig as EnvConfig | undefined);
+  const chosen = await withServedDataset(services.datasets, benchmark, request.envConfig as EnvConfig | undefined);
+  const envConfig = practiceConfig(manifest, chosen);
   const envId = newId("env");
   let scenarios: string[] = [];
   await services.envs.add(envId, caller, async () => {

@@ -83,7 +83,8 @@ function warnOfHollow({ lines, meshPaths }: Mount, { name, path }: Compiled["hol
   if (!node.warnings?.some(({ code }) => code === "concave-mesh")) warnAt(node, "concave-mesh", message);
 }
 
-function compileMount(engine: Engine, mount: Mount, source: XmlNode): Compiled {
+/** Uncached. Until the next compile, the engine can write this model out again. */
+export function compileMount(engine: Engine, mount: Mount, source: XmlNode): Compiled {
   const { FS, MjModel } = engine.mujoco;
   const folders = new Set([...mount.files.keys()].map(dirname));
   compiles++;

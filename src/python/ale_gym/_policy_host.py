@@ -1,4 +1,4 @@
-"""Holds the policy of `--policy FILE.py:CLASS`."""
+"""Holds the policy of `--policy FILE.py:CLASS` or `lerobot:PATH`."""
 
 from __future__ import annotations
 
@@ -23,10 +23,17 @@ def _seed_global_generators(seed: int) -> None:
 class PolicyHost:
     failure_code = "policy-error"
 
-    def load(self, file: str, name: str, keywords: dict[str, Any], action: dict[str, Any]) -> None:
+    def load(self, file: str, name: str, keywords: dict[str, Any], action: dict[str, Any], offered: Any = None) -> None:
+        """`offered`, the shape under each key of an observation, comes with a LeRobot checkpoint."""
         low, high = (tuple(map(float, action[side])) for side in ("low", "high"))
         self._action_space = Space(tuple(action["shape"]), action["dtype"], low, high, action.get("discrete", False))
-        policy_class = load_class(file, name)
+        if offered is None:
+            policy_class = load_class(file, name)
+        else:
+            from ._policy_lerobot import LeRobotPolicy
+
+            policy_class = LeRobotPolicy
+            keywords = {"folder": file, "overrides": keywords, "offered": offered, "actions": len(low)}
         _seed_global_generators(0)
         self._policy = policy_class(**keywords)
         self._driver = Driver(self._policy)

@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { makeEnv } from "../../catalog/make-env.ts";
 import { openBenchmark } from "../../catalog/open.ts";
 import { envOf, marksOf, sourceOf } from "../../catalog/testing/lab.ts";
-import { toDemonstrations } from "../../records/datasets/demonstrations.ts";
+import { exportedArrays } from "../../records/datasets/testing/export.ts";
 import { Renderer } from "../../render/renderer.ts";
 import { runInThisThread } from "../../runs/practice.ts";
 import { compareResults } from "../../scoring/compare.ts";
@@ -134,9 +134,9 @@ describe("a run that reads a camera", () => {
 
   it("is exported with the pixels that its policy saw", async () => {
     const { seen, ...recording } = await run();
-    const exported = (await toDemonstrations(recording, {}))["observations/rgb"];
+    const exported = (await exportedArrays(recording))["observations/rgb"];
     expect(exported).toMatchObject({ descr: "|u1", shape: [3, 31, 41, 3] });
-    expect([...exported.data]).toEqual(seen);
+    expect(exported.values).toEqual(seen);
     expect(seen.slice(0, seen.length / 3)).not.toEqual(seen.slice(-seen.length / 3));
   });
 });

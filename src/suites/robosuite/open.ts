@@ -30,6 +30,11 @@ function manifestOf(task?: TaskName): Manifest {
       robot: { type: "enum", values: [...ARM_NAMES], default: ARM_NAMES[0], desc: "The arm, with its usual gripper" },
       max_steps: { type: "int", range: [1, 10_000], default: MAX_STEPS, desc: "Control steps in an episode" },
       ...imageFields(256),
+      dataset_path: {
+        type: "str",
+        default: "",
+        desc: "A robomimic HDF5 file, whose env_meta selects the task and the robot",
+      },
     },
     metric_name: "success_rate",
     metric_direction: "higher",
@@ -58,7 +63,12 @@ export async function openRobosuite(entry: string, carried: FileMap = new Map())
   const only = TASK_NAMES.find((task) => summaryOf(task).name === entry);
   if (!only && entry !== SUITE) throw new BenchwrightError("unknown-benchmark", `robosuite has no task "${entry}".`);
   const packs = packsOrCarried(carried);
-  const selected = ({ task }: EnvConfig): TaskName => only ?? (task as TaskName);
+  function selected({ task, dataset_path }: EnvConfig): TaskName {
+    // Where the disk may be read, catalog/dataset-config.ts has replaced it by now.
+    if (dataset_path)
+      throw new BenchwrightError("bad-env-config", "dataset_path cannot be read here. Choose a task and a robot.");
+    return only ?? (task as TaskName);
+  }
   return {
     summary: summaryOf(only),
     manifest: manifestOf(only),
