@@ -18,6 +18,7 @@ test("a study that is killed five times ends with the files of one that was not"
   const whole = benchwright([...args("whole"), "--workers", "1"], { cwd });
   const store = join(cwd, "killed/.episodes");
   for (let kill = 0; kill < 5; kill++) await killAfter(storedIn(store) + 25, store, args("killed"), { cwd });
+  writeFileSync(join(cwd, `killed/.benchwright-${crypto.randomUUID()}`), "policy,benchmark,env_config,env");
   const { played, reused } = (await benchwright(args("killed"), { cwd })).json();
   expect([(await whole).json().played, played + reused]).toEqual([270, 270]);
   expect(reused).toBeGreaterThanOrEqual(120);

@@ -7,7 +7,7 @@ import type { EnvConfig } from "../manifest/manifest.ts";
 import type { PolicyChoice } from "../policy/policy-choice.ts";
 import { isOpaque, storeKey } from "../runs/episode-store.ts";
 import type { EpisodePool } from "../runs/pools/pool.ts";
-import { runPractice } from "../runs/practice.ts";
+import { type PracticeProgress, runPractice } from "../runs/practice.ts";
 import type { PracticeResult } from "../runs/practice-result.ts";
 import { runOnThreads } from "../runs/practice-threads.node.ts";
 import { planRun, selectRun } from "../runs/run-setup.ts";
@@ -53,13 +53,22 @@ export async function playResumably(
     printNote("An earlier run was stopped. If the policy's weights are the same, --resume goes on with it.");
 
   const progress = createProgress();
-  const all = { ...options, stored, onProgress: progress.show };
+  let isPlayed = false;
+  function onProgress(each: PracticeProgress): void {
+    isPlayed = each.finished === each.total;
+    progress.show(each);
+  }
+  const all = { ...options, stored, onProgress };
   const own = adapterPoolFor(benchmark, policy, workers);
   if (own) await options.pool.close();
   const played = own
     ? runPractice(own, setup, all).finally(own.close)
     : runOnThreads(benchmark, envConfig, policy, all);
-  const { result } = await played.finally(progress.stop);
+  const { result } = await played.finally(progress.stop).catch((error) => {
+    // Every episode had ended, so going on from them would only fail in the same way.
+    if (isPlayed) stored.finish();
+    throw error;
+  });
 
   async function recording(): Promise<AsyncIterable<Uint8Array>> {
     const bundle = (await benchmark.wholeBundle?.(envConfig)) ?? bundleOf(benchmark);

@@ -148,6 +148,15 @@ async function replaceFile(path: string, content: Content): Promise<void> {
   }
 }
 
+/** Removes what a command that was killed while it saved such a file has left in `folder`. */
+export async function removeDrafts(folder: string, kind: OutputKind): Promise<void> {
+  for (const name of (await readdir(folder)).filter((entry) => /^\.benchwright-[\da-f-]{36}$/.test(entry))) {
+    const path = join(folder, name);
+    const facts = await factsOf(path);
+    if (facts?.isFile() && (facts.size === 0n || (await isOfKind(path, kind)))) await rm(path, { force: true });
+  }
+}
+
 /** Tries each prepared output, whatever became of the others. Gives the error for those that failed, if any did. */
 export async function writeOutputs(...outputs: Output[]): Promise<BenchwrightError | undefined> {
   const failures: BenchwrightError[] = [];

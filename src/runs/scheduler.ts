@@ -38,5 +38,5 @@ export async function scheduleEpisodes<Setup extends { plan: RunPlan }>(
     }
   }
 
-  await Promise.all(Array.from({ length: pool.size }, playInTurn)).finally(() => ended.abort());
+  await Promise.all(Array.from({ length: Math.min(pool.size, total) }, playInTurn)).finally(() => ended.abort());
 }

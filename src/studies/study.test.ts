@@ -76,6 +76,12 @@ describe("a study of 3 policies, 4 benchmarks and a 5-point sweep", () => {
     });
     expect(differences[1].episodes_needed).toBe(12);
     expect(curves).toMatchObject([{ parameter: "goal", values: [0.05, 0.1, 0.2, 0.3, 0.4], rows: [4, 5, 6, 7, 3] }]);
+    expect(failures.filter(({ benchmark }) => benchmark === "goal")).toMatchObject([
+      {
+        cause: expect.stringContaining("0.4) never held. (Or"),
+        policies: [{ count: 20, played: 20 }, {}, { policy: "push" }],
+      },
+    ]);
     const lost = first.results.reduce((total, { result }) => total + result.n_episodes - result.n_success, 0);
     expect(failures.reduce((total, { count }) => total + count, 0)).toBe(lost);
   });

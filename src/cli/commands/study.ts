@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
 import { MOST_WORKERS } from "../../runs/limits.ts";
@@ -23,6 +24,8 @@ export function register(program: Command): void {
           ? (await import("../../runs/pools/thread-pool.node.ts")).createThreadPool({ size, early })
           : await (await import("../study/queue.ts")).openQueue(flags.queue);
       const stopped = new AbortController();
+      // Each adapter listens.
+      setMaxListeners(0, stopped.signal);
       try {
         await (await import("../study/run-study.ts")).runStudy(file, flags, pool, stopped.signal);
       } finally {

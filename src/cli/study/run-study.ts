@@ -6,6 +6,7 @@ import { fileStore, readTrace } from "../../runs/episode-files.node.ts";
 import { isOpaque } from "../../runs/episode-store.ts";
 import { inThreadPool } from "../../runs/pools/in-thread-pool.ts";
 import type { EpisodePool } from "../../runs/pools/pool.ts";
+import { createThreadPool } from "../../runs/pools/thread-pool.node.ts";
 import { openStudy, planStudy } from "../../studies/plan.ts";
 import { playStudy } from "../../studies/play.ts";
 import { episodesCsv, summaryCsv } from "../../studies/report/csv.ts";
@@ -19,7 +20,7 @@ import { describeTable, inOneLine, tableRows } from "../../studies/wording.ts";
 import { adapterPoolFor, openAdapter } from "../adapters.ts";
 import { formatTable, printSavedResult } from "../output.ts";
 import { createProgress, printNote } from "../progress.ts";
-import { inputFiles, prepareOutputs, writeOutputs } from "../user-files.ts";
+import { inputFiles, prepareOutputs, removeDrafts, writeOutputs } from "../user-files.ts";
 
 export interface StudyFlags {
   out: string;
@@ -61,19 +62,22 @@ export async function runStudy(
   pool: EpisodePool,
   stopped: AbortSignal,
 ): Promise<void> {
-  const { out, resume, workers } = flags;
+  const { out, resume, workers = 1 } = flags;
   if (out === "") throw new BenchwrightError("bad-path", "--out needs a folder's name.");
   const study = await openStudy(inputFiles, path, { openAdapter: (reference) => openAdapter(reference, stopped) });
   const plan = await planStudy(study, inputFiles);
   const files = FILES.map((name) => join(out, name));
   await prepareOutputs(...files.map((file): [string, "study's file"] => [file, "study's file"]));
+  await removeDrafts(out, "study's file");
 
   function ownPoolFor({ row, setup }: StudyCell): EpisodePool | undefined {
     const { benchmark } = study.rows[row];
-    // Each thread would load its own copy of a Python model, and a server answers from its whole history.
-    const isShared = setup.policy.kind === "python" && workers !== undefined && flags.queue === undefined;
-    const playsHere = isOpaque(setup.policy) && !isShared;
-    return adapterPoolFor(benchmark, setup.policy, workers) ?? (playsHere ? inThreadPool(benchmark, setup) : undefined);
+    const own = adapterPoolFor(benchmark, setup.policy, workers);
+    if (own || !isOpaque(setup.policy)) return own;
+    // A server answers from its whole history. A thread keeps each Python model that it has loaded, until it ends.
+    return setup.policy.kind === "python" && workers > 1
+      ? createThreadPool({ size: workers })
+      : inThreadPool(benchmark, setup);
   }
   const labels = plan.cells.map(
     ({ row, column }) => `${plan.policies[column]} on ${labelOf(plan.rows[row].benchmark, plan.rows[row].swept)}`,

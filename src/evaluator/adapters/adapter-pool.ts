@@ -25,7 +25,7 @@ async function requireStateless(name: string, env: HostedEnv, outcomes: readonly
     if (isDeepStrictEqual(await measureAlone(env, outcome), outcome.metrics)) continue;
     const cause = `The metrics of ${name} depend on more than the episodes that they are given`;
     const remedy =
-      "so episodes that were stored or played by another instance would be scored wrongly. Put what it counts in each step's info.";
+      "so episodes that were stored or played by another instance would be scored wrongly. Put what it counts in each step's info, or play every episode in one go, with one worker and none stored.";
     throw new BenchwrightError("adapter-error", `${cause}, ${remedy}`);
   }
 }

@@ -16,7 +16,7 @@ const FIGURES = [
   "avg_steps",
   "n_faults",
 ];
-const FACTS = ["digest", "revision", "engine", "policy_digest"];
+const FACTS = ["digest", "revision", "policy_digest"];
 const OUTCOMES = ["episode", "seed", "steps", "success", "failure", "cumulative_reward", "state_hash"] as const;
 
 function distinct(names: string[]): string[] {
@@ -25,7 +25,9 @@ function distinct(names: string[]): string[] {
 
 /** Each field that the file sets or sweeps has a column of its own, to plot against. */
 function cellColumns({ rows, policies }: StudyPlan): { head: string[]; of(cell: StudyCell): CsvCell[] } {
-  const fields = distinct(rows.flatMap(({ fixed, swept }) => Object.keys({ ...fixed, ...swept })));
+  const fields = distinct(rows.flatMap(({ fixed, swept }) => Object.keys({ ...fixed, ...swept }))).filter(
+    (field) => field !== "metric",
+  );
   return {
     head: ["policy", "benchmark", "env_config", ...fields.map((field) => `env_config.${field}`)],
     of: ({ row, column, setup: { envConfig } }) => [
@@ -59,7 +61,7 @@ export function summaryCsv(plan: StudyPlan, results: readonly CellResult[]): str
       ...[result.avg_reward, result.avg_steps, result.n_faults],
       ...metrics.map((name) => own(result.metrics, name)),
       ...rates.flatMap((name) => own(result.intervals, name) ?? [null, null]),
-      ...[result.digest, result.revision, result.engine, result.policy.digest, null],
+      ...[result.digest, result.revision, result.policy.digest, null],
     ];
   });
   return toCsv([head, ...lines]);

@@ -24,7 +24,7 @@ export function keepingExamples(store: EpisodeStore): EpisodeStore {
       const run = await store.open(key, options);
       const firsts = new Map<string, number>();
       function isFirst({ scenario, episode, seed, result: { outcome, cause } }: StoredEpisode): boolean {
-        const kind = JSON.stringify([scenario, seed - episode, causeOf({ ...outcome, cause }).summary]);
+        const kind = JSON.stringify([scenario, seed - episode, causeOf({ ...outcome, cause }).key]);
         if (outcome.success || episode > (firsts.get(kind) ?? episode)) return false;
         firsts.set(kind, episode);
         return true;
