@@ -64,13 +64,13 @@ describe("the file API", () => {
 
   test("needs the printed token", async () => {
     for (const authorization of ["", "Bearer wrong", `Bearer ${HARNESS_TOKEN}`])
-      for (const method of ["GET", "PUT", "DELETE"])
+      for (const method of ["GET", "PUT", "DELETE", "POST"])
         expect((await call(method, "a.yaml", { headers: { authorization } })).status).toBe(401);
   });
 
   test("lists only what lies inside", async () => {
     const { files } = await (await call("GET")).json();
-    expect(files.map(([path]) => path).sort()).toEqual(["a.yaml", "alias.yaml", "b.yaml"]);
+    expect(files.map(([path]) => path).sort()).toEqual(["a.yaml", "alias.yaml", "b.yaml", "run.log"]);
   });
 
   test.each([
@@ -82,7 +82,6 @@ describe("the file API", () => {
     "dangling.yaml",
     "hidden.json",
     ".git/x.json",
-    "run.log",
     "a\\..\\..\\secret.yaml",
   ])("refuses %s", async (path) => {
     for (const method of ["GET", "PUT", "DELETE"])

@@ -10,6 +10,7 @@ const STATUSES: Record<string, number> = {
   "missing-file": 404,
   "unknown-pack": 404,
   "bad-method": 405,
+  "file-exists": 409,
   "changed-outside": 412,
   "too-large": 413,
 };

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import {
   type BigIntStats,
   chmodSync,
@@ -8,6 +8,7 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
+  rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -24,7 +25,10 @@ const MOST_BYTES = 1024 * MIB;
 const MOST_FILES = 5000;
 const MOST_ENTRIES = 100_000;
 
-/** What benchmarks and policies are made of. Logs, videos and checkpoints beside them are left alone. */
+/** The page holds every listed file in memory, so logs, videos and checkpoints get only so much room. */
+const OTHER_KINDS = { largest: 16 * MIB, bytes: 128 * MIB, files: 1000 };
+
+/** What benchmarks and policies are made of. These are always listed. */
 const KINDS =
   ".yaml .yml .json .bddl .xml .mjcf .urdf .ts .js .py .md .txt .onnx .obj .stl .dae .msh .skn .png .ktx .bin";
 
@@ -53,6 +57,10 @@ function stampOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
 /** One folder on disk. No path leaves it, through `..` or through a link. */
 export class Folder {
   readonly root: string;
+  /** The same at each start, without telling where the folder is. */
+  readonly id: string;
+  /** What the studio wrote or renamed stays listed, whatever its kind and size. */
+  readonly #own = new Set<string>();
   /** By the path of each ONNX model that has been seen. */
   readonly #models = new Map<string, { stamp: string; weights: string[] }>();
 
@@ -60,12 +68,14 @@ export class Folder {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
       throw new BenchwrightError("missing-folder", `${path} is not a folder.`);
     this.root = realpathSync(path);
+    this.id = createHash("sha256").update(this.root).digest("hex").slice(0, 12);
   }
 
-  /** Each file's path and stamp. */
-  async list(): Promise<[string, string][]> {
+  /** Each file's path and stamp, and how many files there is no room for. */
+  async list(): Promise<{ files: [string, string][]; unlisted: number }> {
     const files = new Map<string, string>();
     const folders = [""];
+    const others: string[] = [];
     let [entries, bytes] = [0, 0];
     const add = (path: string): void => {
       const facts = files.has(path) ? undefined : this.#factsIfInside(path);
@@ -80,7 +90,8 @@ export class Folder {
         const path = folder + entry.name;
         if (isHidden(entry.name)) continue;
         if (entry.isDirectory()) folders.push(`${path}/`);
-        if (hasKnownKind(path)) add(path);
+        else if (hasKnownKind(path)) add(path);
+        else others.push(path);
         if (++entries > MOST_ENTRIES || files.size > MOST_FILES || bytes > MOST_BYTES)
           throw new BenchwrightError(
             "too-large",
@@ -88,7 +99,21 @@ export class Folder {
           );
       }
     }
-    return [...files];
+    const rest = others.filter((path) => !files.has(path));
+    const fitting = this.#fitting(rest);
+    return { files: [...files, ...fitting], unlisted: rest.length - fitting.length };
+  }
+
+  /** Those of `paths` that there is room for, with their stamps. The first have precedence. */
+  #fitting(paths: string[]): [string, string][] {
+    let room = OTHER_KINDS.bytes;
+    return paths.flatMap((path, place): [string, string][] => {
+      const isOwn = this.#own.has(path);
+      const facts = isOwn || place < OTHER_KINDS.files ? this.#factsIfInside(path) : undefined;
+      if (!facts || (!isOwn && facts.size > Math.min(room, OTHER_KINDS.largest))) return [];
+      if (!isOwn) room -= Number(facts.size);
+      return [[path, stampOf(facts)]];
+    });
   }
 
   read(path: string): { bytes: Uint8Array; stamp: string } | undefined {
@@ -113,15 +138,42 @@ export class Folder {
       if ((facts && stampOf(facts)) !== base) throw new BenchwrightError("changed-outside", `${path} changed on disk.`);
       if (!bytes) {
         rmSync(join(this.root, path), { force: true });
+        this.#removeEmptyFolders(path);
         return '"deleted"';
       }
       if (facts) chmodSync(draft, Number(facts.mode));
       renameSync(draft, file);
-      const stamp = stampOf(statSync(file, { bigint: true }));
-      this.#noteWeights(path, stamp);
-      return stamp;
+      this.#own.add(path);
+      return stampOf(statSync(file, { bigint: true }));
     } finally {
       rmSync(draft, { force: true });
+    }
+  }
+
+  /** Renames a file, or a folder with all that is in it, listed or not. It replaces nothing. */
+  move(from: string, to: string): void {
+    for (const path of [from, to]) this.#locate(path);
+    const [source, target] = [from, to].map((path) => join(this.root, path));
+    const [moving, rival] = [source, target].map((place) => lstatSync(place, { throwIfNoEntry: false }));
+    if (!moving) throw new BenchwrightError("missing-file", `${from} is no longer in the folder.`);
+    // On a disk that ignores case, a name in other letters is the file itself.
+    if (rival && !(rival.ino === moving.ino && from.toLowerCase() === to.toLowerCase()))
+      throw new BenchwrightError("file-exists", `${to} already exists on disk.`);
+    if (moving.isSymbolicLink() && dirname(source) !== dirname(target))
+      throw new BenchwrightError("bad-path", `${from} is a link, which would lead elsewhere from another folder.`);
+    mkdirSync(dirname(target), { recursive: true });
+    renameSync(source, target);
+    this.#removeEmptyFolders(from);
+    const inside = [...this.#own].filter((path) => path.startsWith(`${from}/`));
+    for (const path of [from, ...inside]) this.#own.add(to + path.slice(from.length));
+  }
+
+  /** The studio shows no empty folder, so one that stayed would block its name unseen. */
+  #removeEmptyFolders(path: string): void {
+    try {
+      for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) rmdirSync(join(this.root, folder));
+    } catch {
+      // It holds something else.
     }
   }
 
@@ -138,8 +190,6 @@ export class Folder {
     const names = path.split("/");
     if (names.some((name) => name === "" || isHidden(name) || /[\\:\0]/.test(name)))
       throw new BenchwrightError("bad-path", `${path} is not a path inside the folder.`);
-    if (!hasKnownKind(path) && ![...this.#models.values()].some(({ weights }) => weights.includes(path)))
-      throw new BenchwrightError("bad-path", `${path} cannot be saved: use one of ${KINDS}.`);
     let place = this.root;
     for (const [depth, name] of names.entries()) {
       place = join(place, name);

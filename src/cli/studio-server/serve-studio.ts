@@ -62,7 +62,7 @@ export async function serveStudio(dir: string | undefined, flags: StudioFlags): 
     console.error(`warning: port ${USUAL_PORT} is taken. Work saved in the browser at that address shows only there.`);
 
   // A browser sends no fragment to any server.
-  const fragment = new URLSearchParams({ token, ...(folder && { folder: basename(folder.root) }) });
+  const fragment = new URLSearchParams({ token, ...(folder && { folder: basename(folder.root), id: folder.id }) });
   const stopped = untilStopped();
   printResult({ url: `${evaluator.url}/#${fragment}` }, flags.json, ({ url }) => `The studio is ready at ${url}`);
   await stopped;
