@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { strToU8, zipSync } from "fflate";
 import { scratchFolder } from "../support/cli.ts";
 import {
   createFile,
@@ -14,24 +14,12 @@ import {
   visit,
 } from "./support/editor.ts";
 import { expect, expectAccessible, test, withFolderStudio } from "./support/studio.ts";
+import { BALL, exported, row, SPEC, saveState, TETRAHEDRON } from "./support/workspace.ts";
 
 test.use({ reducedMotion: "reduce", webgl: false });
 
-const BALL = '<mujoco><worldbody><body name="ball"><freejoint/><geom size=".1"/></body></worldbody></mujoco>';
-const SPEC = "scene: ball.xml\nmax_steps: 10\nsuccess: { body_below_z: [ball, -1] }\n";
 const GEM =
   '<mujoco>\n<asset><mesh name="gem" file="meshes/gem.obj"/></asset>\n<worldbody><body name="gem"><freejoint/><geom type="mesh" mesh="gem"/></body></worldbody>\n</mujoco>';
-const TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-
-const saveState = (page) => page.getByTestId("save-state");
-const row = (page, path: string) => page.getByRole("tree").getByTitle(path, { exact: true });
-
-async function exported(page, button = page.getByRole("banner").getByRole("button", { name: "Export a zip" })) {
-  const saving = page.waitForEvent("download");
-  await button.click();
-  const files = unzipSync(readFileSync(await (await saving).path()));
-  return Object.fromEntries(Object.entries(files).map(([path, bytes]) => [path, strFromU8(bytes)]));
-}
 
 test("a folder, a zip and a model can be dropped in, renamed, deleted and exported; nothing is overwritten", async ({
   page,
@@ -64,7 +52,7 @@ test("a folder, a zip and a model can be dropped in, renamed, deleted and export
   await expect(problems(page)).toContainText('"meshes/gem.obj" does not exist');
   await drop(page, [join(disk, "gem.obj")]);
   await expect(validity(page)).toHaveText(/^Valid model/);
-  await page.getByRole("button", { name: "Write a spec" }).click();
+  await page.getByRole("button", { name: "Write a spec" }).dblclick();
   await expect(validity(page)).toHaveText(/Valid spec/);
 
   await row(page, "falling").focus();
@@ -75,6 +63,7 @@ test("a folder, a zip and a model can be dropped in, renamed, deleted and export
   await expectAccessible(page);
   await page.getByLabel("Path").fill("fallen");
   await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toBeHidden();
   await row(page, "drawer-open-2").press("Delete");
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
 

@@ -2,7 +2,7 @@ import { BenchwrightError } from "../core/error.ts";
 import { decodeText, type FileMap, type FileSource, resolveFrom } from "./file-source.ts";
 
 const MOST_FILES = 200;
-const RELATIVE_IMPORT = /\b(?:from|import)[\s(]*["'](\.{1,2}\/[^"'\n]{1,500})["']/g;
+export const RELATIVE_IMPORT = /\b(?:from|import)[\s(]*["'](\.{1,2}\/[^"'\n]{1,500})["']/g;
 
 export function isModule(path: string): boolean {
   return /\.(m?[jt]s|json)$/i.test(path);

@@ -8,11 +8,12 @@ import { launch } from "./app/launch.ts";
 import { startStudio } from "./app/start.ts";
 import { runShortcut } from "./commands/commands.ts";
 import { toast } from "./ui/toasts.ts";
+import { saveNow } from "./workspace/saving.ts";
 
 // Ahead of Monaco, which would keep some of these keys for itself.
 addEventListener("keydown", runShortcut, { capture: true });
-// A link that is pasted into this tab changes only the fragment.
-addEventListener("hashchange", () => location.hash && location.reload());
+// An address that is pasted into this tab changes only the fragment. Its token may be what unsaved work waits for.
+addEventListener("hashchange", () => location.hash && saveNow().then(() => location.reload()));
 
 startStudio().then(() => createRoot(document.getElementById("root") as HTMLElement).render(<App />));
 

@@ -51,7 +51,7 @@ export function zipListing(name: string, zip: Uint8Array): Listing {
 }
 
 /** The folder, empty or ending in `/`, under which most of the index's files are, with their count. */
-function findRoot(paths: readonly string[], index: PackIndex): [root: string, count: number] {
+export function findRoot(paths: readonly string[], index: PackIndex): [root: string, count: number] {
   const votes = new Map([["", 0]]);
   for (const path of paths.filter(({ length }) => length <= LONGEST_PATH)) {
     let start = 0;

@@ -2,13 +2,12 @@ import { isRecord } from "../../core/values.ts";
 import { keepChecked } from "../language/keep-checked.ts";
 import { readPreference, writePreference } from "../ui/preferences.ts";
 import { attempt } from "../ui/toasts.ts";
-import { browserStorage } from "../workspace/browser-storage.ts";
-import { folderStorage } from "../workspace/folder-storage.ts";
 import { mainFile } from "../workspace/main-file.ts";
-import { keepSaved, useSaving } from "../workspace/saving.ts";
+import { useSaving } from "../workspace/saving.ts";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
 import { fragment, launch } from "./launch.ts";
 import { showDialog } from "./layout-store.ts";
+import { loadWorkspace, persistOnFirstChange } from "./load-workspace.ts";
 
 const FIRST_BENCHMARK = "drawer-open";
 const TABS = `tabs.${launch.folder ?? ""}`;
@@ -34,12 +33,16 @@ async function openSomething(): Promise<void> {
 
 /** Loads the workspace and opens what the address asks for, or else what was open last time. */
 export async function startStudio(): Promise<void> {
-  await keepSaved(launch.folder === undefined ? browserStorage() : folderStorage(launch.token ?? ""));
+  await loadWorkspace();
   addEventListener("beforeunload", (event) => useSaving.getState().unsaved && event.preventDefault());
   keepTabs();
   if (fragment.has("share"))
-    await attempt(async () => (await import("../workspace/import-files.ts")).importLink(fragment));
+    await attempt(async () => (await import("../workspace/import-link.ts")).importLink(fragment));
   await attempt(openSomething);
+  if (launch.folder === undefined) persistOnFirstChange();
   keepChecked();
   await attempt(async () => (await import("../doctor/doctor-store.ts")).keepDoctored());
+  // Drops and renames must not wait for code from a server that may have stopped by then.
+  if (launch.token !== undefined)
+    Promise.allSettled([import("../workspace/import-files.ts"), import("../workspace/references/consequences.ts")]);
 }

@@ -149,6 +149,26 @@ function Watch({ replays }: { replays: Replay[] }): ReactNode {
   );
 }
 
+/** Each of several files has a verdict of its own. */
+function FileChoice({ file }: { file: AuditedFile }): ReactNode {
+  const files = useAudit((state) => state.files);
+  if (files.length < 2) return null;
+  return (
+    <Field label={`File (each of the ${files.length} is verified by itself)`}>
+      <Select
+        value={files.indexOf(file)}
+        onChange={({ target }) => useAudit.setState({ file: files[Number(target.value)] })}
+      >
+        {files.map(({ name }, place) => (
+          <option key={place} value={place}>
+            {name}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}
+
 export default function AuditDialog({ file }: { file: AuditedFile }): ReactNode {
   const [key, setKey] = useState(finished.get(file)?.key);
   const { progress, inspection, failure } = useInspection(file, key);
@@ -157,6 +177,7 @@ export default function AuditDialog({ file }: { file: AuditedFile }): ReactNode 
   }, []);
   return (
     <Dialog title={`Verify ${file.name}`} width={640} onClose={close}>
+      <FileChoice file={file} />
       <Field label="The evaluator's public key (filled in from the one that you are connected to)">
         <Input type="text" value={key ?? ""} onChange={(event) => setKey(event.target.value.trim().toLowerCase())} />
       </Field>

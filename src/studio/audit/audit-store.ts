@@ -10,33 +10,38 @@ export interface AuditedFile {
   text: string;
 }
 
-/** The file outlasts its dialog, so that the user can go back to it after watching an episode. */
-export const useAudit = create<{ file?: AuditedFile; isOpen: boolean }>(() => ({ isOpen: false }));
-
-export function verifyText(name: string, text: string): void {
-  useAudit.setState({ file: { name, text }, isOpen: true });
+interface AuditState {
+  /** It outlasts its dialog, so that the user can go back to it after watching an episode. */
+  file?: AuditedFile;
+  /** All that came together with `file`, and itself. */
+  files: readonly AuditedFile[];
+  isOpen: boolean;
 }
 
-export async function verifyFile(file: File): Promise<void> {
+export const useAudit = create<AuditState>(() => ({ files: [], isOpen: false }));
+
+function verifyAll(files: readonly AuditedFile[]): void {
+  if (files.length > 0) useAudit.setState({ file: files[0], files, isOpen: true });
+}
+
+export function verifyText(name: string, text: string): void {
+  verifyAll([{ name, text }]);
+}
+
+async function readAudited(file: File): Promise<AuditedFile> {
   if (file.size > MOST_IMPORTED_BYTES)
     throw new BenchwrightError(
       "too-large",
       `${file.name} is over ${MOST_IMPORTED_BYTES / MIB} MiB. Use "benchwright verify".`,
     );
-  verifyText(file.name, await file.text());
+  return { name: file.name, text: await file.text() };
 }
 
-export async function isOfficialFile(file: File): Promise<boolean> {
-  return (
-    /\.json$/i.test(file.name) &&
-    file.size <= MOST_IMPORTED_BYTES &&
-    /"kind":\s*"(receipt|audit-bundle)"/.test(await file.text())
-  );
+/** Starts with the largest, since a bundle proves more than its receipt. */
+export async function verifyFiles(files: readonly File[]): Promise<void> {
+  verifyAll(await Promise.all(files.toSorted((a, b) => b.size - a.size).map(readAudited)));
 }
 
 export function chooseAuditFile(): Promise<void> {
-  return attempt(async () => {
-    const [chosen] = await pickFiles({ accept: ".json" });
-    if (chosen) await verifyFile(chosen[1]);
-  });
+  return attempt(async () => verifyFiles((await pickFiles({ accept: ".json" })).map(([, file]) => file)));
 }

@@ -1,4 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { EncodingNotice } from "../workspace/EncodingNotice.tsx";
+import { isWholeText } from "../workspace/text-files.ts";
 import { useWorkspace } from "../workspace/workspace-store.ts";
 import { ClauseMargins } from "./ClauseMargins.tsx";
 import { followCursor } from "./follow-cursor.ts";
@@ -54,6 +56,10 @@ export default function Editor({ path }: { path: string }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
   const reveal = useWorkspace((state) => state.reveal);
+  const garbled = useWorkspace(({ files }) => {
+    const bytes = files.get(path);
+    return bytes && !isWholeText(path, bytes) ? bytes : undefined;
+  });
 
   useEffect(() => {
     const created = monaco.editor.create(container.current as HTMLElement, OPTIONS);
@@ -78,8 +84,11 @@ export default function Editor({ path }: { path: string }): ReactNode {
     useWorkspace.setState({ reveal: undefined });
   }, [editor, path, reveal]);
 
+  useEffect(() => editor?.updateOptions({ readOnly: garbled !== undefined }), [editor, garbled]);
+
   return (
     <>
+      {garbled && <EncodingNotice key={path} path={path} bytes={garbled} />}
       <div className="editor">
         <div ref={container} className="editor-text" />
         {editor && <ClauseMargins editor={editor} path={path} />}

@@ -1,11 +1,12 @@
 import { BenchwrightError } from "../../core/error.ts";
 import { parseDocument } from "../../document/parse.ts";
-import { decodeText, encodeText } from "../../files/file-source.ts";
+import { decodeText } from "../../files/file-source.ts";
 import { settled, useAnalysis } from "../language/analysis-store.ts";
 import { showsEditedText } from "../preview/editor-link.ts";
 import type { Showing } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { toast } from "../ui/toasts.ts";
+import { bytesOf, isWholeText } from "../workspace/text-files.ts";
 import { changeFiles, openFile, useWorkspace } from "../workspace/workspace-store.ts";
 import { type Shot, withCamera } from "./camera-edit.ts";
 import { modelOf } from "./models.ts";
@@ -38,6 +39,7 @@ export async function addCamera(showing: Showing, shot: Shot): Promise<void> {
   await settled();
   const path = specOf(showing);
   const bytes = useWorkspace.getState().files.get(path) as Uint8Array;
+  if (!isWholeText(path, bytes)) refuse(`${path} is not UTF-8. Open it, and convert it first.`);
   const before = decodeText(bytes);
   const taken = showing.scene.cameras.map(({ name }) => name);
   const { text, name, term } = withCamera(before, path, shot, taken);
@@ -45,7 +47,7 @@ export async function addCamera(showing: Showing, shot: Shot): Promise<void> {
   // Only a file that is open has a history.
   openFile(path);
   modelOf(path, bytes);
-  changeFiles([[path, encodeText(text)]]);
+  changeFiles([[path, bytesOf(path, text, bytes)]]);
   openFile(path, parseDocument(text, path).rangeOf(["cameras", name], "key"));
   if (term) toast("good", `Added the camera "${name}". The policy observes it as "${term}".`);
   else

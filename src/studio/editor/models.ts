@@ -1,8 +1,7 @@
 import type { TextRange } from "../../core/diagnostic.ts";
-import { decodeText, encodeText } from "../../files/file-source.ts";
-import { decodeXml, encodeXml } from "../../files/xml-text.ts";
 import { languageOf } from "../language/languages.ts";
 import { atOrigin, type Problem, useProblems } from "../language/problems.ts";
+import { bytesOf, isWholeText, textOf } from "../workspace/text-files.ts";
 import { changeFiles, useWorkspace } from "../workspace/workspace-store.ts";
 import { monaco } from "./monaco.ts";
 
@@ -43,14 +42,6 @@ function showMarkers(): void {
   }
 }
 
-function textOf(path: string, bytes: Uint8Array): string {
-  return languageOf(path).role === "model" ? decodeXml(bytes) : decodeText(bytes);
-}
-
-function bytesOf(path: string, text: string): Uint8Array {
-  return languageOf(path).role === "model" ? encodeXml(text) : encodeText(text);
-}
-
 export function modelOf(path: string, bytes: Uint8Array): monaco.editor.ITextModel {
   const known = opened.get(path);
   if (known) return known.model;
@@ -61,8 +52,8 @@ export function modelOf(path: string, bytes: Uint8Array): monaco.editor.ITextMod
   const entry = { model, bytes };
   opened.set(path, entry);
   model.onDidChangeContent(() => {
-    if (isAdopting) return;
-    entry.bytes = bytesOf(path, model.getValue());
+    if (isAdopting || !isWholeText(path, entry.bytes)) return;
+    entry.bytes = bytesOf(path, model.getValue(), entry.bytes);
     changeFiles([[path, entry.bytes]]);
   });
   showMarkers();
@@ -94,8 +85,10 @@ useWorkspace.subscribe(({ files, tabs }) => {
       opened.delete(path);
       entry.model.dispose();
     } else if (bytes !== entry.bytes) {
+      // No undo may lead back to a text that lacked some of its bytes.
+      if (isWholeText(path, entry.bytes)) adopt(entry.model, bytes);
+      else entry.model.setValue(textOf(path, bytes));
       entry.bytes = bytes;
-      adopt(entry.model, bytes);
     }
   }
 });

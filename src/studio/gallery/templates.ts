@@ -1,7 +1,7 @@
 import { Bot, Boxes, FileCode, ListChecks, type LucideIcon, SlidersHorizontal, Table, Target } from "lucide-react";
 import { basename, dirname, join } from "pathe";
 import { BenchwrightError } from "../../core/error.ts";
-import { encodeText, textFiles } from "../../files/file-source.ts";
+import { encodeText, sameBytes, textFiles } from "../../files/file-source.ts";
 import { languageOf } from "../language/languages.ts";
 import { modelSpecText } from "../language/model-spec.ts";
 import { usePreview } from "../preview/preview-store.ts";
@@ -122,8 +122,11 @@ export const TEMPLATES: readonly Template[] = [
   { title: "Robot", description: "An arm to make your own", icon: Bot, name: "my-arm", create: createRobot },
 ].map((template) => ({ ...template, create: checked(template.create) }));
 
-/** Starts a spec beside a model that has none. */
+/** Starts a spec beside a model that has none. Asked twice, it opens the one that it started. */
 export function writeSpecFor(model: string): void {
-  const path = freePath(useWorkspace.getState().files, model.replace(/\.\w+$/, ".yaml"));
-  createFile(path, encodeText(modelSpecText(model)));
+  const { files } = useWorkspace.getState();
+  const spec = encodeText(modelSpecText(model));
+  const started = [...files].find(([path, bytes]) => dirname(path) === dirname(model) && sameBytes(bytes, spec));
+  if (started) focusFile(started[0]);
+  else createFile(freePath(files, model.replace(/\.\w+$/, ".yaml")), spec);
 }

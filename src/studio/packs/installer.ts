@@ -1,8 +1,15 @@
 import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { downloadOrigin } from "../../files/packs/download.ts";
 import { installPack, LARGEST_FILE_BYTES, type PackOrigin, tooLarge } from "../../files/packs/install.ts";
-import { holdsPack, LARGEST_ZIP_BYTES, type Listing, requirePack, zipListing } from "../../files/packs/listing.ts";
-import { DEFAULT_ASSETS_URL, installCommand, PACKS, type Pack } from "../../files/packs/packs.ts";
+import {
+  findRoot,
+  holdsPack,
+  LARGEST_ZIP_BYTES,
+  type Listing,
+  requirePack,
+  zipListing,
+} from "../../files/packs/listing.ts";
+import { DEFAULT_ASSETS_URL, installCommand, PACKS, type Pack, readPackIndex } from "../../files/packs/packs.ts";
 import { readPreference } from "../ui/preferences.ts";
 import { toast } from "../ui/toasts.ts";
 import type { ChosenFile } from "../workspace/dropped-files.ts";
@@ -73,16 +80,22 @@ export async function installChosen(pack: Pack, chosen: readonly ChosenFile[]): 
   if (chosen.length > 0) await installListing(pack, await listingOf(chosen));
 }
 
-/** Installs what was dropped if it is a pack, and says whether it was. */
-export async function installIfPack(chosen: readonly ChosenFile[]): Promise<boolean> {
+export interface FoundPack {
+  /** Where its files start among those that were chosen: empty, or ending in `/`. */
+  root: string;
+  install(): Promise<void>;
+}
+
+/** The packs in one zip, or among files and folders. */
+export async function packsIn(chosen: readonly ChosenFile[]): Promise<FoundPack[]> {
   // What cannot be listed is no pack, and the ordinary import says what is wrong with it.
   const listing = await listingOf(chosen).catch(() => undefined);
-  if (!listing) return false;
-  let found = false;
+  if (!listing) return [];
+  const found: FoundPack[] = [];
   for (const pack of PACKS) {
     if (!(await holdsPack(pack, listing))) continue;
-    await installListing(pack, listing);
-    found = true;
+    const [root] = findRoot(listing.paths, await readPackIndex(pack));
+    found.push({ root, install: () => installListing(pack, listing) });
   }
   return found;
 }

@@ -6,7 +6,7 @@ import { readPolicy } from "../../policy/read-policy.ts";
 import { launch } from "../app/launch.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { readPreference, writePreference } from "../ui/preferences.ts";
-import { useWorkspace, workspaceSource } from "../workspace/workspace-store.ts";
+import { onFilesMoved, useWorkspace, workspaceSource } from "../workspace/workspace-store.ts";
 
 /** A script that is being typed is read once the keys rest. */
 const REREAD_AFTER_MS = 400;
@@ -30,6 +30,7 @@ export const usePolicy = create<PolicyState>(() => {
 });
 
 usePolicy.subscribe(({ name, address }) => writePreference(CHOSEN, { name, address }));
+onFilesMoved((moved) => usePolicy.setState(({ name }) => ({ name: isPolicyFile(name) ? moved(name) : name })));
 
 export function isPolicyFile(path: string): boolean {
   return /(?<!\.d)\.(m?[jt]s|onnx)$/i.test(path);

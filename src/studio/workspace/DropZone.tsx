@@ -18,7 +18,7 @@ export function DropZone(): ReactNode {
       event.stopPropagation();
       const folder = folderUnder(event);
       if (event.type === "dragover")
-        setHint(folder ? `Drop to add to ${folder}` : "Drop a folder, a zip, a model, a receipt or an audit bundle");
+        setHint(folder ? `Drop to add to ${folder}` : "Drop files, folders, zips, results or receipts");
       else if (event.type === "drop" || !event.relatedTarget) setHint(undefined);
       if (event.type === "drop") importChosen(droppedFiles(event.dataTransfer), folder);
     }

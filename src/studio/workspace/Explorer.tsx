@@ -1,42 +1,29 @@
 import "./workspace.css";
-import { FilePlus, FolderInput, Pencil, Trash2 } from "lucide-react";
+import { FilePlus, FolderInput, FolderOutput, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { showDialog } from "../app/layout-store.ts";
-import { Button, IconButton } from "../ui/Button.tsx";
-import { Dialog } from "../ui/Dialog.tsx";
+import { IconButton } from "../ui/Button.tsx";
+import { describeUnlisted } from "./contents.ts";
+import { DeleteDialog } from "./DeleteDialog.tsx";
 import { FileTree } from "./FileTree.tsx";
-import { deletePath, movePath } from "./file-actions.ts";
-import { PathDialog } from "./PathDialog.tsx";
-import { pathsUnder } from "./paths.ts";
-import { chooseAndImport } from "./transfer-commands.ts";
-import { useWorkspace } from "./workspace-store.ts";
-
-function DeleteDialog({ path, onClose }: { path: string; onClose(): void }): ReactNode {
-  const count = useWorkspace((state) => pathsUnder(state.files, path).length);
-  return (
-    <Dialog title={`Delete ${path}?`} onClose={onClose}>
-      <p>This removes {count === 1 ? "one file" : `${count} files`} for good.</p>
-      <div className="row end">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button
-          variant="primary"
-          onClick={() => {
-            deletePath(path);
-            onClose();
-          }}
-        >
-          Delete
-        </Button>
-      </div>
-    </Dialog>
-  );
-}
+import { ancestorsOf } from "./paths.ts";
+import { RenameDialog } from "./RenameDialog.tsx";
+import { useSaving } from "./saving.ts";
+import { chooseAndImport, exportFolder } from "./transfer-commands.ts";
+import { onFilesMoved, useWorkspace } from "./workspace-store.ts";
 
 export function Explorer(): ReactNode {
   const active = useWorkspace((state) => state.active);
   const [selected, setSelected] = useState(active);
-  const [asking, setAsking] = useState<"rename" | "delete">();
+  const [asking, setAsking] = useState<{ action: "rename" | "delete"; path: string }>();
+  const unlisted = useSaving((state) => state.unlisted);
+  const folder = useWorkspace(({ files }) =>
+    selected && files.has(selected) ? ancestorsOf(selected).at(-1) : selected,
+  );
   useEffect(() => setSelected(active), [active]);
+  useEffect(() => onFilesMoved((moved) => setSelected((path) => path && moved(path))), []);
+  const ask = (action: "rename" | "delete") => (): void =>
+    setAsking(selected === undefined ? undefined : { action, path: selected });
   const close = (): void => setAsking(undefined);
   return (
     <aside className="pane explorer" aria-label="Workspace">
@@ -44,26 +31,19 @@ export function Explorer(): ReactNode {
         <h2 className="heading grow truncate">Files</h2>
         <IconButton icon={FilePlus} label="New file" onClick={() => showDialog("new-file")} />
         <IconButton icon={FolderInput} label="Import files or a zip" onClick={() => chooseAndImport()} />
-        <IconButton icon={Pencil} label="Rename" disabled={!selected} onClick={() => setAsking("rename")} />
-        <IconButton icon={Trash2} label="Delete" disabled={!selected} onClick={() => setAsking("delete")} />
-      </div>
-      <FileTree
-        selected={selected}
-        onSelect={setSelected}
-        onRename={() => setAsking("rename")}
-        onDelete={() => setAsking("delete")}
-      />
-      {selected && asking === "rename" && (
-        <PathDialog
-          title={`Rename ${selected}`}
-          label="Path"
-          verb="Rename"
-          initial={selected}
-          onAccept={(path) => movePath(selected, path)}
-          onClose={close}
+        <IconButton
+          icon={FolderOutput}
+          label={`Export ${folder ?? "a folder"} as a zip`}
+          disabled={!folder}
+          onClick={() => folder && exportFolder(folder)}
         />
-      )}
-      {selected && asking === "delete" && <DeleteDialog path={selected} onClose={close} />}
+        <IconButton icon={Pencil} label="Rename" disabled={!selected} onClick={ask("rename")} />
+        <IconButton icon={Trash2} label="Delete" disabled={!selected} onClick={ask("delete")} />
+      </div>
+      <FileTree selected={selected} onSelect={setSelected} onRename={ask("rename")} onDelete={ask("delete")} />
+      {unlisted > 0 && <p className="muted padded">{describeUnlisted(unlisted)}</p>}
+      {asking?.action === "rename" && <RenameDialog from={asking.path} onClose={close} />}
+      {asking?.action === "delete" && <DeleteDialog path={asking.path} onClose={close} />}
     </aside>
   );
 }

@@ -64,7 +64,7 @@ export function FileTree({ selected, onSelect, onRename, onDelete }: FileTreePro
 
   if (rows.length === 0) return <p className="empty">Drop in a folder, a zip or a model.</p>;
   return (
-    <div ref={element} className="pane-body file-tree" role="tree" aria-label="Files">
+    <div ref={element} className="pane-body file-tree" role="tree" aria-label="Files" data-drop-folder="">
       {rows.map((row, index) => (
         <div
           key={row.path}
@@ -76,7 +76,7 @@ export function FileTree({ selected, onSelect, onRename, onDelete }: FileTreePro
           aria-selected={row.path === selected}
           aria-expanded={row.isFolder ? open.has(row.path) : undefined}
           tabIndex={index === place ? 0 : -1}
-          data-drop-folder={row.isFolder ? row.path : ancestorsOf(row.path).at(-1)}
+          data-drop-folder={row.isFolder ? row.path : (ancestorsOf(row.path).at(-1) ?? "")}
           onFocus={() => onSelect(row.path)}
           onClick={() => activate(row)}
           onKeyDown={(event) => onKeyDown(event, row)}

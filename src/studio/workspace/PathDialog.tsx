@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { messageOf } from "../../core/error.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -13,29 +13,42 @@ interface PathDialogProps {
   /** What it throws is shown, and the dialog stays. */
   onAccept(path: string): unknown;
   onClose(): void;
+  /** What to show under the field. */
+  children?(path: string): ReactNode;
 }
 
 /** Asks for a name or a path. */
-export function PathDialog({ title, label, verb, initial, onAccept, onClose }: PathDialogProps): ReactNode {
+export function PathDialog({ title, label, verb, initial, onAccept, onClose, children }: PathDialogProps): ReactNode {
   const [path, setPath] = useState(initial);
   const [fault, setFault] = useState<string>();
+  const isBusy = useRef(false);
   return (
     <Dialog title={title} onClose={onClose}>
       <form
         className="stack"
         onSubmit={async (event) => {
           event.preventDefault();
+          if (isBusy.current) return;
+          isBusy.current = true;
           try {
             await onAccept(path.trim());
             onClose();
           } catch (error) {
             setFault(messageOf(error));
+            isBusy.current = false;
           }
         }}
       >
         <Field label={label}>
-          <Input value={path} onChange={(event) => setPath(event.target.value)} />
+          <Input
+            value={path}
+            onChange={(event) => {
+              setPath(event.target.value);
+              setFault(undefined);
+            }}
+          />
         </Field>
+        {children?.(path.trim())}
         {fault && <Notice tone="bad">{fault}</Notice>}
         <div className="row end">
           <Button onClick={onClose}>Cancel</Button>

@@ -7,6 +7,7 @@ import { exportWorkspace } from "./transfer-commands.ts";
 export function SavingNotices(): ReactNode {
   const failure = useSaving((state) => state.failure);
   const conflicts = useSaving((state) => state.conflicts);
+  const isDrafted = useSaving((state) => state.isDrafted && state.unsaved);
   return (
     <div className="banners">
       {failure && (
@@ -20,6 +21,7 @@ export function SavingNotices(): ReactNode {
           }
         >
           Your work is not being saved. {failure}
+          {isDrafted && " Until then, this browser keeps your changes."}
         </Notice>
       )}
       {conflicts.slice(0, 1).map((path) => (

@@ -1,15 +1,18 @@
 import { Copy } from "lucide-react";
+import { dirname } from "pathe";
 import { type ReactNode, useEffect, useState } from "react";
 import { messageOf } from "../../core/error.ts";
 import { listSome } from "../../core/suggest.ts";
 import { launch } from "../app/launch.ts";
 import { settled, useAnalysis } from "../language/analysis-store.ts";
+import { languageOf } from "../language/languages.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/feedback.tsx";
 import { Input } from "../ui/inputs.tsx";
 import { attempt, toast } from "../ui/toasts.ts";
 import { isEditable } from "./contents.ts";
+import { withNeeded } from "./references/find-references.ts";
 import { shareFragment } from "./share-link.ts";
 import { useWorkspace } from "./workspace-store.ts";
 
@@ -23,8 +26,12 @@ interface Shared {
 async function share(path: string): Promise<Shared> {
   await settled();
   const { checked, subject = "" } = useAnalysis.getState();
-  const needed = [path, ...((checked.get(path) ?? checked.get(subject))?.reads ?? [])];
-  const files = [...useWorkspace.getState().files].filter(([each]) => needed.includes(each));
+  const previewed = checked.get(subject)?.reads ?? [];
+  // A policy needs the benchmark beside it, although that does not name the policy.
+  const belongs =
+    previewed.includes(path) || (languageOf(path).role === "script" && dirname(path) === dirname(subject));
+  const reads = checked.get(path)?.reads ?? (belongs ? previewed : []);
+  const files = [...(await withNeeded(useWorkspace.getState().files, [path, ...reads]))];
   const texts = new Map(files.filter(([each, bytes]) => isEditable(each, bytes)));
   if (!texts.has(path)) throw new Error("A link carries only text. Export a zip instead.");
   return {
@@ -55,8 +62,8 @@ export default function ShareDialog({ path, onClose }: { path: string; onClose()
           <p>The link itself carries {listSome(shared.carried)}. Nothing is uploaded, and it holds no token.</p>
           {launch.token && (
             <p className="muted">
-              This studio answers only on your machine. Others can put the part from # onwards after their own studio's
-              address.
+              This studio answers only on your machine. Others can paste the link's end, from # onwards, after their own
+              studio's address, even if that has a # already.
             </p>
           )}
           {shared.leftOut.length > 0 && (

@@ -1,6 +1,7 @@
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { BenchwrightError, messageOf } from "../../core/error.ts";
-import type { WorkspaceStorage } from "./storage.ts";
+import { isWithin, movedPath } from "./paths.ts";
+import type { WorkspaceStorage, Write, WriteOutcome } from "./storage.ts";
 
 const NAME = "benchwright-workspace";
 /** The workspace's format, which is the database's version. */
@@ -12,7 +13,10 @@ interface Schema extends DBSchema {
   stamps: { key: string; value: string };
 }
 
+type Change = IDBPTransaction<Schema, ["bytes", "stamps"], "readwrite">;
+
 function explain(error: unknown): BenchwrightError {
+  if (error instanceof BenchwrightError) return error;
   const name = error instanceof DOMException ? error.name : "";
   if (name === "QuotaExceededError")
     return new BenchwrightError("storage-full", "The browser's storage is full. Delete files or free disk space.");
@@ -22,6 +26,30 @@ function explain(error: unknown): BenchwrightError {
       "A newer Benchwright saved this browser's workspace, so it is left untouched. Open it with that version.",
     );
   return new BenchwrightError("storage-failed", `The browser's storage failed: ${messageOf(error)}`);
+}
+
+async function writeAll(change: Change, writes: readonly Write[]): Promise<WriteOutcome[]> {
+  const [contents, stamps] = [change.objectStore("bytes"), change.objectStore("stamps")];
+  return Promise.all(
+    writes.map(async ({ path, bytes, base }) => {
+      if ((await stamps.get(path)) !== base) return undefined;
+      const stamp = crypto.getRandomValues(new Uint32Array(2)).join("-");
+      await (bytes ? contents.put(bytes, path) : contents.delete(path));
+      await (bytes ? stamps.put(stamp, path) : stamps.delete(path));
+      return stamp;
+    }),
+  );
+}
+
+async function moveAll(change: Change, from: string, to: string): Promise<void> {
+  const paths = await change.objectStore("stamps").getAllKeys();
+  if (paths.some((path) => isWithin(path, to) || isWithin(to, path)))
+    throw new BenchwrightError("file-exists", `${to} already exists.`);
+  for (const store of [change.objectStore("bytes"), change.objectStore("stamps")])
+    for (const path of paths.filter((each) => isWithin(each, from))) {
+      await store.put((await store.get(path)) as never, movedPath(path, from, to));
+      await store.delete(path);
+    }
 }
 
 export function browserStorage(): WorkspaceStorage {
@@ -49,12 +77,41 @@ export function browserStorage(): WorkspaceStorage {
     }
   }
 
+  /** All of it happens or none, even if the page closes midway. It resolves once the disk has it. */
+  function atomically<T>(work: (change: Change) => Promise<T>): Promise<T> {
+    return withDatabase(async (database) => {
+      const change: Change = database.transaction(["bytes", "stamps"], "readwrite", { durability: "strict" });
+      const working = work(change).catch((error) => {
+        if (!change.error) change.abort();
+        throw error;
+      });
+      const [result] = await Promise.all([working, change.done]).catch(async (error) => {
+        // An abort has no cause of its own.
+        throw change.error ?? (await working.then(() => error));
+      });
+      otherTabs.postMessage("changed");
+      return result;
+    });
+  }
+
+  async function write(writes: readonly Write[]): Promise<WriteOutcome[]> {
+    try {
+      return await atomically((change) => writeAll(change, writes));
+    } catch (error) {
+      if (writes.length === 1) return [explain(error)];
+      // What does not fit together may fit in part.
+      const outcomes: WriteOutcome[] = [];
+      for (const each of writes) outcomes.push(...(await write([each])));
+      return outcomes;
+    }
+  }
+
   return {
     list: () =>
       withDatabase(async (database) => {
         const { store } = database.transaction("stamps");
         const [paths, stamps] = await Promise.all([store.getAllKeys(), store.getAll()]);
-        return new Map(paths.map((path, place) => [path, stamps[place]]));
+        return { stamps: new Map(paths.map((path, place) => [path, stamps[place]])), unlisted: 0 };
       }),
     read: (path) =>
       withDatabase(async (database) => {
@@ -63,20 +120,8 @@ export function browserStorage(): WorkspaceStorage {
         const stamp = await transaction.objectStore("stamps").get(path);
         return bytes && stamp ? { bytes, stamp } : undefined;
       }),
-    write: (path, bytes, base) =>
-      withDatabase(async (database) => {
-        const transaction = database.transaction(["bytes", "stamps"], "readwrite");
-        const [contents, stamps] = [transaction.objectStore("bytes"), transaction.objectStore("stamps")];
-        if ((await stamps.get(path)) !== base) return undefined;
-        const stamp = crypto.getRandomValues(new Uint32Array(2)).join("-");
-        await Promise.all([
-          bytes ? contents.put(bytes, path) : contents.delete(path),
-          bytes ? stamps.put(stamp, path) : stamps.delete(path),
-          transaction.done,
-        ]);
-        otherTabs.postMessage(path);
-        return stamp;
-      }),
+    write,
+    move: (from, to) => atomically((change) => moveAll(change, from, to)),
     watch: (listener) => otherTabs.addEventListener("message", listener),
   };
 }

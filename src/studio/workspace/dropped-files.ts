@@ -48,14 +48,13 @@ export function pickFiles(options: { webkitdirectory?: boolean; accept?: string 
 }
 
 export async function readChosenFiles(chosen: readonly ChosenFile[]): Promise<FileMap> {
-  const wanted = chosen.filter(([path]) => !path.split("/").some(isClutter));
   checkImportSize(
     SOURCE,
-    wanted.length,
-    wanted.reduce((total, [, file]) => total + file.size, 0),
+    chosen.length,
+    chosen.reduce((total, [, file]) => total + file.size, 0),
   );
   const files = new Map<string, Uint8Array>();
-  for (const [path, file] of wanted) {
+  for (const [path, file] of chosen) {
     const fault = pathFault(path);
     if (fault) throw new BenchwrightError("bad-path", `${path} cannot be added. ${fault}`);
     files.set(path, new Uint8Array(await file.arrayBuffer()));

@@ -1,7 +1,8 @@
 import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
-import { freePath, isTaken, pathFault, pathsUnder } from "./paths.ts";
-import { changeFiles, focusFile, useWorkspace } from "./workspace-store.ts";
+import { freePath, isTaken, isWithin, movedPath, pathFault, pathsUnder } from "./paths.ts";
+import { moveStored, saveNow, whileUnsaved } from "./saving.ts";
+import { changeFiles, focusFile, moveFiles, useWorkspace } from "./workspace-store.ts";
 
 function requireFree(files: FileMap, path: string): void {
   const fault =
@@ -15,17 +16,40 @@ export function createFile(path: string, bytes: Uint8Array = new Uint8Array()): 
   focusFile(path);
 }
 
-/** Renames a file or a folder. Its tabs stay open. */
-export function movePath(from: string, to: string): void {
-  if (from === to) return;
-  const { files, tabs, active } = useWorkspace.getState();
-  requireFree(files, to);
-  const moves = new Map(pathsUnder(files, from).map((path) => [path, to + path.slice(from.length)]));
-  const moved = (path: string): string => moves.get(path) ?? path;
-  useWorkspace.setState({
-    files: new Map([...files].map(([path, bytes]) => [moved(path), bytes])),
-    tabs: tabs.map(moved),
-    active: active && moved(active),
+/** Throws why `from` cannot become `to`, if it cannot. */
+export function checkMove(files: FileMap, from: string, to: string): void {
+  if (isWithin(to, from)) throw new BenchwrightError("bad-path", `${from} cannot go inside itself.`);
+  requireFree(new Map([...files].filter(([path]) => !isWithin(path, from))), to);
+  const fault = pathsUnder(files, from)
+    .map((path) => pathFault(movedPath(path, from, to)))
+    .find(Boolean);
+  if (fault) throw new BenchwrightError("bad-path", fault);
+}
+
+/** A file's new content, which holds only while it still has the old. */
+export interface Rewrite {
+  /** Before the move. */
+  path: string;
+  before: Uint8Array;
+  after: Uint8Array;
+}
+
+/** Renames a file or a folder. Resolves to the files that changed meanwhile, and so were not rewritten. */
+export function movePath(from: string, to: string, rewrites: readonly Rewrite[] = []): Promise<string[]> {
+  return whileUnsaved(async () => {
+    await saveNow();
+    checkMove(useWorkspace.getState().files, from, to);
+    const overtaken: string[] = [];
+    await moveStored(from, to, () => {
+      const edits = new Map<string, Uint8Array>();
+      for (const { path, before, after } of rewrites) {
+        if (useWorkspace.getState().files.get(path) === before) edits.set(movedPath(path, from, to), after);
+        else overtaken.push(movedPath(path, from, to));
+      }
+      moveFiles(from, to, edits);
+    });
+    await saveNow();
+    return overtaken;
   });
 }
 

@@ -13,6 +13,11 @@ function appeal(path: string, bytes: Uint8Array): number {
   return 1;
 }
 
+/** Whether it is a spec or a model, and so likely a piece of work of its own. */
+export function isBenchmarkFile(path: string, bytes: Uint8Array): boolean {
+  return appeal(path, bytes) >= 4;
+}
+
 /** The file to open first: a spec, or else the outermost model. Among equals, the one with the shortest path. */
 export function mainFile(files: FileMap): string | undefined {
   return [...files]

@@ -18,9 +18,19 @@ export function ancestorsOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
+/** Whether `path` is `place`, or lies below it. The top of the workspace is "". */
+export function isWithin(path: string, place: string): boolean {
+  return place === "" || path === place || path.startsWith(`${place}/`);
+}
+
 /** The file at `path`, or the files below the folder at `path`. */
 export function pathsUnder(files: FileMap, path: string): string[] {
-  return [...files.keys()].filter((other) => other === path || other.startsWith(`${path}/`));
+  return [...files.keys()].filter((other) => isWithin(other, path));
+}
+
+/** Where `path` is once the file or folder `from` has become `to`. */
+export function movedPath(path: string, from: string, to: string): string {
+  return isWithin(path, from) ? to + path.slice(from.length) : path;
 }
 
 /** Case is ignored, because the folder may be on a disk that ignores it. */

@@ -3,6 +3,7 @@ import { BenchwrightError } from "../../core/error.ts";
 import type { Position } from "../../document/text.ts";
 import { type FileMap, type FileSource, memorySource } from "../../files/file-source.ts";
 import { type FileChanges, withChanges } from "./contents.ts";
+import { freePath, isWithin, movedPath } from "./paths.ts";
 
 interface WorkspaceState {
   /** Replaced on every edit; a file that did not change keeps its array. */
@@ -11,6 +12,8 @@ interface WorkspaceState {
   active?: string;
   /** Asks the editor to take the focus, and to show `position`. */
   reveal?: { path: string; position?: Position };
+  /** The last rename of a file or a folder. */
+  move?: { from: string; to: string };
 }
 
 export const useWorkspace = create<WorkspaceState>(() => ({ files: new Map(), tabs: [] }));
@@ -26,6 +29,33 @@ export function changeFiles(changes: FileChanges): void {
   const files = withChanges(state.files, changes);
   const tabs = state.tabs.filter((path) => files.has(path));
   useWorkspace.setState({ files, tabs, active: tabs.find((path) => path === state.active) ?? tabs.at(-1) });
+}
+
+/** Follows a rename in the storage, with `edits` under the new paths. Tabs stay open. */
+export function moveFiles(from: string, to: string, edits: FileChanges): void {
+  const state = useWorkspace.getState();
+  const moved = (path: string): string => movedPath(path, from, to);
+  const files = new Map([...state.files].filter(([path]) => !isWithin(path, from)));
+  for (const [path, bytes] of state.files) {
+    if (!isWithin(path, from)) continue;
+    // A file may have been made there while the storage was at work.
+    const newcomer = files.get(moved(path));
+    if (newcomer) files.set(freePath(files, moved(path)), newcomer);
+    files.set(moved(path), bytes);
+  }
+  useWorkspace.setState({
+    files: withChanges(files, edits),
+    tabs: [...new Set(state.tabs.map(moved))],
+    active: state.active && moved(state.active),
+    move: { from, to },
+  });
+}
+
+/** For what remembers a path. `listener` gets the new place of any path. Returns its end. */
+export function onFilesMoved(listener: (moved: (path: string) => string) => void): () => void {
+  return useWorkspace.subscribe(({ move }, before) => {
+    if (move && move !== before.move) listener((path) => movedPath(path, move.from, move.to));
+  });
 }
 
 export function openFile(path: string, position?: Position): void {

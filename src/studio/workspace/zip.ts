@@ -1,14 +1,32 @@
 import { Unzip, UnzipInflate, unzipSync, zipSync } from "fflate";
 import { BenchwrightError, messageOf } from "../../core/error.ts";
-import type { FileMap } from "../../files/file-source.ts";
+import { decodeText, encodeText, type FileMap } from "../../files/file-source.ts";
 import { checkImportSize, isClutter } from "./import-limits.ts";
 import { ancestorsOf, pathFault } from "./paths.ts";
 
 /** Deflate expands at most about 1000 times, so this bounds what a false size can cost before it is noticed. */
 const PIECE = 16 * 1024;
 
-export function packZip(files: FileMap): Uint8Array {
-  return zipSync(Object.fromEntries(files));
+/** The zip's comment, which other programs ignore. Its number is its format. */
+const OPEN_NOTE = "benchwright 1 open ";
+const LONGEST_NOTE = 2048;
+
+/** `open` is the file that the receiver should see first. */
+export function packZip(files: FileMap, open?: string): Uint8Array {
+  const zip = zipSync(Object.fromEntries(files));
+  if (open === undefined) return zip;
+  const note = encodeText(OPEN_NOTE + open);
+  const noted = new Uint8Array(zip.length + note.length);
+  noted.set(zip);
+  noted.set(note, zip.length);
+  // A zip ends with the length of its comment, and then the comment.
+  new DataView(noted.buffer).setUint16(zip.length - 2, note.length, true);
+  return noted;
+}
+
+/** The `open` that a zip was packed with. */
+export function fileToOpen(zip: Uint8Array): string | undefined {
+  return decodeText(zip.subarray(-LONGEST_NOTE)).split(OPEN_NOTE).slice(1).at(-1);
 }
 
 function pathOf(entry: string): string {

@@ -65,7 +65,7 @@ export function giveUpMesh(use: MeshShape, code: ErrorCode, cause: string): void
 }
 
 /** Where a mesh may be, in order. No ROS index is at hand, so a package is looked for in the folders above the file. */
-function placesOf(file: string, folder: string, reference: string): { meant: string[]; guesses: string[] } {
+export function placesOf(file: string, folder: string, reference: string): { meant: string[]; guesses: string[] } {
   const inFolder = (path: string): string => resolveFrom(join(folder, "file"), path);
   const above = (...paths: string[]): string[] =>
     ABOVE.flatMap((up) => paths.map((path) => join(dirname(file), up, path)));
