@@ -2,16 +2,22 @@
 // Arguments: the formats to measure.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { SLIDER_SCENE } from "../../src/runs/testing/slider.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
 import { report } from "./speed/figures.ts";
 
 const COUNTS = [200, 2000];
+const SPEC = `scene: slider.xml
+max_steps: 50
+instruction: Shake the puck.
+observation: [{ type: joint_positions }, { type: joint_velocities }]
+`;
 const PICTURES = "--camera overview --size 32x32";
 const FORMATS = process.argv.length > 2 ? process.argv.slice(2) : ["npz", "lerobot", "robomimic", "mp4"];
 
 /** ffmpeg's own memory is not in it. */
 const PRINT_PEAK = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));';
-const cwd = scratchFolder({ "peak.cjs": PRINT_PEAK });
+const cwd = scratchFolder({ "peak.cjs": PRINT_PEAK, "slider.xml": SLIDER_SCENE, "shake.yaml": SPEC });
 
 async function peakMib(line: string): Promise<number> {
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(cwd, "peak.cjs"))}` };
@@ -21,7 +27,7 @@ async function peakMib(line: string): Promise<number> {
 }
 
 try {
-  for (const count of COUNTS) await peakMib(`run reach --episodes ${count} --record ${count}.bwr`);
+  for (const count of COUNTS) await peakMib(`run shake.yaml --policy random --episodes ${count} --record ${count}.bwr`);
   for (const format of FORMATS) {
     const peaks: number[] = [];
     for (const count of COUNTS)

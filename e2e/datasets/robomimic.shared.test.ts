@@ -48,9 +48,9 @@ rows = [dataset[index] for index in range(len(dataset))]
 column = lambda of: np.concatenate([of(row) for row in rows])
 equal = np.testing.assert_array_equal
 for key in ("actions", "rewards"):
-    equal(column(lambda row: row[key]).ravel(), np.concatenate([each[key] for each in recorded]).astype("float32"))
+    equal(column(lambda row: row[key]).ravel(), np.concatenate([each[key] for each in recorded]))
 qpos = np.concatenate([np.reshape(each["qpos"], (each["steps"] + 1, -1))[:-1] for each in recorded])
-equal(column(lambda row: row["states"])[:, 1 : 1 + qpos.shape[1]], qpos.astype("float32"))
+equal(column(lambda row: row["states"])[:, 1 : 1 + qpos.shape[1]], qpos)
 
 assets = {name: asset[()].tobytes() for name, asset in file["assets"].items()}
 doors = []
