@@ -78,6 +78,7 @@ test.each([
   [{ name: "slider.yaml", policy_config: { path: "push.ts" } }, "bad-arguments"],
   [{ name: "slider.yaml", policy_provider: "script", policy_config: { path: "policy.py:Policy" } }, "bad-arguments"],
   [{ name: "slider.yaml", policy_provider: "script", policy_config: { path: "policy.py:a.ts" } }, "bad-arguments"],
+  [{ name: "slider.yaml", policy_provider: "onnx", policy_config: { path: "lerobot:a.onnx" } }, "bad-arguments"],
   [{ name: "raech" }, "unknown-benchmark"],
   [{ name: "reach", robot: "panda" }, "unsupported-robot"],
 ])("evaluating %j is the structured error %s", async (args, code) => {

@@ -31,7 +31,9 @@ def _wanted(config: Any, renames: dict[str, str]) -> dict[str, list[int] | None]
 class LeRobotPolicy:
     def __init__(self, folder: str, overrides: dict[str, Any], offered: dict[str, list[int]], actions: int) -> None:
         register_third_party_plugins()
-        flags = [f"--{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in overrides.items()]
+        flags = [
+            f"--{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in overrides.items()
+        ]
         config = PreTrainedConfig.from_pretrained(folder, cli_overrides=flags)
         if config.use_peft:
             raise ValueError("this is a PEFT adapter. Merge it into its base model first")

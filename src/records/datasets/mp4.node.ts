@@ -47,7 +47,7 @@ export async function writeMp4({ playbacks, shots, draft, scratch }: ExportJob):
       const terms = shotTerms(env, shots);
       const first = frames;
       let step = 0;
-      for (const { observation, isLast } of moments) {
+      for await (const { observation, isLast } of moments) {
         // A state shows in the frames that start before the next state does, and the last state in at least one.
         const due = Math.max(first + Math.ceil((++step * rate) / ownRate - 1e-6), frames + Number(isLast));
         if (frames === due) continue;

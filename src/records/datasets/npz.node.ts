@@ -46,7 +46,7 @@ export async function writeNpz({ selection, playbacks, shots, draft, scratch }: 
       control_period,
     };
     instructions.push(instruction);
-    for (const { observation, arrival, isLast } of moments) {
+    for await (const { observation, arrival, isLast } of moments) {
       for (const { name, dtype, shape, read } of terms) {
         const values = read(observation);
         if (!isLast) append(`observations/${name}`, dtype, shape, values);

@@ -21,22 +21,30 @@ export interface Playback {
   benchmark: string;
   recorded: PracticeEpisode;
   /** It throws where the episode does not go as it was recorded. */
-  moments: Iterable<Moment>;
+  moments: AsyncIterable<Moment>;
 }
 
-function* momentsOf(
+/** Milliseconds of work after which the event loop gets a turn, so that Ctrl-C is heard within an episode. */
+const LONGEST_TURN = 200;
+
+async function* momentsOf(
   env: SimulatedEnv,
   start: Observation,
   recorded: PracticeEpisode,
   actions: Float64Array,
   differs: () => BenchwrightError,
-): Generator<Moment> {
+): AsyncGenerator<Moment> {
   const { low, high } = env.actionSpace;
   if (actions.length !== recorded.steps * low.length) throw differs();
   yield { observation: start, isLast: recorded.steps === 0 };
   let hasEnded = false;
+  let turnStart = performance.now();
   for (const [step, asked] of rowsOf(actions, recorded.steps).entries()) {
     if (hasEnded) throw differs();
+    if (performance.now() - turnStart > LONGEST_TURN) {
+      await new Promise((resolve) => setTimeout(resolve));
+      turnStart = performance.now();
+    }
     const { observation, ...rest } = env.step(asked);
     hasEnded = rest.terminated || rest.truncated;
     const action = asked.map((value, index) => clamp(value, low[index], high[index]));

@@ -10,7 +10,7 @@ import type { ExportJob } from "./export-job.ts";
 import type { Playback } from "./playback.ts";
 import { RowBlocks } from "./row-blocks.ts";
 import type { Provenance } from "./selection.ts";
-import { requireDistinct, type Shots, type Term, termsOf } from "./terms.ts";
+import { OVERVIEW_NAME, requireDistinct, type Shots, type Term, termsOf } from "./terms.ts";
 
 const GYM_TYPE = 2;
 /** The library caches what it writes of a file's structure until the file is closed. */
@@ -73,7 +73,9 @@ function robomimicTerms(env: SimulatedEnv, shots: Shots): Term[] {
 }
 
 function envArgsOf({ benchmark, env_config }: Provenance, terms: readonly Term[]): object {
-  const pictures = terms.filter(({ name, shape }) => name.endsWith("_image") && shape.length === 3);
+  const pictures = terms.filter(
+    ({ name, shape }) => name.endsWith("_image") && name !== `${OVERVIEW_NAME}_image` && shape.length === 3,
+  );
   const cameras = pictures.map(({ name, shape: [height, width] }) => ({
     name: name.slice(0, -"_image".length),
     height,
@@ -88,7 +90,7 @@ function demoWriter(
   env: SimulatedEnv,
   terms: readonly Term[],
   model: ModelSaver,
-): (demo: Group, playback: Playback) => void {
+): (demo: Group, playback: Playback) => Promise<void> {
   const { nq, nv } = env.physics.index;
   const [before, after] = [0, 1].map(() => terms.map(({ name, dtype, shape }) => new Column(name, dtype, shape)));
   const states = new Column("states", "float64", [1 + nq + nv]);
@@ -97,7 +99,7 @@ function demoWriter(
   const dones = new Column("dones", "int32", []);
   const own = [states, actions, rewards, dones];
 
-  return (demo, { recorded: { steps, seed, success }, moments }) => {
+  return async (demo, { recorded: { steps, seed, success }, moments }) => {
     demo.create_attribute("num_samples", steps, [], "<q");
     demo.create_attribute("model_file", model.xml());
     demo.create_attribute("ep_meta", JSON.stringify({ lang: env.instruction, seed, success }));
@@ -106,7 +108,7 @@ function demoWriter(
     for (const column of before) column.start(obs, steps);
     for (const column of after) column.start(nextObs, steps);
     let step = 0;
-    for (const { observation, arrival, isLast } of moments) {
+    for await (const { observation, arrival, isLast } of moments) {
       const { qpos, qvel } = env.physics.data;
       if (!isLast) states.add([step++ * env.controlPeriod, ...qpos, ...qvel]);
       for (const [at, { read }] of terms.entries()) {
@@ -154,7 +156,7 @@ export async function writeRobomimic(job: ExportJob): Promise<void> {
         writeHead(file, job, terms, model);
         writeDemo = demoWriter(playback.env, terms, model);
       }
-      writeDemo(file.create_group(`data/demo_${count}`), playback);
+      await writeDemo(file.create_group(`data/demo_${count}`), playback);
       if (++count % EPISODES_AT_ONCE > 0) continue;
       file.close();
       file = new File(job.draft, "a");

@@ -68,7 +68,7 @@ class DatasetWriter {
     const first = this.frames;
     const tasks = new Set<string>();
     let seen: Frame = {};
-    for (const { observation, arrival, isLast } of moments) {
+    for await (const { observation, arrival, isLast } of moments) {
       if (arrival) {
         const frame: Frame = {
           ...seen,
