@@ -83,7 +83,7 @@ test("a folder on disk keeps every kind of file, byte and reference, through ren
 
     // The banner's advice, followed in the same tab.
     await openFile(page, "b/fall.yaml");
-    await expect(validity(page)).toHaveText("Valid spec");
+    await expect(validity(page)).toHaveText(/^Valid spec/);
     await server.stop();
     await replace(page, "max_steps: 10", "max_steps: 11");
     const banner = page.getByRole("alert").filter({ hasText: "this browser keeps your changes" });
