@@ -11,7 +11,7 @@ function describe({ folder, files, next }: Scaffold): string {
 }
 
 export function register(program: Command): void {
-  const init = program.command("init").description("start a benchmark or an evaluator from a working example");
+  const init = program.command("init").description("start a benchmark, an evaluator or a robot file");
   init
     .command("benchmark")
     .description("write a spec, a scene, a policy and a task")
@@ -19,6 +19,15 @@ export function register(program: Command): void {
     .option("--json", "print what was written as JSON")
     .action(async (folder: string, { json }: { json?: boolean }) =>
       printResult(await (await import("../init/scaffold.ts")).initBenchmark(folder), json, describe),
+    );
+  init
+    .command("robot")
+    .description("draft a robot file from a model")
+    .argument("<model>", "an MJCF or URDF file")
+    .argument("[file]", "where to write it (default: MODEL.robot.yaml, here); no file is overwritten")
+    .option("--json", "print what was written as JSON")
+    .action(async (model: string, file: string | undefined, { json }: { json?: boolean }) =>
+      printResult(await (await import("../init/init-robot.ts")).initRobot(model, file), json, describe),
     );
   init
     .command("evaluator")

@@ -35,7 +35,7 @@ function filesOf(template: string): [string, string][] {
 }
 
 /** Writes all of them, or none where any exists. */
-async function writeNew(folder: string, files: FileMap): Promise<void> {
+export async function writeNew(folder: string, files: FileMap): Promise<void> {
   const taken: string[] = [];
   for (const path of files.keys()) if (await lstat(join(folder, path)).catch(() => undefined)) taken.push(path);
   if (taken.length > 0) {
