@@ -139,8 +139,8 @@ test("the library exports what its pages name, and no more", async () => {
       .join(" "),
   ).toBe(
     "BenchmarkProtocol BenchwrightError EnvAdapter EvalResult PolicyRunner StepInfo createEvaluatorClient " +
-      "evaluateBenchmark listBenchmarks makeEnv makeVectorEnv registerBenchmark registerBenchmarkFromFile " +
-      "resolveEnvConfig validateManifest",
+      "evaluateBenchmark listBenchmarks listRobots makeEnv makeVectorEnv registerBenchmark registerBenchmarkFromFile " +
+      "registerRobot resolveEnvConfig validateManifest",
   );
 });
 

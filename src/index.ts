@@ -1,6 +1,7 @@
 // The library. Whatever is exported here must keep working in every later release.
 
 export { makeEnv, makeVectorEnv } from "./catalog/make-env.ts";
+export { listRobots, type RobotSummary, registerRobot } from "./catalog/own-robots.ts";
 export { listBenchmarks, registerBenchmark, registerBenchmarkFromFile } from "./catalog/registry.ts";
 export type { FlatArray } from "./core/array.ts";
 export type { Diagnostic, Finding } from "./core/diagnostic.ts";

@@ -1,3 +1,4 @@
+import { basename } from "pathe";
 import type { Finding } from "../core/diagnostic.ts";
 import { BenchwrightError } from "../core/error.ts";
 import { quote } from "../core/values.ts";
@@ -8,8 +9,17 @@ import { checkEnvConfig } from "../manifest/resolve.ts";
 
 export interface Choices {
   envConfig?: EnvConfig;
-  /** Short for `envConfig.robot`. */
+  /** Short for `envConfig.robot`. A name, or a robot file where the benchmark comes from `openChosen`. */
   robot?: string;
+}
+
+export function isRobotFile(robot: string): boolean {
+  return /\.(ya?ml|json)$/i.test(robot);
+}
+
+/** What results call a chosen robot. A file's name keeps its ending, so that it passes for no bundled robot. */
+export function robotNameOf(robot: string): string {
+  return isRobotFile(robot) ? basename(robot) : robot;
 }
 
 /** Throws `unsupported-robot`. It holds for an empty manifest too, which takes any other key. */
@@ -31,7 +41,8 @@ export function resolveConfig(
       `The robot is given twice: as "${robot}", and in env_config as "${envConfig.robot}".`,
     );
   }
-  const { robot: chosen = robot, ...others } = envConfig;
+  const { robot: given = robot, ...others } = envConfig;
+  const chosen = typeof given === "string" ? robotNameOf(given) : given;
   const hasChoice = Object.hasOwn(manifest.env_config_schema, "robot");
   requireRobot({ summary, manifest }, chosen);
 

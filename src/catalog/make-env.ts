@@ -7,13 +7,13 @@ import type { Env, ResetResult, SimulatedEnv } from "../env/env.ts";
 import { VectorEnv } from "../env/vector-env.ts";
 import { withDataset } from "./dataset-config.ts";
 import { type Choices, resolveConfig } from "./env-config.ts";
-import { openBenchmark } from "./open.ts";
+import { openChosen } from "./with-robot.ts";
 
 const MOST_ENVS = 1024;
 
 async function onlyScenario(benchmark: string, choices: Choices): Promise<Scenario> {
   requireOptions("option", choices, ["envConfig", "robot"]);
-  const opened = await openBenchmark(benchmark, localFiles());
+  const opened = await openChosen(benchmark, localFiles(), choices);
   const { scenarios } = opened.select(resolveConfig(opened, await withDataset(opened, choices)));
   if (scenarios.length > 1) {
     const members = listSome(scenarios.map(({ name }) => name));

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { parseAdapterReference } from "../catalog/adapter-reference.ts";
 import { withDataset } from "../catalog/dataset-config.ts";
 import { idleKeys, resolveConfig } from "../catalog/env-config.ts";
-import { openBenchmark } from "../catalog/open.ts";
+import { openChosen } from "../catalog/with-robot.ts";
 import { printable } from "../core/format-diagnostic.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { defaultPolicyName, readPolicy, withRecipeConfig } from "../policy/read-policy.ts";
@@ -37,7 +37,7 @@ export async function run(nameOrPath: string, given: RunFlags, pool: EpisodePool
   const files = inputFiles;
   const benchmark = await (parseAdapterReference(nameOrPath)
     ? openAdapter(nameOrPath, stopped)
-    : openBenchmark(nameOrPath, files));
+    : openChosen(nameOrPath, files, given));
   const flags = await withDataset(benchmark, given);
   const name = flags.policy ?? defaultPolicyName(benchmark, resolveConfig(benchmark, flags));
   const policy = await readPolicy(name, files, flags.policyConfig);

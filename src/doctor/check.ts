@@ -4,6 +4,7 @@ import { withDataset } from "../catalog/dataset-config.ts";
 import { type Choices, resolveConfig } from "../catalog/env-config.ts";
 import { lintFile } from "../catalog/lint.ts";
 import { openBenchmark } from "../catalog/open.ts";
+import { withChosenRobot } from "../catalog/with-robot.ts";
 import { BenchwrightError } from "../core/error.ts";
 import type { Benchmark } from "../env/benchmark.ts";
 import type { FileSource } from "../files/file-source.ts";
@@ -58,7 +59,7 @@ export async function checkBenchmark(
   }
   const path = await fileOf(address, benchmark, files);
   const warnings = path === undefined ? [] : (await lintFile(files, path)).diagnostics;
-  const result = await checkOpened(benchmark, path, options);
+  const result = await checkOpened(await withChosenRobot(benchmark, files, options), path, options);
   result.files.find(({ file }) => file === path)?.diagnostics.unshift(...warnings);
   return result;
 }

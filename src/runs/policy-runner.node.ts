@@ -1,8 +1,8 @@
 import { localFiles } from "#local-files";
 import { withDataset } from "../catalog/dataset-config.ts";
 import { resolveConfig } from "../catalog/env-config.ts";
-import { openBenchmark } from "../catalog/open.ts";
 import { protocolBenchmark } from "../catalog/protocol-benchmark.ts";
+import { openChosen } from "../catalog/with-robot.ts";
 import { BenchwrightError, type ErrorReport, toErrorReport } from "../core/error.ts";
 import { requireOptions } from "../core/options.ts";
 import { unknownWord } from "../core/suggest.ts";
@@ -135,7 +135,8 @@ export class PolicyRunner {
     if ((spec === undefined) === (successFn === undefined)) throw misuse("Give either spec or successFn.");
     const files = localFiles();
     if (typeof spec === "string") {
-      if (this.scene === undefined) return openBenchmark(spec, files);
+      const chosen = options.robot ?? options.envConfig?.robot ?? robot;
+      if (this.scene === undefined) return openChosen(spec, files, { robot: chosen as string | undefined });
       throw misuse(`${spec} has its own scene, so it would not run in ${this.scene}. Use a PolicyRunner without one.`);
     }
     const setting = { files, scene: this.scene, robot };

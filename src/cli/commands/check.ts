@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .argument("<benchmark>", "a registered name, or a spec, suite or BDDL file")
     .option("--quick", "leave out the planner")
     .option("--env-config <json>", "choices from the benchmark's manifest", jsonObject)
-    .option("--robot <name>", "one of the benchmark's supported robots")
+    .option("--robot <robot>", "one of the benchmark's supported robots, or a robot file of your own")
     .option("--json", "print one JSON document, as lint does")
     .action(async (benchmark: string, flags: CheckFlags) => (await import("../run-check.ts")).check(benchmark, flags));
 }

@@ -25,7 +25,7 @@ export function register(program: Command): void {
     .option("--episodes <n>", "how many, for each member of a suite", wholeNumber(1, MOST_EPISODES), DEFAULT_EPISODES)
     .option("--seed <n>", "the first episode's seed; each next one adds 1", wholeNumber(0), 0)
     .option("--env-config <json>", "choices from the benchmark's manifest", jsonObject)
-    .option("--robot <name>", "one of the benchmark's supported robots")
+    .option("--robot <robot>", "one of the benchmark's supported robots, or a robot file of your own")
     .option("--workers <n>", "threads (default: one for each core)", wholeNumber(1, MOST_WORKERS))
     .option("--resume", "go on with a stopped run of a policy server or a Python class, as other runs do by themselves")
     .option("--record <file>", "save a recording, for replay, compare and the studio")

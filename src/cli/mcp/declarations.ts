@@ -7,7 +7,7 @@ const path = (what: string): z.ZodString =>
 const benchmark = z.string().min(1).describe("A name from list_benchmarks, or the path of a spec or suite file.");
 const choices = {
   env_config: z.record(z.string(), z.unknown()).optional().describe("Choices from the benchmark's manifest."),
-  robot: z.string().optional().describe("One of the benchmark's supported robots."),
+  robot: z.string().optional().describe("One of the benchmark's supported robots, or a robot file."),
 };
 
 export const TOOLS = {

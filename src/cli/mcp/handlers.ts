@@ -1,8 +1,8 @@
 import { resolveConfig } from "../../catalog/env-config.ts";
 import { lintFile } from "../../catalog/lint.ts";
-import { openBenchmark } from "../../catalog/open.ts";
 import { listBenchmarks, registerBenchmarkAmong } from "../../catalog/registry.ts";
 import { withInstalledFiles } from "../../catalog/sources.ts";
+import { openChosen } from "../../catalog/with-robot.ts";
 import { hasErrors } from "../../core/diagnostic.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import { checkBenchmark } from "../../doctor/check.ts";
@@ -61,7 +61,7 @@ export const HANDLERS: { [Name in ToolName]: (input: ToolInput<Name>, context: T
   }),
 
   async evaluate_benchmark(input, { files, signal, report }) {
-    const benchmark = await openBenchmark(input.name, files);
+    const benchmark = await openChosen(input.name, files, { robot: input.robot, envConfig: input.env_config });
     const resolve = (envConfig?: EnvConfig): EnvConfig => resolveConfig(benchmark, { envConfig, robot: input.robot });
     const name = policyName(input) ?? defaultPolicyName(benchmark, resolve(input.env_config));
     const policy = await readPolicy(name, files, input.policy_config.settings_path);
@@ -100,7 +100,7 @@ export const HANDLERS: { [Name in ToolName]: (input: ToolInput<Name>, context: T
       physics.close();
       return describeNames(index);
     }
-    const benchmark = await openBenchmark(scene, files);
+    const benchmark = await openChosen(scene, files, { envConfig, robot });
     const [scenario] = benchmark.select(resolveConfig(benchmark, { envConfig, robot })).scenarios;
     const env = await scenario.createEnv();
     try {

@@ -13,6 +13,7 @@ import { isReference } from "../bind/parameter.ts";
 import { bindSpec, type PartlyBound, type WorldChoice, type WrittenSpec } from "../written-spec.ts";
 import { checkOwnRobots, checkWorlds, evaluatedRobot, findingOf, isAdded } from "./check-worlds.ts";
 import { isScoringRevised, warnOfUnknownWorsts } from "./early-end.ts";
+import { withImposedRobot } from "./imposed-robot.ts";
 import { checkParameterUses } from "./parameter-uses.ts";
 import { checkSpecManifest } from "./spec-manifest.ts";
 
@@ -118,8 +119,9 @@ async function readReference(
 }
 
 /** The one validator of specs. It compiles the scene with each supported robot, and reports every fault that it can. */
-export async function checkSpec(spec: WrittenSpec, onFinding: Report): Promise<SpecCheck> {
+export async function checkSpec(written: WrittenSpec, onFinding: Report): Promise<SpecCheck> {
   const report = withoutRepeats(onFinding);
+  const spec = (await withImposedRobot(written, report)) ?? written;
   const { value } = spec;
   if (!checkFormat(value.format, report)) return {};
 
@@ -137,6 +139,10 @@ export async function checkSpec(spec: WrittenSpec, onFinding: Report): Promise<S
   const { bound } = bindSpec(spec, parameters, undefined, report);
   const scene = await checkWorlds(spec, bound, robots, parameters, report);
   const robot = scene && evaluatedRobot(scene, (bound as WorldChoice).mounts);
+  if (spec !== written && scene && !isAdded(scene, robot)) {
+    const message = "This scene has its robot built in, so the model of another would never run.";
+    report({ severity: "error", code: "unsupported-robot", path: ["scene"], message });
+  }
   const takesAnyRobot = supported.length === 0 && !!robot && isAdded(scene, robot);
   const hasRevisedRobot =
     takesAnyRobot && !report.hasErrors() && (await checkOwnRobots(spec, bound as WorldChoice, report));
