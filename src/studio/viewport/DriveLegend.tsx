@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from "react";
 import { usePlayer } from "../preview/player-store.ts";
-import { bindings, hasMoreAxes, startDriving } from "./drive.ts";
+import { startDriving } from "./drive.ts";
+import { bindings, hasMoreAxes } from "./drive-bindings.ts";
 import { useView } from "./view-store.ts";
 
 /** Listens to the keys and the gamepad for as long as it is shown. */
