@@ -143,7 +143,7 @@ events: [{ at: 0.1, push: { body: puck, force: [0, -1, 0], seconds: 0.1 } }]`;
   await openPaused(page, studio.url, { ...RAIL, "rail.yaml": RAIL_SPEC + drawn });
   await expect(viewport(page)).toContainText("Go gently.");
   await expect(page.getByRole("list", { name: "Variables" })).toHaveText("$pace gently");
-  await lookThrough(page, "top");
+  await lookThrough(page, "Camera top");
   await goToStep(page, 20);
   const isPink = async () => {
     const [red, green, blue] = (await photograph(page, 2)).rgb(0, 0.3);

@@ -30,6 +30,8 @@ import { letRobotsCollide } from "./robot-masks.ts";
 
 /** The engine's own bound on a position, velocity or acceleration. */
 const LARGEST_VALUE = 1e10;
+/** Every snapshot copies it. */
+const MOST_MEMORY = 4_000_000;
 const MODEL_ARRAYS = [...MODEL_REALS, ...MODEL_INTEGERS, ...MODEL_FLOATS];
 
 export function engineHandles(physics: Physics): EngineHandles {
@@ -53,6 +55,7 @@ export class EnginePhysics implements Physics {
   readonly #renewals: Renew[];
   readonly #counters: Counters;
   readonly #memory: Float64Array[] = [];
+  #memoryLength = 0;
   #lent: { blocks: Float64Array[]; next: number } | undefined;
   readonly #state: DoubleBuffer;
   readonly #jacobian: Float64Array;
@@ -228,6 +231,9 @@ export class EnginePhysics implements Physics {
     const { blocks, next } = this.#lent ?? { blocks: [], next: 0 };
     if (this.#lent) this.#lent.next++;
     if (blocks[next]?.length !== length) {
+      this.#memoryLength += length;
+      if (this.#memoryLength > MOST_MEMORY)
+        this.#fail("too-large", `An episode remembers at most ${MOST_MEMORY} numbers. Shorten a history or a delay.`);
       blocks[next] = new Float64Array(length);
       this.#memory.push(blocks[next]);
     }

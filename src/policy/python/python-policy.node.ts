@@ -19,7 +19,11 @@ interface PolicyHost {
   load(file: string, className: string, keywords: object, actionSpace: Space, offered?: Shapes): void;
   reset(episode: number, instruction: string): void;
   /** A row for each action, or why what the policy returned is none. */
-  act(terms: [name: string, value: NdArray | string][], step: number): (NdArray & { data: Float64Array }) | string;
+  act(
+    terms: [name: string, value: NdArray | string][],
+    step: number,
+    instruction: string,
+  ): (NdArray & { data: Float64Array }) | string;
   close(): void;
 }
 
@@ -71,7 +75,7 @@ export async function pythonPolicy(choice: PythonChoice, spaces: PolicySpaces): 
       await child.call("reset", episode, instruction).catch(blamePolicy);
     },
     async act(observation, { step, instruction }) {
-      const reply = await child.call("act", termsOf(observation, instruction), step).catch(blamePolicy);
+      const reply = await child.call("act", termsOf(observation, instruction), step, instruction).catch(blamePolicy);
       if (typeof reply === "string") throw new PolicyFault({ code: "bad-action", message: reply });
       return rowsOf(reply.data, reply.shape[0]).slice(0, recipe?.action_horizon);
     },

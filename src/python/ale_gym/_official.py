@@ -53,7 +53,8 @@ def _play_episode(env: RemoteEnv, reply: Reply, description: Description, driver
         try:
             if steps == 0:
                 driver.reset(episode, own if isinstance(own, str) else description.instruction, space)
-            actions = to_actions(driver.act(observation, steps), space, chunk=description.max_steps - steps)
+            output = driver.act(observation, steps, reply.info.get("instruction"))
+            actions = to_actions(output, space, chunk=description.max_steps - steps)
         except Exception:  # noqa: BLE001 (whatever a policy raises costs only its episode)
             # The next Reset abandons it.
             _log.warning("The policy failed, so episode %d counts at its worst.", episode, exc_info=True)

@@ -49,5 +49,8 @@ class Driver:
         self._context = PolicyContext(episode, 0, instruction, action_space, random.Random(episode).random)
         self._reset(self._context)
 
-    def act(self, observation: dict[str, Any], step: int) -> Any:
+    def act(self, observation: dict[str, Any], step: int, instruction: object = None) -> Any:
+        """Where `instruction` is text, it is the sentence from this step on."""
+        if isinstance(instruction, str):
+            self._context = replace(self._context, instruction=instruction)
         return self._act(observation, replace(self._context, step=step))

@@ -42,8 +42,8 @@ class PolicyHost:
         _seed_global_generators(episode)
         self._driver.reset(episode, instruction, self._action_space)
 
-    def act(self, terms: list[tuple[str, Any]], step: int) -> Packed | str:
-        output = self._driver.act(dict(terms), step)
+    def act(self, terms: list[tuple[str, Any]], step: int, instruction: str) -> Packed | str:
+        output = self._driver.act(dict(terms), step, instruction)
         try:
             return to_actions(output, self._action_space, chunk=sys.maxsize)
         except ValueError as error:

@@ -8,7 +8,8 @@ import { type BindContext, INVALID, refuse, wrongType } from "./context.ts";
 import { bindFields } from "./fields.ts";
 import { buildFollowing, following } from "./follow.ts";
 import { interpolate } from "./parameter.ts";
-import { assign, assignmentsOf, variablesIn } from "./varying.ts";
+import { mayTry } from "./variable.ts";
+import { assign, assignmentsOf, countAssignments, variablesIn, varyingsIn } from "./varying.ts";
 
 export type Bindable<T> = T | typeof INVALID;
 
@@ -43,6 +44,8 @@ export function declareCall<Built>(
 ): Bindable<Call<Built>> {
   const { scene } = context;
   const variables = context.variables?.size ? variablesIn(bound) : [];
+  if (variables.length > 0 && !mayTry(countAssignments(variables) * varyingsIn(bound).length, path, context))
+    return INVALID;
   const assignments = assignmentsOf(variables);
   const variants = variables.length > 0 ? assignments.map((values) => assign(bound, values)) : [bound];
   const problems = variants.map((args) => scene && declaration.check?.(args, scene));

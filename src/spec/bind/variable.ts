@@ -51,6 +51,20 @@ function frameMaker(variable: Variable, type: ValueType): ((value: VariableValue
   return (position) => offsetFrame({ body: 0, position: position as Vec3, quat: [1, 0, 0, 0] });
 }
 
+const MOST_TRIES = 200_000;
+const tries = new WeakMap<object, number>();
+
+/** Counts the values that one binding of a spec tries in its variables' places, and refuses it past a limit. */
+export function mayTry(count: number, path: Path, context: BindContext): boolean {
+  const owner = context.variables as object;
+  const before = tries.get(owner) ?? 0;
+  tries.set(owner, before + count);
+  if (before + count <= MOST_TRIES) return true;
+  const message = `The uses of variables have more than ${MOST_TRIES} values to check, which is the limit. Use fewer choices.`;
+  if (before <= MOST_TRIES) refuse(context, path, { code: "too-large", message });
+  return false;
+}
+
 /** Checks all that the variable can be against the place where `reference` stands. */
 export function bindVariable(
   reference: string,
@@ -68,8 +82,9 @@ export function bindVariable(
   const frameAt = part === undefined && frameMaker(variable, type);
   if (frameAt) return context.scene ? new Varying(variable, frameAt, true) : INVALID;
   const numbers = type.kind === "list" ? type.of : type;
-  if (numbers.kind === "number" && numbers.integer && !variable.options)
-    return misuse(`${reference} can be a fraction, but a whole number is needed here. Draw it by choice.`);
+  if ((numbers.kind === "choice" || (numbers.kind === "number" && numbers.integer)) && !variable.options)
+    return misuse(`${reference} can be any fraction, which will not do here. Draw it by choice.`);
+  if (!mayTry(variable.candidates.length, path, context)) return INVALID;
 
   const pick = (value: VariableValue): unknown => (part === undefined ? value : (value as number[])[part]);
   const plain = { ...context, parameters: undefined };

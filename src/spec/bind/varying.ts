@@ -57,10 +57,21 @@ export function assign<Args>(args: Args, values: Assignment): Args {
 
 const MOST_COMBINATIONS = 256;
 
+function countCombinations(variables: readonly Variable[]): number {
+  return variables.reduce((count, { candidates }) => count * candidates.length, 1);
+}
+
+/** How many `assignmentsOf` gives. */
+export function countAssignments(variables: readonly Variable[]): number {
+  const combinations = countCombinations(variables);
+  if (combinations <= MOST_COMBINATIONS) return combinations;
+  return variables.reduce((count, { candidates }) => count + candidates.length - 1, 1);
+}
+
 /** Stand for all that can be drawn: every combination of candidates or, past a limit, one variable at a time. */
 export function assignmentsOf(variables: readonly Variable[]): Assignment[] {
   const first: Assignment = new Map(variables.map((variable) => [variable, variable.candidates[0]]));
-  const combines = variables.reduce((count, { candidates }) => count * candidates.length, 1) <= MOST_COMBINATIONS;
+  const combines = countCombinations(variables) <= MOST_COMBINATIONS;
   const all = [first];
   for (const variable of variables) {
     const bases = combines ? [...all] : [first];

@@ -54,11 +54,13 @@ class SpecProtocol extends BenchmarkProtocol {
     const placeCameras = buildCameras(spec, stage);
     function prepare(): void {
       variables.drawFirst();
+      variables.moveBodies();
       placeCameras();
     }
     const makeStart = buildStart(spec.init_state, stage, prepare);
     this.#makeStart = (rng) => {
       makeStart(rng);
+      // A keyframe puts mocap bodies back.
       variables.moveBodies();
     };
   }

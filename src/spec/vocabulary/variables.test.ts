@@ -130,3 +130,27 @@ test("a variable that nothing uses is pointed out", async () => {
   const found = await diagnosticsOf({ variables: { v: { choice: [1] } }, success: "contact_any" });
   expect(found.map(({ code }) => code)).toEqual(["unused-variable"]);
 });
+
+test("the default observation has what the goal depends on, but not what the instruction says or a start hides", async () => {
+  const env = await envOf({
+    variables: { z: { choice: [7] }, thing: { choice: ["cube", "bowl"] }, told: { choice: [2] }, kg: { choice: [3] } },
+    instruction: "Hold it for $told.",
+    init_state: [{ set: { mass: "cube", value: "$kg" } }],
+    success: { body_above_z: ["$thing", "$z"] },
+    dense_reward: [{ constant: "$told" }],
+  });
+  const { observation } = env.reset({ seed: 0 });
+  expect(Object.keys(observation).slice(3)).toEqual(["cube_pos", "bowl_pos", "z", "thing"]);
+  expect([[...observation.z], [...observation.thing].sort()]).toEqual([[7], [0, 1]]);
+});
+
+test("too many values to check, and too much to remember, are refused", async () => {
+  const variables = { v: { choice: Array.from({ length: 1000 }, (_, value) => value) } };
+  const codes = async (spec: object) =>
+    (await diagnosticsOf({ success: "contact_any", ...spec })).map(({ code }) => code);
+  expect(await codes({ variables, observation: seen(Array(150).fill("$v")) })).toEqual(["too-large"]);
+  const long = { type: "qpos", history: 100, delay: 100 };
+  expect(await codes({ observation: Array.from({ length: 900 }, (_, n) => ({ ...long, name: `q${n}` })) })).toEqual([
+    "too-large",
+  ]);
+});

@@ -36,14 +36,13 @@ function onBase(base: Frame, value: () => number): Term {
 }
 
 /** Metres. */
-const ARROW_RISE = 0.25;
 const TURN_RADIUS = 0.25;
 
-/** Above the base: the way that the command would cover in a second, and the turn that it would make. */
+/** The way that the command would cover in a second, and the turn that it would make. */
 function commanded(physics: Physics, args: Bound<typeof command> & { robot: Frame }, value: () => number): Term {
   const { robot, vx, vy, wz } = args;
   function shapes(): Shape[] {
-    const from = add(robot.position(physics), [0, 0, ARROW_RISE]);
+    const from = robot.position(physics);
     const heading = yawOf(robot.quat(physics));
     const towards = (turn: number, offset: Vec3): Vec3 =>
       add(from, rotate(fromAxisAngle([0, 0, 1], heading + turn), offset));

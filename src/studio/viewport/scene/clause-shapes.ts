@@ -41,7 +41,7 @@ type Primitive =
 const PATCH_SIZE = 0.12;
 const CONE_LENGTH = 0.15;
 const SEGMENT_RADIUS = 0.0016;
-const ARROW = { radius: 0.004, headRadius: 0.012, headLength: 0.035, pointerLength: 0.25 };
+const ARROW = { radius: 0.006, headRadius: 0.018, headLength: 0.05, pointerLength: 0.3 };
 /** A range that is fixed along an axis is still a shape that can be inverted. */
 const THINNEST = 1e-5;
 
@@ -143,9 +143,12 @@ export class ClauseShapes extends Group {
     const parts = shapes.flatMap((shown) => primitivesOf(shown.shape, this.extent).map((part) => ({ ...shown, part })));
     for (const [place, { part, color, emphasis }] of parts.entries()) {
       const { kind } = part;
-      const isLine = kind === "segment" || kind === "rod" || kind === "head";
+      // An arrow ends or begins inside a body, so it is drawn through everything.
+      const isArrow = kind === "rod" || kind === "head";
+      const isLine = isArrow || kind === "segment";
+      const depthTest = emphasis !== "lit" && !isArrow;
       const { fill, outline } = this.slot(place);
-      const style = { color, transparent: true, depthWrite: false, depthTest: emphasis !== "lit", fog: false };
+      const style = { color, transparent: true, depthWrite: false, depthTest, fog: false };
       const opacity = (isLine ? LINE_OPACITY : FILL_OPACITY)[emphasis];
       fill.visible = true;
       fill.matrix = outline.matrix = placement(part, emphasis, this.extent);
@@ -154,7 +157,7 @@ export class ClauseShapes extends Group {
         kind === "cone" || kind === "head" ? unitCone() : unitFill(kind),
       );
       fill.material = this.resources.shared(
-        ["fill", color, emphasis, opacity],
+        ["fill", color, depthTest, opacity],
         () =>
           new MeshBasicMaterial({
             ...style,
