@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { GUSTY_FILES } from "../../src/runs/testing/gusty.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
 import { encodeFiles, FILES, serve, task } from "../support/evaluator.ts";
 import { barePython, fullPython, runPython } from "../support/python.ts";
@@ -32,6 +33,9 @@ class Flaky:
 
 const cwd = scratchFolder({
   ...FILES,
+  ...GUSTY_FILES,
+  "obey.py":
+    'class Obey:\n    def act(self, _, context):\n        return [-1 if "left" in context.instruction else 1]\n',
   "agent/policy.py": POLICY,
   "agent/gains.py": "FORCE = 12",
   "weak.yaml": "force: 0",
@@ -112,4 +116,9 @@ test("submit plays Python on this side, and the evaluator refuses to run any", a
   } finally {
     await served.stop();
   }
+});
+
+test("a Python policy hears each change of the instruction", async () => {
+  const { json } = await cli("run", "gusty.yaml", "--episodes", "1", "--policy", "obey.py:Obey");
+  expect(json().avg_reward).toBe(200);
 });
