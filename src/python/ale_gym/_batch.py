@@ -8,7 +8,7 @@ import operator
 import random
 import struct
 from dataclasses import dataclass, replace
-from typing import Any, Iterable, Mapping, NamedTuple
+from typing import Any, Mapping, NamedTuple, Sequence
 
 from ._arrays import item_size, unpack
 from ._connection import EvaluatorError
@@ -96,10 +96,10 @@ class Batch(abc.ABC):
         """Starts an episode in each of these rows."""
         self._advance(b"", {row: self._seeds[row].next(seed, options or {}) for row, seed in seeds.items()})
 
-    def step(self, actions: bytes, restarting: Iterable[int] = ()) -> None:
+    def step(self, actions: bytes, restarting: Sequence[int] = ()) -> None:
         """`actions` has a row of doubles for each env. Those that are `restarting` ignore theirs."""
         self.require_started()
-        self._advance(actions, {row: self._seeds[row].next(None, {}) for row in restarting})
+        self._advance(actions, {row: self._seeds[row].next(None, {}) for row in restarting} if restarting else {})
 
     def require_started(self) -> None:
         if self._unstarted:

@@ -7,7 +7,7 @@ from typing import Any, Collection, Sequence
 import numpy
 
 from ._batch import Batch
-from ._spaces import to_actions
+from ._spaces import plain_doubles, to_actions
 
 
 class Columns:
@@ -38,9 +38,9 @@ class Columns:
     def pack(self, actions: Any, ignored: Collection[int] = ()) -> bytes:
         """Raises ValueError for a bad action, before any env has moved."""
         count, space = self._batch.count, self._batch.action_space
-        is_plain = isinstance(actions, numpy.ndarray) and actions.shape == self._action_shape
-        if is_plain and actions.dtype.kind == "f" and not space.discrete and numpy.isfinite(actions).all():
-            return bytes(actions.astype("float64", copy=False).tobytes())
+        is_whole = type(actions) is numpy.ndarray and actions.shape == self._action_shape
+        if is_whole and (data := plain_doubles(actions, space)):
+            return data
         require_one_each(actions, count, "actions")
         nothing = bytes(8 * len(space.low))
         return b"".join(nothing if row in ignored else to_actions(actions[row], space).data for row in range(count))

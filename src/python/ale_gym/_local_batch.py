@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from typing import Any, Iterable, Mapping, NamedTuple, Sequence
+from typing import Any, Mapping, NamedTuple, Sequence, Tuple
 
 from ._arrays import item_size, unpack
 from ._batch import Batch, Description, Reset
@@ -29,15 +29,12 @@ class View(NamedTuple):
     height: int
 
 
-class _Call(NamedTuple):
-    process: Process
-    text: bytes
-    data: bytes
-    places: Iterable[memoryview]
+# To whom, its text and data, and where the answer's data goes.
+_Call = Tuple[Process, bytes, bytes, Sequence[memoryview]]
 
 
-def _count_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1))
 
 
 def _plain(reset: Reset) -> dict[str, Any]:
@@ -51,7 +48,7 @@ class LocalBatch(Batch):
     def __init__(
         self, opening: dict[str, Any], count: int, float32: bool, view: View | None, processes: int | None
     ) -> None:
-        processes = min(count, processes or max(_count_cores(), math.ceil(count / _ENVS_PER_PROCESS)))
+        processes = min(count, processes or max(len(_cores()), math.ceil(count / _ENVS_PER_PROCESS)))
         self._shares = [range(count * at // processes, count * (at + 1) // processes) for at in range(processes)]
         self._opening = {**opening, "visuals": view is not None, "version": VERSION}
         self._command, self._folder, self._owner = find_command(), os.getcwd(), os.getpid()
@@ -75,7 +72,7 @@ class LocalBatch(Batch):
         shape, text = (height, width, *channels), to_json({"render": request})
         pictures = [memoryview(bytearray(math.prod(shape) * item_size(dtype))) for _ in range(self.count)]
         shares = zip(self._running(), self._shares)
-        self._call([_Call(process, text, b"", pictures[rows.start : rows.stop]) for process, rows in shares])
+        self._call([(process, text, b"", pictures[rows.start : rows.stop]) for process, rows in shares])
         return [unpack(picture, shape, dtype) for picture in pictures]
 
     def close(self) -> None:
@@ -84,31 +81,34 @@ class LocalBatch(Batch):
 
     def _play(self, actions: bytes, resets: Mapping[int, Reset]) -> None:
         size = len(actions) // self.count
-        calls, firsts = [], []
+        calls: list[_Call] = []
         for process, rows, places in zip(self._running(), self._shares, self._places):
-            own = {row - rows.start: _plain(resets[row]) for row in rows if row in resets} if resets else {}
-            if not actions:
-                places = [self.record(rows.start + row) for row in own]
-            if places:
-                text = to_json({"resets": own}) if own else b""
-                calls.append(_Call(process, text, actions[rows.start * size : rows.stop * size], places))
-                firsts.append(rows.start)
-        for first, answer in zip(firsts, self._call(calls)):
-            if answer:
-                self.infos.update((first + int(row), info) for row, info in answer["infos"].items())
+            text = b""
+            if resets and (own := {row - rows.start: _plain(resets[row]) for row in rows if row in resets}):
+                text = to_json({"resets": own})
+            if text or actions:
+                moved = places if actions else [self.record(row) for row in rows if row in resets]
+                calls.append((process, text, actions[rows.start * size : rows.stop * size], moved))
+        for (process, *_), answer in self._call(calls):
+            first = self._shares[self._processes.index(process)].start
+            self.infos.update((first + int(row), info) for row, info in answer["infos"].items())
 
-    def _call(self, calls: Sequence[_Call]) -> list[dict[str, Any]]:
+    def _call(self, calls: Sequence[_Call]) -> list[tuple[_Call, dict[str, Any]]]:
+        """Gives the answers that have a text, each with its call."""
+        answers = []
         try:
+            for process, text, data, _ in calls:
+                process.send(text, data)
             for call in calls:
-                call.process.send(call.text, call.data)
-            answers = [call.process.receive(call.places) for call in calls]
+                if answer := call[0].receive(call[3]):
+                    answers.append((call, answer))
         except BaseException:
             # After Ctrl-C too, or a late answer would pass for that of the next call. The next reset starts others.
             self._stop()
             if self._spec:
                 self._end_episodes()
             raise
-        for answer in answers:
+        for _, answer in answers:
             if "error" in answer:
                 raise EvaluatorError(answer["error"]["code"], answer["error"]["message"])
         return answers
@@ -126,7 +126,8 @@ class LocalBatch(Batch):
         try:
             openings = [to_json({**self._opening, "count": len(rows)}) for rows in self._shares]
             self._processes.extend(Process(self._command, self._folder) for _ in openings)
-            specs = self._call([_Call(process, text, b"", ()) for process, text in zip(self._processes, openings)])
+            answers = self._call([(process, text, b"", ()) for process, text in zip(self._processes, openings)])
+            specs = [spec for _, spec in answers]
             self._spec = self._spec or specs[0]
             if any(spec != self._spec for spec in specs):
                 name = self._opening["benchmark"]
@@ -134,6 +135,10 @@ class LocalBatch(Batch):
         except BaseException:
             self._stop()
             raise
+        # With cores to spare the system does better, and other programs' processes could be held to the same ones.
+        if len(self._processes) == len(cores := _cores()) > 1:
+            for process, core in zip(self._processes, cores):
+                process.hold_to(core)
 
     def _stop(self) -> None:
         processes, self._processes = self._processes, []

@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import weakref
 from io import BufferedReader, BufferedWriter
 from typing import Any, Iterable, Sequence, cast
@@ -51,6 +52,13 @@ class Process:
         self.stop = weakref.finalize(self, _stop, self._process, os.getpid())
         self._calls = cast(BufferedWriter, self._process.stdin)
         self._answers = cast(BufferedReader, self._process.stdout)
+
+    def hold_to(self, core: int) -> None:
+        """Linux likes to wake a process on its caller's core and in its place, so that lockstep processes take turns."""
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(self.pid, {core})
+                os.sched_setscheduler(self.pid, os.SCHED_BATCH, os.sched_param(0))
 
     def send(self, text: bytes, data: bytes = b"") -> None:
         try:

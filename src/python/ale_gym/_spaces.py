@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Any, Mapping
 
-from ._arrays import Packed, flattened, pack
+from ._arrays import Packed, flattened, numpy, pack
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,18 @@ def read_space(message: Mapping[str, Any]) -> Space:
     return Space(shape, dtype, low, high, message.get("discrete", False), tuple(message.get("labels", ())))
 
 
+def plain_doubles(actions: Any, space: Space) -> bytes | None:
+    """The bytes of a NumPy array that needs no closer look, as those of a training loop do."""
+    if space.discrete or actions.dtype.kind != "f":
+        return None
+    data: bytes = actions.astype(float, copy=False).tobytes()
+    return data if math.isfinite(sum(memoryview(data).cast("d"))) else None
+
+
 def to_actions(value: Any, space: Space, *, chunk: int = 0) -> Packed:
     """One action as a row, or the first `chunk` of several. Raises ValueError for what the evaluator would refuse."""
+    if numpy and type(value) is numpy.ndarray and value.shape == space.shape and (data := plain_doubles(value, space)):
+        return Packed("float64", (1, len(space.low)), data)
     try:
         flat, shape = flattened(value)
     except TypeError as error:
