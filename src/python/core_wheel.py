@@ -31,13 +31,13 @@ def _core_files() -> Iterator[Path]:
 def main(folder: str) -> None:
     if not (_CHECKOUT / "dist/node/cli.js").is_file():
         sys.exit("error: the core is not built. Run `npm run build:wheel`.")
-    package = read_package()
+    source = read_package("pyproject.toml", "offline_build.py")
     paths = {f"{_CORE}/{path.relative_to(_CHECKOUT).as_posix()}": path for path in _core_files()}
     contents = {
-        **package,
+        **read_package(),
         **{name: path.read_bytes() for name, path in paths.items() if not _UNUSED.search(name)},
         # The core runs adapters and policies with the copy that lies beside it, in any interpreter.
-        **{f"{_CORE}/src/python/{name}": data for name, data in package.items()},
+        **{f"{_CORE}/src/python/{name}": data for name, data in source.items()},
         f"{INFO}/entry_points.txt": b"[console_scripts]\nbenchwright = ale_gym._command:main\n",
     }
     # The evaluator's database is native code, which npm has installed for this platform.

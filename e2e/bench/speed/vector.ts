@@ -16,8 +16,8 @@ const EPISODE = MAX_STEPS + 1;
  * prepare a reset during the others' turns, so every turn first plays an episode that uses that reset up.
  */
 const SIDES = {
-  vector: { envs: ENVS, warmUp: EPISODE, untimed: EPISODE, timed: EPISODE },
-  thread: { envs: ENVS, warmUp: EPISODE, untimed: 0, timed: EPISODE },
+  vector: { envs: ENVS, warmUp: 20, untimed: EPISODE, timed: EPISODE },
+  thread: { envs: ENVS, warmUp: 250, untimed: 0, timed: EPISODE },
   envpool: { envs: ENVS, warmUp: 20, untimed: 0, timed: EPISODE },
   async: { envs: ENVS, warmUp: 20, untimed: 0, timed: EPISODE / ROUNDS },
   single: { envs: 1, warmUp: 6 * EPISODE, untimed: EPISODE, timed: 2 * EPISODE },

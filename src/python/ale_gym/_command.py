@@ -15,6 +15,8 @@ from ._connection import EvaluatorError
 
 _OLDEST_NODE = (20, 19)
 _CLI = "dist/node/cli.js"
+_PACKAGE = Path(__file__).resolve().parent
+_CARRIED_CORE = _PACKAGE / "_core"
 
 
 @functools.lru_cache(maxsize=None)
@@ -36,9 +38,9 @@ def _find_node() -> str:
 
 def find_command() -> list[str]:
     """What runs `benchwright`."""
-    package, here = Path(__file__).resolve().parent, Path.cwd()
-    # The wheel carries a core. In a checkout or an npm installation, this package lies in src/python/.
-    roots = [package / "_core", package.parent.parent.parent]
+    here = Path.cwd()
+    # In a checkout or an npm installation, this package lies in src/python/.
+    roots = [_CARRIED_CORE, _PACKAGE.parent.parent.parent]
     roots += [folder / "node_modules/benchwright" for folder in (here, *here.parents)]
     built = (str(root / _CLI) for root in roots if (root / _CLI).is_file())
     found = os.environ.get("BENCHWRIGHT_BIN") or next(built, None) or shutil.which("benchwright")
@@ -58,9 +60,9 @@ def child_environment(**extra: str) -> dict[str, str]:
 
 
 def main() -> None:
-    """The command `benchwright` that the wheel installs."""
+    """The command `benchwright` that the wheel installs. It ignores BENCHWRIGHT_BIN, which may name this very one."""
     try:
-        command = [*find_command(), *sys.argv[1:]]
+        command = [_find_node(), str(_CARRIED_CORE / _CLI), *sys.argv[1:]]
     except EvaluatorError as error:
         sys.exit(f"error: {error.message}")
     if sys.platform == "win32":

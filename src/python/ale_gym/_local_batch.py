@@ -135,7 +135,7 @@ class LocalBatch(Batch):
         except BaseException:
             self._stop()
             raise
-        # With cores to spare the system does better, and other programs' processes could be held to the same ones.
+        # Not with cores to spare: two such programs would crowd the same few.
         if len(self._processes) == len(cores := _cores()) > 1:
             for process, core in zip(self._processes, cores):
                 process.hold_to(core)

@@ -54,11 +54,10 @@ class Process:
         self._answers = cast(BufferedReader, self._process.stdout)
 
     def hold_to(self, core: int) -> None:
-        """Linux likes to wake a process on its caller's core and in its place, so that lockstep processes take turns."""
+        """Or Linux now and then wakes two processes on one core, and the step waits for both in turn."""
         if sys.platform == "linux":
             with contextlib.suppress(OSError):
                 os.sched_setaffinity(self.pid, {core})
-                os.sched_setscheduler(self.pid, os.SCHED_BATCH, os.sched_param(0))
 
     def send(self, text: bytes, data: bytes = b"") -> None:
         try:
