@@ -59,7 +59,7 @@ test("runs outlive the page with their text, and the panel does what was meant",
 
   await test.step("deleting a run leaves the files that another shares", async () => {
     await button(page, "Delete the run").click();
-    await button(page, "Delete").click();
+    await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
     await expect(runs(page)).toHaveText(["Run 2: timid.ts"]);
     const { bundle } = decodeRecording((await downloadBy(page, "Export Recording")).bytes, "");
     expect(Buffer.from(bundle.files.get("scene.xml")).toString()).toBe(RAIL["scene.xml"]);
