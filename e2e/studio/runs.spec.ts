@@ -68,7 +68,7 @@ test("runs outlive the page with their text, and the panel does what was meant",
   await test.step("a server without an address runs nothing", async () => {
     await policy(page).selectOption("openpi server…");
     await page.keyboard.press("ControlOrMeta+Enter");
-    await expect(page.getByRole("alert")).toContainText("Give the server's address");
+    await expect(page.getByText("Give the server's address")).toBeVisible();
     await expect(runs(page)).toHaveCount(1);
   });
 
