@@ -17,10 +17,11 @@ const cwd = scratchFolder({
     policies: Object.fromEntries(POLICIES.map((name) => [name, name])),
     n_episodes: EPISODES,
   }),
-  // The same episodes in one loop with no thread, store or report. Its start is not counted.
-  "loop.mjs": `import { evaluateBenchmark } from ${JSON.stringify(join(PROJECT, "dist/node/index.js"))};
+  // The same episodes in one loop with no thread, store or report. Its start and the checking of the benchmarks are not counted.
+  "loop.mjs": `import { evaluateBenchmark, registerBenchmarkFromFile } from ${JSON.stringify(join(PROJECT, "dist/node/index.js"))};
 const rows = ${JSON.stringify([...FIXED.map((name) => [name, {}]), ...TOLERANCES.map((tolerance) => ["reach", { tolerance }])])};
-await evaluateBenchmark("lift", { policy: "zero", nEpisodes: 1 });
+for (const name of new Set(rows.map(([name]) => name)))
+  await registerBenchmarkFromFile(name, ["@benchwright/benchmarks", name, name + ".yaml"].join("/"));
 const [started, used] = [performance.now(), process.cpuUsage()];
 for (const [name, envConfig] of rows)
   for (const policy of ${JSON.stringify(POLICIES)}) {
