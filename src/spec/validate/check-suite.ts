@@ -106,8 +106,16 @@ async function checkMember(
   if (!content) return undefined;
   const fixed = (isRecord(entry) ? entry.env_config : undefined) ?? {};
   const envConfig = checkFixed(content.manifest, fixed, [...path, "env_config"], check);
-  if (envConfig && "select" in content && content.select(envConfig).isSuite)
-    return check.error("not-a-spec", path, `A member is one task, and ${reference} is a suite. Name one of its tasks.`);
+  try {
+    if (envConfig && "select" in content && content.select(envConfig).isSuite)
+      return check.error(
+        "not-a-spec",
+        path,
+        `A member is one task, and ${reference} is a suite. Name one of its tasks.`,
+      );
+  } catch (error) {
+    check.add(findingOf(error, path));
+  }
   return { content, fixed: fixed as EnvConfig };
 }
 
