@@ -51,5 +51,5 @@ test.each([
   await remote.call("load", file, "Policy", {}, { dtype: "float64", shape: [4], ...bounds });
   await remote.call("reset", 0, "");
   const image = { dtype: "uint8", shape: [2, 1, 3], data: Uint8Array.of(0, 1, 2, 253, 254, 255) };
-  expect((await remote.call("act", [["image", image]], 0)).data).toStrictEqual(Float64Array.of(255, 2, 3, 1));
+  expect((await remote.call("act", [["image", image]], 0, "")).data).toStrictEqual(Float64Array.of(255, 2, 3, 1));
 });
