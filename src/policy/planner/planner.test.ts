@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { resolveConfig } from "../../catalog/env-config.ts";
 import { openBenchmark } from "../../catalog/open.ts";
 import { HEALTHY, SCENE, sourceOf } from "../../doctor/testing/rig.ts";
+import { TWO_ARMS } from "../../robots/testing/two-arms.ts";
 import { EpisodeRunner } from "../../runs/episode-runner.ts";
 import { createPolicy } from "../create-policy.ts";
 
@@ -62,4 +63,13 @@ it("is refused on hidden seeds and on a remote env", async () => {
   await expect(plan("s.yaml", { "s.yaml": HEALTHY }, [{ hidden: true }])).rejects.toMatchObject(refusal);
   const env = { observationSpaces: [], actionSpace: { low: [-1], high: [1] } };
   await expect(createPolicy({ kind: "planner" }, { env })).rejects.toMatchObject(refusal);
+});
+
+it("moves each of two arms to its own goal", async () => {
+  const spec = `scene: lab.xml
+robots: { pair: pair.robot.yaml }
+default_robot: pair
+action: { type: end_effector }
+success: { all: [{ body_above_z: [left/tool, 1.1] }, { body_below_z: [right/tool, 0.9] }] }`;
+  expect((await plan("two.yaml", { ...TWO_ARMS, "two.yaml": spec })).outcome.success).toBe(true);
 });
