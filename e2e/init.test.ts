@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { HERON } from "../src/robots/testing/user-arms.ts";
 import { benchwright, scratchFolder } from "./support/cli.ts";
 
 async function scaffold(...args: string[]) {
@@ -81,4 +82,15 @@ test("lint finds each departure from the checklist", async () => {
   expect(await problems()).toContain("adapter.ts bad-manifest");
   edit("adapter.ts", "override metrics", "aggregate");
   expect(await problems()).toContain("adapter.ts adapter-error");
+});
+
+test("init robot drafts a file with which a bundled benchmark runs, and whose recording needs it no more", async () => {
+  const { "heron/heron.robot.yaml": _, ...model } = HERON;
+  const cwd = scratchFolder(model);
+  expect((await benchwright(["init", "robot", "heron/heron.xml"], { cwd })).status).toBe(0);
+  const flags = ["--robot", "heron.robot.yaml", "--episodes", "1", "--workers", "1", "--record", "run.bwr", "--json"];
+  const result = (await benchwright(["run", "reach", ...flags], { cwd })).json();
+  expect(result).toMatchObject({ env_config: { robot: "heron.robot.yaml" }, success_rate: 1 });
+  rmSync(join(cwd, "heron"), { recursive: true });
+  expect((await benchwright(["replay", "run.bwr"], { cwd })).status).toBe(0);
 });
