@@ -2,11 +2,11 @@ import { BenchwrightError } from "../../core/error.ts";
 import { closest } from "../../core/suggest.ts";
 import type { BenchmarkBundle } from "../../env/benchmark.ts";
 import { drawsAlike, runDigest } from "../../env/renderer-facts.ts";
+import { lossesOfExtension } from "../../manifest/extension.ts";
 import { createSerial } from "../serial.ts";
 import type { Bundles } from "../store/bundles.ts";
 import type { PinnedTask } from "../store/pinned-task.ts";
 import { hostBundle, hostNamed } from "./bundle-benchmark.ts";
-import { lossesOfExtension } from "./extension.ts";
 import type { HostedBenchmark } from "./hosted.ts";
 import type { Simulators } from "./simulators.ts";
 

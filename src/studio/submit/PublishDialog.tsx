@@ -1,15 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { toBenchmarkFiles } from "../../wire/submission.ts";
 import { useAnalysis } from "../language/analysis-store.ts";
+import { ManifestChanges } from "../manifest-form/ManifestChanges.tsx";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/feedback.tsx";
 import { toast } from "../ui/toasts.ts";
 import { advise, type Connection, refreshOffers } from "./evaluator-store.ts";
-import { manifestChanges } from "./manifest-changes.ts";
-
-const NO_MANIFEST = { env_config_schema: {}, metric_menu: {} };
 
 export function PublishDialog({ connection, onClose }: { connection: Connection; onClose(): void }): ReactNode {
   const benchmark = usePreview((state) => state.benchmark);
@@ -20,7 +18,6 @@ export function PublishDialog({ connection, onClose }: { connection: Connection;
   if (!benchmark) return null;
   const { bundle, summary, manifest, digest } = benchmark;
   const served = connection.benchmarks.find(({ name }) => name === summary.name);
-  const changes = manifestChanges(served ? JSON.parse(served.manifestJson) : NO_MANIFEST, manifest);
 
   async function publish(): Promise<void> {
     setBusy(true);
@@ -44,28 +41,7 @@ export function PublishDialog({ connection, onClose }: { connection: Connection;
           served.digest !== digest &&
           `This replaces the version that ${connection.url} serves. Results of the two are never pooled.`}
       </p>
-      {changes.length === 0 ? (
-        <p className="muted">The manifest does not change.</p>
-      ) : (
-        <table className="table changes" aria-label="Changes to the manifest">
-          <thead>
-            <tr>
-              <th>Manifest key</th>
-              <th>Served now</th>
-              <th>After publishing</th>
-            </tr>
-          </thead>
-          <tbody>
-            {changes.map(({ path, before, after }) => (
-              <tr key={path} className="mono">
-                <td>{path}</td>
-                <td className={before ? "bad" : "muted"}>{before ?? "absent"}</td>
-                <td className={after ? "good" : "muted"}>{after ?? "removed"}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+      <ManifestChanges before={served && JSON.parse(served.manifestJson)} after={manifest} />
       {stale && <Notice tone="warn">The text has errors. Mend them first.</Notice>}
       {failure && <Notice tone="bad">{failure}</Notice>}
       <div className="row end">

@@ -1,11 +1,14 @@
-import { isRecord, own } from "../../core/values.ts";
+import { isRecord, own } from "../core/values.ts";
 
 /** A value that is only `before` was removed; one that is only `after` was added. */
-interface ManifestChange {
+export interface ManifestChange {
   path: string;
   before?: string;
   after?: string;
 }
+
+/** What a new benchmark's manifest is compared with, so that each field and metric is a change of its own. */
+export const NO_MANIFEST = { env_config_schema: {}, metric_menu: {} };
 
 /** What differs between two manifests, each at the innermost key that both have. */
 export function manifestChanges(before: unknown, after: unknown, path: readonly string[] = []): ManifestChange[] {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { manifestChanges } from "./manifest-changes.ts";
+import { manifestChanges } from "./changes.ts";
 
 test("each addition, removal and change is listed once, at the innermost key that both have", () => {
   const before = { metric_name: "a", schema: { arm: { values: [1], desc: "same" }, gone: { desc: "x" } } };

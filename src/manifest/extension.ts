@@ -1,7 +1,6 @@
-import { isRecord, own } from "../../core/values.ts";
-import type { FieldSpec, Manifest, Scalar } from "../../manifest/manifest.ts";
-import { directionOf, selectableMetrics } from "../../manifest/metrics.ts";
-import { canonicalJson } from "../../records/receipt.ts";
+import { isRecord, own } from "../core/values.ts";
+import type { FieldSpec, Manifest, Scalar } from "./manifest.ts";
+import { directionOf, selectableMetrics } from "./metrics.ts";
 
 function menuOf({ values }: FieldSpec, branch: string): Scalar[] {
   return (isRecord(values) ? own(values, branch) : values) ?? [];
@@ -17,7 +16,7 @@ function lossesOfField(name: string, old: FieldSpec, next: FieldSpec | undefined
   const isHiddenMore = Object.entries(next.when ?? {}).some(([parent, values]) =>
     [own(old.when ?? {}, parent)].flat().some((value) => ![values].flat().includes(value as Scalar)),
   );
-  const changesDefault = old.default !== undefined && canonicalJson(old.default) !== canonicalJson(next.default);
+  const changesDefault = old.default !== undefined && JSON.stringify(old.default) !== JSON.stringify(next.default);
   return [
     (old.type ?? "enum") !== (next.type ?? "enum") && `changes the type of ${name}`,
     dropped.length > 0 && `drops ${[...new Set(dropped)].join(", ")} from ${name}`,
