@@ -4,7 +4,8 @@ import { drivePolicy } from "../policy/policy-driver.ts";
 import { faultOf } from "../policy/policy-fault.ts";
 import type { EpisodeFault } from "../scoring/episode.ts";
 import { type EvaluatorClient, explainCallFailure, retryUnanswered } from "./client.ts";
-import type { Tensor } from "./gen/ale/v1/ale_env_pb.ts";
+import { EvalState, type Tensor } from "./gen/ale/v1/ale_env_pb.ts";
+import type { SubmitResponse } from "./gen/ale/v1/evaluator_pb.ts";
 import { actionSpaceOf, fromObservation, fromWireSpace, toTensor } from "./tensor.ts";
 
 export interface RemoteScenario extends Pick<Env, "observationSpaces" | "actionSpace"> {
@@ -80,5 +81,23 @@ export async function playSession(client: EvaluatorClient, envId: string, option
     });
   } finally {
     await policy.close?.();
+  }
+}
+
+/** Plays the session that `Submit` opened, and cancels it where that fails. */
+export async function playAttempt(
+  client: EvaluatorClient,
+  { attempt, envId }: SubmitResponse,
+  options: SessionOptions,
+): Promise<void> {
+  // A repeated request gives the first one's attempt, and whoever began that plays it.
+  if (attempt?.state !== EvalState.QUEUED) return;
+  try {
+    await playSession(client, envId, options);
+  } catch (error) {
+    // Left alone it would expire, and be scored as if the policy had given up.
+    if (explainCallFailure(error).code !== "env-used")
+      await client.cancelAttempt({ attemptId: attempt.id }).catch(() => undefined);
+    throw error;
   }
 }

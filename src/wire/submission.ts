@@ -1,13 +1,17 @@
 import { create } from "@bufbuild/protobuf";
 import { BenchwrightError } from "../core/error.ts";
 import type { BenchmarkBundle } from "../env/benchmark.ts";
+import { digestBytes, digestFiles } from "../files/digest.ts";
+import { encodeText } from "../files/file-source.ts";
 import type { PolicyChoice } from "../policy/policy-choice.ts";
+import { canonicalJson } from "../records/receipt.ts";
 import { type EvaluatorClient, retryUnanswered } from "./client.ts";
 import { EvalState } from "./gen/ale/v1/ale_env_pb.ts";
 import {
   type Attempt,
   type BenchmarkFiles,
   BenchmarkFilesSchema,
+  type SubmitRequest,
   type SubmittedPolicy,
   SubmittedPolicySchema,
 } from "./gen/ale/v1/evaluator_pb.ts";
@@ -30,6 +34,19 @@ export function toSubmittedPolicy(policy: PolicyChoice): SubmittedPolicy {
     throw new BenchwrightError("bad-policy", `${policy.url} runs on your side, so it needs the interactive mode.`);
   }
   return create(SubmittedPolicySchema, { builtin: policy.kind });
+}
+
+/** The same for two requests that ask for the same attempt. Evaluators store it, so it must not change. */
+export function digestRequest({ subject, policy }: SubmitRequest): string {
+  const digest = (files: Record<string, Uint8Array>): string => digestFiles(new Map(Object.entries(files)));
+  const task = subject.case === "task" ? subject.value : undefined;
+  const own = task?.benchmarkFiles;
+  const asked = [
+    task ? [task.benchmark, task.envConfig ?? {}, task.nEpisodes, `${task.target} ${task.baseline}`] : [subject.value],
+    own ? [own.entry, digest(own.files)] : [],
+    policy ? [policy.builtin, policy.entry, digest(policy.files)] : [],
+  ];
+  return digestBytes(encodeText(canonicalJson(asked)));
 }
 
 export function isFinal(state: EvalState): boolean {

@@ -1,5 +1,5 @@
 import type { Terms } from "../records/terms.ts";
-import type { Attempt, GetLeaderboardResponse, Task } from "./gen/ale/v1/evaluator_pb.ts";
+import type { Attempt, Challenge, GetLeaderboardResponse, Task } from "./gen/ale/v1/evaluator_pb.ts";
 
 function taskOf(task: Task | undefined): Terms["task"] {
   const { benchmark = "", envConfig = {}, nEpisodes = 0, target, baseline } = task ?? {};
@@ -19,7 +19,7 @@ export function termsOfAttempt(attempt: Attempt): Terms {
   };
 }
 
-export function termsOfLeaderboard(challenge: string, board: GetLeaderboardResponse): Terms {
+export function termsOfLeaderboard(challenge: string, board: GetLeaderboardResponse | Challenge): Terms {
   const { task, origin, benchmarkDigest, episodesTotal } = board;
   return { task: taskOf(task), origin, challenge, benchmark_digest: benchmarkDigest, n_episodes: episodesTotal };
 }

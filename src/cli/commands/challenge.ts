@@ -25,11 +25,14 @@ function printChallenges(challenges: Challenge[], json: boolean | undefined): vo
     benchmark: challenge.task?.benchmark,
     origin: challenge.origin || "unknown",
     n_episodes: challenge.task?.nEpisodes,
+    metric: challenge.metricName,
+    target: challenge.task?.target,
     open: challenge.open,
     opens_at: challenge.opensAt || undefined,
     closes_at: challenge.closesAt || undefined,
     quota: challenge.quota || undefined,
     attempts_used: challenge.attemptsUsed,
+    env_config: challenge.task?.envConfig,
   }));
   printRecords("challenges", rows, json);
 }
@@ -63,8 +66,13 @@ async function leaderboard(challenge: string, flags: BoardFlags): Promise<void> 
   const [entries, baselines] = [board.entries.map(toRow), board.baselines.map(toRow)];
   const terms = termsOfLeaderboard(challenge, board);
   const rows = [...entries, ...baselines.map((row) => ({ ...row, rank: "baseline" }))];
-  const describe = (): string => `${formatTerms(terms)}\n\n${formatRecords("entries", rows)}`;
-  printSavedResult({ ...terms, entries, baselines }, flags.json, describe, unsaved);
+  const others = board.boards
+    .filter(({ seedSet, results }) => results > 0 && seedSet !== board.seedSet)
+    .map(({ seedSet, retiredAt, results }) => ({ seed_set: seedSet, retired_at: retiredAt || undefined, results }));
+  const pointer = ["Other seeds have results too. --seed-set shows them.", formatRecords("seed_sets", others)];
+  const describe = (): string =>
+    [formatTerms(terms), formatRecords("entries", rows), ...(others.length > 0 ? pointer : [])].join("\n\n");
+  printSavedResult({ ...terms, entries, baselines, other_seed_sets: others }, flags.json, describe, unsaved);
 }
 
 export function register(program: Command): void {

@@ -18,6 +18,7 @@ export function register(program: Command): void {
       ]),
     )
     .option("--receipt <file>", "save the signed receipt")
+    .option("--request-id <id>", "the same command with the same id shows the first one's attempt, and spends no other")
     .option("--no-wait", "return once a batch is accepted")
     .action(async (task: string, flags: SubmitFlags) => (await import("../official/submit.ts")).submit(task, flags));
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { openBenchmark } from "../../catalog/open.ts";
@@ -8,9 +9,15 @@ import { createPolicy } from "../../policy/create-policy.ts";
 import { isPrivileged, type PolicyChoice } from "../../policy/policy-choice.ts";
 import { readPolicy } from "../../policy/read-policy.ts";
 import { findReference, refuseReference } from "../../policy/reference-files.ts";
-import type { EvaluatorClient } from "../../wire/client.ts";
-import { type Attempt, type Challenge, Mode, type SubmitRequestSchema } from "../../wire/gen/ale/v1/evaluator_pb.ts";
-import { playSession } from "../../wire/play-session.ts";
+import { type EvaluatorClient, retryUnanswered } from "../../wire/client.ts";
+import {
+  type Attempt,
+  type Challenge,
+  Mode,
+  type SubmitRequestSchema,
+  type SubmitResponse,
+} from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { playAttempt } from "../../wire/play-session.ts";
 import { toSubmittedPolicy, watchAttempt } from "../../wire/submission.ts";
 import { inputFiles, prepareOutputs } from "../user-files.ts";
 import { checkNotFailed, printAttempt } from "./attempt-report.ts";
@@ -23,6 +30,7 @@ export interface SubmitFlags extends ConnectionFlags {
   policyConfig?: string;
   mode?: "batch" | "interactive";
   receipt?: string;
+  requestId?: string;
   wait: boolean;
 }
 
@@ -58,30 +66,37 @@ function checkNotReference({ name, references }: Challenge, choice: PolicyChoice
   if (copy !== undefined || choice.kind === "reference") throw refuseReference(name, copy);
 }
 
-async function playLocally(client: EvaluatorClient, entry: Entry, choice: PolicyChoice): Promise<Attempt | undefined> {
+/** With an id, a request whose answer was lost is safe to send again. */
+function send(
+  client: EvaluatorClient,
+  request: MessageInitShape<typeof SubmitRequestSchema>,
+  requestId: string = randomUUID(),
+): Promise<SubmitResponse> {
+  return retryUnanswered(() => client.submit({ ...request, requestId }));
+}
+
+async function playLocally(
+  client: EvaluatorClient,
+  entry: Entry,
+  choice: PolicyChoice,
+  requestId?: string,
+): Promise<Attempt | undefined> {
   if (entry.challenge) checkNotReference(entry.challenge, choice);
-  const { attempt, envId } = await client.submit({ subject: entry.subject, mode: Mode.INTERACTIVE });
-  const { benchmark = "", envConfig = {} } = attempt?.task ?? {};
-  try {
-    const local =
-      choice.kind === "reference" ? (entry.ownBenchmark ?? (await openBenchmark(benchmark, inputFiles))) : undefined;
-    await playSession(client, envId, {
-      loadPolicy: (env) =>
-        createPolicy(choice, {
-          env,
-          scenario: local?.select(envConfig).scenarios.find(({ name }) => name === env.name),
-        }),
-      onEpisode(done, total, fault) {
-        if (fault) console.error(`Episode ${done} of ${total} is abandoned: ${printable(fault.message)}`);
-        showProgress(done, total);
-      },
-    });
-  } catch (error) {
-    // Left alone it would expire, and be scored as if the policy had given up.
-    await client.cancelAttempt({ attemptId: attempt?.id }).catch(() => undefined);
-    throw error;
-  }
-  return attempt;
+  const entered = await send(client, { subject: entry.subject, mode: Mode.INTERACTIVE }, requestId);
+  const { benchmark = "", envConfig = {} } = entered.attempt?.task ?? {};
+  let local: Benchmark | undefined;
+  await playAttempt(client, entered, {
+    async loadPolicy(env) {
+      if (choice.kind === "reference") local ??= entry.ownBenchmark ?? (await openBenchmark(benchmark, inputFiles));
+      const scenario = local?.select(envConfig).scenarios.find(({ name }) => name === env.name);
+      return createPolicy(choice, { env, scenario });
+    },
+    onEpisode(done, total, fault) {
+      if (fault) console.error(`Episode ${done} of ${total} is abandoned: ${printable(fault.message)}`);
+      showProgress(done, total);
+    },
+  });
+  return entered.attempt;
 }
 
 async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags): Promise<Attempt | undefined> {
@@ -91,7 +106,7 @@ async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags):
     const mode = flags.mode === "interactive" ? Mode.INTERACTIVE : Mode.BATCH;
     const files = await readFolder(flags.policy);
     await prepareOutputs([flags.receipt, "receipt"]);
-    return (await client.submit({ subject, mode, policy: { files } })).attempt;
+    return (await send(client, { subject, mode, policy: { files } }, flags.requestId)).attempt;
   }
   const choice = await readPolicy(flags.policy, inputFiles, flags.policyConfig);
   await prepareOutputs([flags.receipt, "receipt"]);
@@ -103,8 +118,8 @@ async function enter(client: EvaluatorClient, entry: Entry, flags: SubmitFlags):
   }
   const runsHere = choice.kind === "openpi" || choice.kind === "python";
   const mode = flags.mode ?? (!runsHere && modes.includes(Mode.BATCH) ? "batch" : "interactive");
-  if (mode === "interactive") return playLocally(client, entry, choice);
-  return (await client.submit({ subject, policy: toSubmittedPolicy(choice) })).attempt;
+  if (mode === "interactive") return playLocally(client, entry, choice, flags.requestId);
+  return (await send(client, { subject, policy: toSubmittedPolicy(choice) }, flags.requestId)).attempt;
 }
 
 export async function submit(taskOrChallenge: string, flags: SubmitFlags): Promise<void> {

@@ -59,6 +59,7 @@ function host(simulators: Simulators, facts: BenchmarkFacts, key: string, checki
   return {
     ...facts,
     members: new Map(facts.memberKeys.map((member) => [member, () => openMember(member)])),
+    version: digestFiles(facts.bundle.files),
     engine: ENGINE,
     modes: ["batch", "interactive"],
     seedBits: SEED_BITS,

@@ -71,6 +71,8 @@ export interface HostedBenchmark {
   readonly summary: BenchmarkSummary;
   readonly manifest: Manifest;
   readonly digest: string;
+  /** Changes with any of its files, which the digest does not. Absent in an adapter. */
+  readonly version?: string;
   readonly engine: string;
   readonly revision: number;
   readonly modes: EvalMode[];

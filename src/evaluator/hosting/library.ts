@@ -87,7 +87,8 @@ export class Library {
     return hostBundle(this.simulators, bundle, { trusted: false, account });
   }
 
-  publish(bundle: BenchmarkBundle, extend: boolean): Promise<HostedBenchmark> {
+  /** `baseVersion` is the one that the caller means to replace. Without it, any is replaced. */
+  publish(bundle: BenchmarkBundle, extend: boolean, baseVersion?: string): Promise<HostedBenchmark> {
     return this.publishing(async () => {
       const benchmark = await hostBundle(this.simulators, bundle, { trusted: true });
       const { name } = benchmark.summary;
@@ -97,7 +98,13 @@ export class Library {
       if (!extend && this.entries.has(name)) {
         throw new BenchwrightError("name-taken", `${name} is already served. Extend it, or choose another name.`);
       }
-      const losses = extend ? lossesOfExtension((await this.get(name)).manifest, benchmark.manifest) : [];
+      const served = extend ? await this.get(name) : undefined;
+      // A repeat of a call that went through finds its own version served.
+      if (served && baseVersion && served.version !== baseVersion && served.version !== benchmark.version) {
+        const message = `Another version of ${name} has been published since the one that this was to replace.`;
+        throw new BenchwrightError("stale-base", `${message} Nothing was changed.`);
+      }
+      const losses = served ? lossesOfExtension(served.manifest, benchmark.manifest) : [];
       if (losses.length > 0) {
         const message = `Tasks written for ${name} must keep working, but the new version ${losses.join("; ")}.`;
         throw new BenchwrightError("not-an-extension", message);

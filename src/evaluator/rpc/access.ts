@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import { createContextKey, type HandlerContext } from "@connectrpc/connect";
 import { BenchwrightError } from "../../core/error.ts";
 import type { EvaluatorClient } from "../../wire/client.ts";
@@ -92,5 +93,9 @@ export function ownOfficialEnv(services: Services, caller: Caller, envId: string
 /** The harness's agents each get an account of their own, so that one cannot use up the limits of the rest. */
 export function issueAgentToken({ store }: Services, caller: Caller, envId: string, official: boolean): string {
   const account = official && caller.role === "harness" ? envId : caller.account;
-  return store.tokens.issue({ role: "agent", name: caller.name, account, envId }, { transient: !official });
+  const agent: Caller = { role: "agent", name: caller.name, account, envId };
+  if (!official) return store.tokens.issue(agent, { transient: true });
+  // Derived, so that a repeated `Submit` is given the same token although only its hash is kept.
+  const token = `bw_${createHmac("sha256", store.agentSecret).update(envId).digest("hex").slice(0, 48)}`;
+  return store.tokens.issue(agent, { token });
 }

@@ -2,32 +2,23 @@ import type { ServiceImpl } from "@connectrpc/connect";
 import { BenchwrightError } from "../../core/error.ts";
 import { seedCommitment } from "../../scoring/seeds.ts";
 import type { AleEnv } from "../../wire/gen/ale/v1/ale_env_pb.ts";
-import { type Attempt, type Evaluator, Mode, type SubmitRequest } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import type { Attempt, Evaluator } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { Session } from "../envs/session.ts";
 import { auditText } from "../official/audit-text.ts";
 import { hasBegun } from "../official/ledger.ts";
-import { isBaseline } from "../official/reference-policy.ts";
 import { toFileMap } from "../official/submission.ts";
 import { copySubmission } from "../official/submissions-volume.ts";
-import { upgradeChallenge } from "../official/upgrade.ts";
 import type { Services } from "../services.ts";
 import { totalEpisodes } from "../store/pinned-task.ts";
-import type { Subject } from "../store/seed-sets.ts";
 import type { Caller } from "../store/tokens.ts";
-import { callerOf, issueAgentToken, notAllowed, ownAttempt, ownOfficialEnv, ownsAttempt } from "./access.ts";
+import { callerOf, notAllowed, ownAttempt, ownOfficialEnv, ownsAttempt } from "./access.ts";
 import { isSealedFrom, toAttempt } from "./attempt-messages.ts";
-import { pinRequestedTask } from "./benchmark-calls.ts";
+import { submit } from "./submit-call.ts";
 
 type AttemptCalls = Omit<ServiceImpl<typeof AleEnv>, "createEnv" | "getSpec" | "reset" | "step"> &
   Pick<ServiceImpl<typeof Evaluator>, "submit" | "getAttempt" | "listAttempts" | "cancelAttempt" | "getAuditBundle">;
 
 const PAGE = { usual: 50, largest: 500 };
-
-async function subjectOf(services: Services, caller: Caller, { subject }: SubmitRequest): Promise<Subject> {
-  if (subject.case !== "challenge") return { pinned: await pinRequestedTask(services, caller, subject.value) };
-  const { name, pinned } = await upgradeChallenge(services, services.store.challenges.get(subject.value));
-  return { challenge: name, pinned };
-}
 
 /** Sessions and batches, from their start to their audit. */
 export function attemptCalls(services: Services): AttemptCalls {
@@ -64,25 +55,7 @@ export function attemptCalls(services: Services): AttemptCalls {
     getEvalResult: ({ sessionId }, context) => progress(callerOf(context), sessionId),
     getBatchEvalStatus: ({ batchId }, context) => progress(callerOf(context), batchId),
 
-    async submit(request, context) {
-      const caller = callerOf(context);
-      const { policy } = request;
-      if (request.mode !== Mode.UNSPECIFIED && request.mode !== (policy ? Mode.BATCH : Mode.INTERACTIVE)) {
-        throw new BenchwrightError("bad-policy", "A batch needs a policy, and a session takes none.");
-      }
-      const subject = await subjectOf(services, caller, request);
-      if (policy) {
-        const submission = { builtin: policy.builtin, entry: policy.entry, files: toFileMap(policy.files) };
-        const { challenge } = subject;
-        const unranked = challenge !== undefined && isBaseline(caller, store.challenges.get(challenge), submission);
-        const { id } = batches.submit(submission, () => ledger.open(caller, { ...subject, unranked }, "batch"));
-        return { attempt: view(caller, id) };
-      }
-      return store.database.transaction(() => {
-        const { id, envId } = ledger.open(caller, subject, "interactive");
-        return { attempt: view(caller, id), envId, agentToken: issueAgentToken(services, caller, envId, true) };
-      });
-    },
+    submit: (request, context) => submit(services, callerOf(context), request),
 
     getAttempt({ attemptId, withEpisodes }, context) {
       const caller = callerOf(context);

@@ -82,6 +82,7 @@ export function toAttempt(services: Services, caller: Caller, attempt: StoredAtt
     origin: originOf(pinned),
     benchmarkDigest: pinned.digest,
     policyDigest: attempt.policyDigest,
+    policyName: attempt.policyName,
     unranked: attempt.unranked,
     episodesTotal: totalEpisodes(pinned),
   };

@@ -39,12 +39,14 @@ function toInfo({
   summary,
   manifest,
   digest,
+  version,
   engine,
   modes,
 }: HostedBenchmark): MessageInitShape<typeof BenchmarkInfoSchema> {
   return {
     name: summary.name,
     digest,
+    version,
     engine,
     manifestJson: JSON.stringify(manifest),
     modes: modes.map((mode) => WIRE_MODES[mode]),
@@ -61,8 +63,8 @@ export function benchmarkCalls({
     listBenchmarks: async ({ name }) => ({
       benchmarks: (name ? [await library.get(name)] : await library.list()).map(toInfo),
     }),
-    publishBenchmark: async ({ benchmark, extend }) => ({
-      benchmark: toInfo(await library.publish(toBundle(benchmark), extend)),
+    publishBenchmark: async ({ benchmark, extend, baseVersion }) => ({
+      benchmark: toInfo(await library.publish(toBundle(benchmark), extend, baseVersion)),
     }),
   };
 }

@@ -33,6 +33,9 @@ export function challengeCalls(services: Services): ChallengeCalls {
       origin: originOf(pinned),
       benchmarkDigest: pinned.digest,
       seedSet: store.seedSets.current(subject),
+      metricName: pinned.rule.metric_name,
+      metricDirection: pinned.rule.metric_direction,
+      episodesTotal: totalEpisodes(pinned),
       open: isOpen(challenge),
       attemptsUsed: store.attempts.countCharged(caller.name, subject),
       modes: pinned.modes.map((mode) => WIRE_MODES[mode]),
@@ -88,6 +91,11 @@ export function challengeCalls(services: Services): ChallengeCalls {
         metricDirection,
         seedSet,
         benchmarkDigest: pinned.digest,
+        boards: store.seedSets.ofChallenge(name).map(({ id, retiredAt }) => ({
+          seedSet: id,
+          retiredAt,
+          results: store.attempts.countResults(id, mode),
+        })),
         csv: leaderboardCsv(challenge, mode, [...entries, ...baselines]),
       };
     },

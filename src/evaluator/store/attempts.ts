@@ -20,6 +20,7 @@ export interface StoredAttempt extends Subject {
   /** Set once its session or batch has begun. */
   seedSet?: string;
   policyDigest?: string;
+  policyName?: string;
   /** Which of its submitter's tries at the benchmark it is. Set for good once hidden episodes start. */
   number?: number;
   /** Whether it counts against a quota. */
@@ -42,12 +43,13 @@ const SEALED = `(mode IS 'batch' AND number IS NOT NULL AND EXISTS (SELECT 1 FRO
 
 const SELECT = `SELECT position, id, env_id AS envId, submitter, challenge, pinned, state, mode, seed_set AS seedSet,
   policy_digest AS policyDigest, number, restarts, reason, receipt, created_at AS createdAt, finished_at AS finishedAt,
-  charged, ${SEALED} AS sealed, unranked FROM attempts`;
+  policy_name AS policyName, charged, ${SEALED} AS sealed, unranked FROM attempts`;
 
 /** Allows for the receipt or the reason, which come later. A receipt also repeats the task. */
 const ROW_BYTES = 20_000;
 /** What an episode of a sealed batch counts for, whatever it takes: 500 steps of 4 numbers. */
 const SEALED_EPISODE_BYTES = 16_000;
+const LONGEST_POLICY_NAME = 200;
 
 /**
  * Whose turns, time and memory it uses. A sealed batch has its own, since its submitter's would show when it ends, and
@@ -130,6 +132,10 @@ export class Attempts {
     return this.where("seed_set = ? AND mode = ? AND charged ORDER BY position", seedSet, mode);
   }
 
+  countResults(seedSet: string, mode: EvalMode): number {
+    return this.database.count("SELECT count(receipt) FROM attempts WHERE seed_set = ? AND mode = ?", seedSet, mode);
+  }
+
   batchesOf(challenge: string): StoredAttempt[] {
     return this.where("challenge = ? AND policy_digest IS NOT NULL", challenge);
   }
@@ -176,7 +182,8 @@ export class Attempts {
 
   keepSubmission(id: string, submission: Submission, digest: string): void {
     this.database.run("INSERT INTO submissions VALUES (?, ?)", id, packFiles(submission));
-    this.database.run("UPDATE attempts SET policy_digest = ? WHERE id = ?", digest, id);
+    const name = (submission.builtin || submission.entry)?.slice(-LONGEST_POLICY_NAME);
+    this.database.run("UPDATE attempts SET policy_digest = ?, policy_name = ? WHERE id = ?", digest, name, id);
   }
 
   submission(id: string): Submission {

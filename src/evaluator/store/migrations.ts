@@ -112,4 +112,16 @@ export const MIGRATIONS = [
       WHERE submitter = open.submitter AND benchmark = open.benchmark AND number = open.number AND receipt IS NOT NULL)
   ) AS clashes WHERE clashes.id = attempts.id;
   `,
+  `
+  ALTER TABLE attempts ADD COLUMN policy_name TEXT;
+
+  -- The attempt that each Submit with a request_id made, and a digest of what it asked for.
+  CREATE TABLE requests (
+    submitter TEXT NOT NULL,
+    id TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    attempt_id TEXT NOT NULL REFERENCES attempts (id),
+    PRIMARY KEY (submitter, id)
+  );
+  `,
 ];

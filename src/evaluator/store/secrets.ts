@@ -5,6 +5,8 @@ import type { Database } from "./database.ts";
 export interface Secrets {
   /** Every hidden seed derives from it. */
   seedSecret: string;
+  /** The token of each official env's agent derives from it. */
+  agentSecret: string;
   signingKey: SigningKey;
 }
 
@@ -19,6 +21,7 @@ export async function loadSecrets(database: Database): Promise<Secrets> {
   const publicPoint = String(createPrivateKey({ key, ...encoding }).export({ format: "jwk" }).x);
   return {
     seedSecret: keep("seeds", randomBytes(32)),
+    agentSecret: keep("agents", randomBytes(32)),
     signingKey: {
       privateKey: await crypto.subtle.importKey("pkcs8", key, "Ed25519", false, ["sign"]),
       publicKey: Buffer.from(publicPoint, "base64url").toString("hex"),

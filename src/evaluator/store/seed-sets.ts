@@ -54,6 +54,14 @@ export class SeedSets {
     return this.database.get("SELECT challenge, retired_at AS retiredAt FROM seed_sets WHERE id = ?", id);
   }
 
+  /** Newest first. */
+  ofChallenge(name: string): Pick<StoredSeedSet, "id" | "retiredAt">[] {
+    return this.database.all(
+      "SELECT id, retired_at AS retiredAt FROM seed_sets WHERE challenge = ? ORDER BY rowid DESC",
+      name,
+    );
+  }
+
   list(): StoredSeedSet[] {
     return this.database.all(`SELECT id, challenge, benchmark, created_at AS createdAt, retired_at AS retiredAt,
       (SELECT count(*) FROM attempts WHERE seed_set = seed_sets.id) AS attempts FROM seed_sets ORDER BY rowid`);

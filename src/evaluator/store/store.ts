@@ -3,6 +3,7 @@ import { Bundles } from "./bundles.ts";
 import { Challenges } from "./challenges.ts";
 import type { Database } from "./database.ts";
 import { Episodes } from "./episodes.ts";
+import { Requests } from "./requests.ts";
 import { loadSecrets, type Secrets } from "./secrets.ts";
 import { SeedSets } from "./seed-sets.ts";
 import { Storage } from "./storage.ts";
@@ -16,6 +17,7 @@ export interface Store extends Secrets {
   challenges: Challenges;
   seedSets: SeedSets;
   attempts: Attempts;
+  requests: Requests;
   episodes: Episodes;
 }
 
@@ -29,6 +31,7 @@ export async function openStore(database: Database, mibPerSubmitter: number): Pr
     challenges: new Challenges(database),
     seedSets: new SeedSets(database),
     attempts: new Attempts(database, storage),
+    requests: new Requests(database),
     episodes: new Episodes(database, storage),
   };
 }

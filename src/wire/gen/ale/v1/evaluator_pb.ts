@@ -13,7 +13,7 @@ import type { JsonObject, Message } from "@bufbuild/protobuf";
  * Describes the file ale/v1/evaluator.proto.
  */
 export const file_ale_v1_evaluator: GenFile = /*@__PURE__*/
-  fileDesc("ChZhbGUvdjEvZXZhbHVhdG9yLnByb3RvEgZhbGUudjEiEAoOR2V0SW5mb1JlcXVlc3QiwgEKD0dldEluZm9SZXNwb25zZRIPCgd2ZXJzaW9uGAEgASgJEgwKBG5hbWUYAiABKAkSDAoEcm9sZRgDIAEoCRIeChZhY2NlcHRzX293bl9iZW5jaG1hcmtzGAQgASgIEjMKBmxpbWl0cxgFIAMoCzIjLmFsZS52MS5HZXRJbmZvUmVzcG9uc2UuTGltaXRzRW50cnkaLQoLTGltaXRzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASIWChRHZXRTaWduaW5nS2V5UmVxdWVzdCIrChVHZXRTaWduaW5nS2V5UmVzcG9uc2USEgoKcHVibGljX2tleRgBIAEoCSJ/Cg5CZW5jaG1hcmtGaWxlcxINCgVlbnRyeRgBIAEoCRIwCgVmaWxlcxgCIAMoCzIhLmFsZS52MS5CZW5jaG1hcmtGaWxlcy5GaWxlc0VudHJ5GiwKCkZpbGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgMOgI4ASKzAQoNQmVuY2htYXJrSW5mbxIMCgRuYW1lGAEgASgJEg4KBmRpZ2VzdBgCIAEoCRIOCgZlbmdpbmUYAyABKAkSFQoNbWFuaWZlc3RfanNvbhgEIAEoCRIbCgVtb2RlcxgFIAMoDjIMLmFsZS52MS5Nb2RlEhMKC2luc3RydWN0aW9uGAYgASgJEhgKEHN1cHBvcnRlZF9yb2JvdHMYByADKAkSEQoJbWF4X3N0ZXBzGAggASgNIiUKFUxpc3RCZW5jaG1hcmtzUmVxdWVzdBIMCgRuYW1lGAEgASgJIkMKFkxpc3RCZW5jaG1hcmtzUmVzcG9uc2USKQoKYmVuY2htYXJrcxgBIAMoCzIVLmFsZS52MS5CZW5jaG1hcmtJbmZvIlQKF1B1Ymxpc2hCZW5jaG1hcmtSZXF1ZXN0EikKCWJlbmNobWFyaxgBIAEoCzIWLmFsZS52MS5CZW5jaG1hcmtGaWxlcxIOCgZleHRlbmQYAiABKAgiRAoYUHVibGlzaEJlbmNobWFya1Jlc3BvbnNlEigKCWJlbmNobWFyaxgBIAEoCzIVLmFsZS52MS5CZW5jaG1hcmtJbmZvIl0KB0VudkNhbGwSIwoEc3RlcBgBIAEoCzITLmFsZS52MS5TdGVwUmVxdWVzdEgAEiUKBXJlc2V0GAIgASgLMhQuYWxlLnYxLlJlc2V0UmVxdWVzdEgAQgYKBGNhbGwiOwoKRW52RmFpbHVyZRIOCgZzdGF0dXMYASABKA0SDAoEY29kZRgCIAEoCRIPCgdtZXNzYWdlGAMgASgJIogBCghFbnZSZXBseRIkCgRzdGVwGAEgASgLMhQuYWxlLnYxLlN0ZXBSZXNwb25zZUgAEiYKBXJlc2V0GAIgASgLMhUuYWxlLnYxLlJlc2V0UmVzcG9uc2VIABIlCgdmYWlsdXJlGAMgASgLMhIuYWxlLnYxLkVudkZhaWx1cmVIAEIHCgVyZXBseSIxCg9TdGVwTWFueVJlcXVlc3QSHgoFY2FsbHMYASADKAsyDy5hbGUudjEuRW52Q2FsbCI1ChBTdGVwTWFueVJlc3BvbnNlEiEKB3JlcGxpZXMYASADKAsyEC5hbGUudjEuRW52UmVwbHkiIQoPQ2xvc2VFbnZSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCSISChBDbG9zZUVudlJlc3BvbnNlIs8BCgRUYXNrEhEKCWJlbmNobWFyaxgBIAEoCRIrCgplbnZfY29uZmlnGAIgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBISCgpuX2VwaXNvZGVzGAMgASgNEhMKBnRhcmdldBgEIAEoAUgAiAEBEhUKCGJhc2VsaW5lGAUgASgBSAGIAQESLwoPYmVuY2htYXJrX2ZpbGVzGAYgASgLMhYuYWxlLnYxLkJlbmNobWFya0ZpbGVzQgkKB190YXJnZXRCCwoJX2Jhc2VsaW5lIpIBCg9TdWJtaXR0ZWRQb2xpY3kSDwoHYnVpbHRpbhgBIAEoCRIxCgVmaWxlcxgCIAMoCzIiLmFsZS52MS5TdWJtaXR0ZWRQb2xpY3kuRmlsZXNFbnRyeRINCgVlbnRyeRgDIAEoCRosCgpGaWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDDoCOAEikgEKDVN1Ym1pdFJlcXVlc3QSHAoEdGFzaxgBIAEoCzIMLmFsZS52MS5UYXNrSAASEwoJY2hhbGxlbmdlGAIgASgJSAASGgoEbW9kZRgDIAEoDjIMLmFsZS52MS5Nb2RlEicKBnBvbGljeRgEIAEoCzIXLmFsZS52MS5TdWJtaXR0ZWRQb2xpY3lCCQoHc3ViamVjdCJXCg5TdWJtaXRSZXNwb25zZRIgCgdhdHRlbXB0GAEgASgLMg8uYWxlLnYxLkF0dGVtcHQSDgoGZW52X2lkGAIgASgJEhMKC2FnZW50X3Rva2VuGAMgASgJIsMDCgdBdHRlbXB0EgoKAmlkGAEgASgJEiAKBXN0YXRlGAIgASgOMhEuYWxlLnYxLkV2YWxTdGF0ZRIaCgRtb2RlGAMgASgOMgwuYWxlLnYxLk1vZGUSEQoJc3VibWl0dGVyGAQgASgJEhEKCWNoYWxsZW5nZRgFIAEoCRIaCgR0YXNrGAYgASgLMgwuYWxlLnYxLlRhc2sSGAoQYmVuY2htYXJrX2RpZ2VzdBgHIAEoCRIVCg1lcGlzb2Rlc19kb25lGAggASgNEhYKDmVwaXNvZGVzX3RvdGFsGAkgASgNEg4KBnJlYXNvbhgKIAEoCRIiCgZyZXN1bHQYCyABKAsyEi5hbGUudjEuRXZhbFJlc3VsdBIXCg9yZXN1bHRfd2l0aGhlbGQYDCABKAgSDwoHY2hhcmdlZBgNIAEoCBISCgpjcmVhdGVkX2F0GA4gASgJEhMKC2ZpbmlzaGVkX2F0GA8gASgJEhAKCHNlZWRfc2V0GBAgASgJEhEKCWF1ZGl0YWJsZRgRIAEoCBIOCgZvcmlnaW4YEiABKAkSFQoNcG9saWN5X2RpZ2VzdBgTIAEoCRIQCgh1bnJhbmtlZBgUIAEoCCKQAQoNRXBpc29kZVJlY29yZBIQCghzY2VuYXJpbxgBIAEoCRIPCgdlcGlzb2RlGAIgASgNEg0KBXN0ZXBzGAMgASgNEg8KB3N1Y2Nlc3MYBCABKAgSGQoRY3VtdWxhdGl2ZV9yZXdhcmQYBSABKAESEgoKc3RhdGVfaGFzaBgGIAEoCRINCgVmYXVsdBgHIAEoCSI+ChFHZXRBdHRlbXB0UmVxdWVzdBISCgphdHRlbXB0X2lkGAEgASgJEhUKDXdpdGhfZXBpc29kZXMYAiABKAgiXwoSR2V0QXR0ZW1wdFJlc3BvbnNlEiAKB2F0dGVtcHQYASABKAsyDy5hbGUudjEuQXR0ZW1wdBInCghlcGlzb2RlcxgCIAMoCzIVLmFsZS52MS5FcGlzb2RlUmVjb3JkIk8KE0xpc3RBdHRlbXB0c1JlcXVlc3QSEQoJY2hhbGxlbmdlGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJIlIKFExpc3RBdHRlbXB0c1Jlc3BvbnNlEiEKCGF0dGVtcHRzGAEgAygLMg8uYWxlLnYxLkF0dGVtcHQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIioKFENhbmNlbEF0dGVtcHRSZXF1ZXN0EhIKCmF0dGVtcHRfaWQYASABKAkiOQoVQ2FuY2VsQXR0ZW1wdFJlc3BvbnNlEiAKB2F0dGVtcHQYASABKAsyDy5hbGUudjEuQXR0ZW1wdCIrChVHZXRBdWRpdEJ1bmRsZVJlcXVlc3QSEgoKYXR0ZW1wdF9pZBgBIAEoCSImChZHZXRBdWRpdEJ1bmRsZVJlc3BvbnNlEgwKBHRleHQYASABKAkiKAoQUmVmZXJlbmNlRGlnZXN0cxIUCgxmaWxlX2RpZ2VzdHMYASADKAkirwIKCUNoYWxsZW5nZRIMCgRuYW1lGAEgASgJEhoKBHRhc2sYAiABKAsyDC5hbGUudjEuVGFzaxINCgVxdW90YRgDIAEoDRIQCghvcGVuc19hdBgEIAEoCRIRCgljbG9zZXNfYXQYBSABKAkSGAoQd2l0aGhvbGRfcmVzdWx0cxgGIAEoCBIYChBiZW5jaG1hcmtfZGlnZXN0GAcgASgJEhAKCHNlZWRfc2V0GAggASgJEgwKBG9wZW4YCSABKAgSFQoNYXR0ZW1wdHNfdXNlZBgKIAEoDRIbCgVtb2RlcxgLIAMoDjIMLmFsZS52MS5Nb2RlEg4KBm9yaWdpbhgMIAEoCRIsCgpyZWZlcmVuY2VzGA0gAygLMhguYWxlLnYxLlJlZmVyZW5jZURpZ2VzdHMiPgoWQ3JlYXRlQ2hhbGxlbmdlUmVxdWVzdBIkCgljaGFsbGVuZ2UYASABKAsyES5hbGUudjEuQ2hhbGxlbmdlIj8KF0NyZWF0ZUNoYWxsZW5nZVJlc3BvbnNlEiQKCWNoYWxsZW5nZRgBIAEoCzIRLmFsZS52MS5DaGFsbGVuZ2UiFwoVTGlzdENoYWxsZW5nZXNSZXF1ZXN0Ij8KFkxpc3RDaGFsbGVuZ2VzUmVzcG9uc2USJQoKY2hhbGxlbmdlcxgBIAMoCzIRLmFsZS52MS5DaGFsbGVuZ2UiWAoVR2V0TGVhZGVyYm9hcmRSZXF1ZXN0EhEKCWNoYWxsZW5nZRgBIAEoCRIaCgRtb2RlGAIgASgOMgwuYWxlLnYxLk1vZGUSEAoIc2VlZF9zZXQYAyABKAki5QEKEExlYWRlcmJvYXJkRW50cnkSDAoEcmFuaxgBIAEoDRIRCglzdWJtaXR0ZXIYAiABKAkSEgoFc2NvcmUYAyABKAFIAIgBARISCgV2YWx1ZRgEIAEoAUgBiAEBEiIKCGludGVydmFsGAUgASgLMhAuYWxlLnYxLkludGVydmFsEhAKCGF0dGVtcHRzGAYgASgNEhIKCmF0dGVtcHRfaWQYByABKAkSEwoLZmluaXNoZWRfYXQYCCABKAkSFQoNcG9saWN5X2RpZ2VzdBgJIAEoCUIICgZfc2NvcmVCCAoGX3ZhbHVlIpwCChZHZXRMZWFkZXJib2FyZFJlc3BvbnNlEikKB2VudHJpZXMYASADKAsyGC5hbGUudjEuTGVhZGVyYm9hcmRFbnRyeRITCgttZXRyaWNfbmFtZRgCIAEoCRIYChBtZXRyaWNfZGlyZWN0aW9uGAMgASgJEhAKCHNlZWRfc2V0GAQgASgJEhgKEGJlbmNobWFya19kaWdlc3QYBSABKAkSCwoDY3N2GAYgASgJEisKCWJhc2VsaW5lcxgHIAMoCzIYLmFsZS52MS5MZWFkZXJib2FyZEVudHJ5EhoKBHRhc2sYCCABKAsyDC5hbGUudjEuVGFzaxIOCgZvcmlnaW4YCSABKAkSFgoOZXBpc29kZXNfdG90YWwYCiABKA0idQoHU2VlZFNldBIKCgJpZBgBIAEoCRIRCgljaGFsbGVuZ2UYAiABKAkSEQoJYmVuY2htYXJrGAMgASgJEhIKCmNyZWF0ZWRfYXQYBCABKAkSEgoKcmV0aXJlZF9hdBgFIAEoCRIQCghhdHRlbXB0cxgGIAEoDSIVChNMaXN0U2VlZFNldHNSZXF1ZXN0IjoKFExpc3RTZWVkU2V0c1Jlc3BvbnNlEiIKCXNlZWRfc2V0cxgBIAMoCzIPLmFsZS52MS5TZWVkU2V0Ii8KElJvdGF0ZVNlZWRzUmVxdWVzdBIMCgRuYW1lGAEgASgJEgsKA2FsbBgCIAEoCCI3ChNSb3RhdGVTZWVkc1Jlc3BvbnNlEiAKB3JldGlyZWQYASADKAsyDy5hbGUudjEuU2VlZFNldCJPCglUb2tlbkluZm8SDAoEbmFtZRgBIAEoCRIMCgRyb2xlGAIgASgJEhIKCmNyZWF0ZWRfYXQYAyABKAkSEgoKcmV2b2tlZF9hdBgEIAEoCSIwChJDcmVhdGVUb2tlblJlcXVlc3QSDAoEbmFtZRgBIAEoCRIMCgRyb2xlGAIgASgJIiQKE0NyZWF0ZVRva2VuUmVzcG9uc2USDQoFdG9rZW4YASABKAkiEwoRTGlzdFRva2Vuc1JlcXVlc3QiNwoSTGlzdFRva2Vuc1Jlc3BvbnNlEiEKBnRva2VucxgBIAMoCzIRLmFsZS52MS5Ub2tlbkluZm8iIgoSUmV2b2tlVG9rZW5SZXF1ZXN0EgwKBG5hbWUYASABKAkiFQoTUmV2b2tlVG9rZW5SZXNwb25zZSpCCgRNb2RlEhQKEE1PREVfVU5TUEVDSUZJRUQQABIOCgpNT0RFX0JBVENIEAESFAoQTU9ERV9JTlRFUkFDVElWRRACMoMLCglFdmFsdWF0b3ISOgoHR2V0SW5mbxIWLmFsZS52MS5HZXRJbmZvUmVxdWVzdBoXLmFsZS52MS5HZXRJbmZvUmVzcG9uc2USTAoNR2V0U2lnbmluZ0tleRIcLmFsZS52MS5HZXRTaWduaW5nS2V5UmVxdWVzdBodLmFsZS52MS5HZXRTaWduaW5nS2V5UmVzcG9uc2USTwoOTGlzdEJlbmNobWFya3MSHS5hbGUudjEuTGlzdEJlbmNobWFya3NSZXF1ZXN0Gh4uYWxlLnYxLkxpc3RCZW5jaG1hcmtzUmVzcG9uc2USVQoQUHVibGlzaEJlbmNobWFyaxIfLmFsZS52MS5QdWJsaXNoQmVuY2htYXJrUmVxdWVzdBogLmFsZS52MS5QdWJsaXNoQmVuY2htYXJrUmVzcG9uc2USPQoIU3RlcE1hbnkSFy5hbGUudjEuU3RlcE1hbnlSZXF1ZXN0GhguYWxlLnYxLlN0ZXBNYW55UmVzcG9uc2USPQoIQ2xvc2VFbnYSFy5hbGUudjEuQ2xvc2VFbnZSZXF1ZXN0GhguYWxlLnYxLkNsb3NlRW52UmVzcG9uc2USNwoGU3VibWl0EhUuYWxlLnYxLlN1Ym1pdFJlcXVlc3QaFi5hbGUudjEuU3VibWl0UmVzcG9uc2USQwoKR2V0QXR0ZW1wdBIZLmFsZS52MS5HZXRBdHRlbXB0UmVxdWVzdBoaLmFsZS52MS5HZXRBdHRlbXB0UmVzcG9uc2USSQoMTGlzdEF0dGVtcHRzEhsuYWxlLnYxLkxpc3RBdHRlbXB0c1JlcXVlc3QaHC5hbGUudjEuTGlzdEF0dGVtcHRzUmVzcG9uc2USTAoNQ2FuY2VsQXR0ZW1wdBIcLmFsZS52MS5DYW5jZWxBdHRlbXB0UmVxdWVzdBodLmFsZS52MS5DYW5jZWxBdHRlbXB0UmVzcG9uc2USUQoOR2V0QXVkaXRCdW5kbGUSHS5hbGUudjEuR2V0QXVkaXRCdW5kbGVSZXF1ZXN0Gh4uYWxlLnYxLkdldEF1ZGl0QnVuZGxlUmVzcG9uc2UwARJSCg9DcmVhdGVDaGFsbGVuZ2USHi5hbGUudjEuQ3JlYXRlQ2hhbGxlbmdlUmVxdWVzdBofLmFsZS52MS5DcmVhdGVDaGFsbGVuZ2VSZXNwb25zZRJPCg5MaXN0Q2hhbGxlbmdlcxIdLmFsZS52MS5MaXN0Q2hhbGxlbmdlc1JlcXVlc3QaHi5hbGUudjEuTGlzdENoYWxsZW5nZXNSZXNwb25zZRJPCg5HZXRMZWFkZXJib2FyZBIdLmFsZS52MS5HZXRMZWFkZXJib2FyZFJlcXVlc3QaHi5hbGUudjEuR2V0TGVhZGVyYm9hcmRSZXNwb25zZRJJCgxMaXN0U2VlZFNldHMSGy5hbGUudjEuTGlzdFNlZWRTZXRzUmVxdWVzdBocLmFsZS52MS5MaXN0U2VlZFNldHNSZXNwb25zZRJGCgtSb3RhdGVTZWVkcxIaLmFsZS52MS5Sb3RhdGVTZWVkc1JlcXVlc3QaGy5hbGUudjEuUm90YXRlU2VlZHNSZXNwb25zZRJGCgtDcmVhdGVUb2tlbhIaLmFsZS52MS5DcmVhdGVUb2tlblJlcXVlc3QaGy5hbGUudjEuQ3JlYXRlVG9rZW5SZXNwb25zZRJDCgpMaXN0VG9rZW5zEhkuYWxlLnYxLkxpc3RUb2tlbnNSZXF1ZXN0GhouYWxlLnYxLkxpc3RUb2tlbnNSZXNwb25zZRJGCgtSZXZva2VUb2tlbhIaLmFsZS52MS5SZXZva2VUb2tlblJlcXVlc3QaGy5hbGUudjEuUmV2b2tlVG9rZW5SZXNwb25zZWIGcHJvdG8z", [file_ale_v1_ale_env, file_google_protobuf_struct]);
+  fileDesc("ChZhbGUvdjEvZXZhbHVhdG9yLnByb3RvEgZhbGUudjEiEAoOR2V0SW5mb1JlcXVlc3QiwgEKD0dldEluZm9SZXNwb25zZRIPCgd2ZXJzaW9uGAEgASgJEgwKBG5hbWUYAiABKAkSDAoEcm9sZRgDIAEoCRIeChZhY2NlcHRzX293bl9iZW5jaG1hcmtzGAQgASgIEjMKBmxpbWl0cxgFIAMoCzIjLmFsZS52MS5HZXRJbmZvUmVzcG9uc2UuTGltaXRzRW50cnkaLQoLTGltaXRzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASIWChRHZXRTaWduaW5nS2V5UmVxdWVzdCIrChVHZXRTaWduaW5nS2V5UmVzcG9uc2USEgoKcHVibGljX2tleRgBIAEoCSJ/Cg5CZW5jaG1hcmtGaWxlcxINCgVlbnRyeRgBIAEoCRIwCgVmaWxlcxgCIAMoCzIhLmFsZS52MS5CZW5jaG1hcmtGaWxlcy5GaWxlc0VudHJ5GiwKCkZpbGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgMOgI4ASLEAQoNQmVuY2htYXJrSW5mbxIMCgRuYW1lGAEgASgJEg4KBmRpZ2VzdBgCIAEoCRIOCgZlbmdpbmUYAyABKAkSFQoNbWFuaWZlc3RfanNvbhgEIAEoCRIbCgVtb2RlcxgFIAMoDjIMLmFsZS52MS5Nb2RlEhMKC2luc3RydWN0aW9uGAYgASgJEhgKEHN1cHBvcnRlZF9yb2JvdHMYByADKAkSEQoJbWF4X3N0ZXBzGAggASgNEg8KB3ZlcnNpb24YCSABKAkiJQoVTGlzdEJlbmNobWFya3NSZXF1ZXN0EgwKBG5hbWUYASABKAkiQwoWTGlzdEJlbmNobWFya3NSZXNwb25zZRIpCgpiZW5jaG1hcmtzGAEgAygLMhUuYWxlLnYxLkJlbmNobWFya0luZm8iagoXUHVibGlzaEJlbmNobWFya1JlcXVlc3QSKQoJYmVuY2htYXJrGAEgASgLMhYuYWxlLnYxLkJlbmNobWFya0ZpbGVzEg4KBmV4dGVuZBgCIAEoCBIUCgxiYXNlX3ZlcnNpb24YAyABKAkiRAoYUHVibGlzaEJlbmNobWFya1Jlc3BvbnNlEigKCWJlbmNobWFyaxgBIAEoCzIVLmFsZS52MS5CZW5jaG1hcmtJbmZvIl0KB0VudkNhbGwSIwoEc3RlcBgBIAEoCzITLmFsZS52MS5TdGVwUmVxdWVzdEgAEiUKBXJlc2V0GAIgASgLMhQuYWxlLnYxLlJlc2V0UmVxdWVzdEgAQgYKBGNhbGwiOwoKRW52RmFpbHVyZRIOCgZzdGF0dXMYASABKA0SDAoEY29kZRgCIAEoCRIPCgdtZXNzYWdlGAMgASgJIogBCghFbnZSZXBseRIkCgRzdGVwGAEgASgLMhQuYWxlLnYxLlN0ZXBSZXNwb25zZUgAEiYKBXJlc2V0GAIgASgLMhUuYWxlLnYxLlJlc2V0UmVzcG9uc2VIABIlCgdmYWlsdXJlGAMgASgLMhIuYWxlLnYxLkVudkZhaWx1cmVIAEIHCgVyZXBseSIxCg9TdGVwTWFueVJlcXVlc3QSHgoFY2FsbHMYASADKAsyDy5hbGUudjEuRW52Q2FsbCI1ChBTdGVwTWFueVJlc3BvbnNlEiEKB3JlcGxpZXMYASADKAsyEC5hbGUudjEuRW52UmVwbHkiIQoPQ2xvc2VFbnZSZXF1ZXN0Eg4KBmVudl9pZBgBIAEoCSISChBDbG9zZUVudlJlc3BvbnNlIs8BCgRUYXNrEhEKCWJlbmNobWFyaxgBIAEoCRIrCgplbnZfY29uZmlnGAIgASgLMhcuZ29vZ2xlLnByb3RvYnVmLlN0cnVjdBISCgpuX2VwaXNvZGVzGAMgASgNEhMKBnRhcmdldBgEIAEoAUgAiAEBEhUKCGJhc2VsaW5lGAUgASgBSAGIAQESLwoPYmVuY2htYXJrX2ZpbGVzGAYgASgLMhYuYWxlLnYxLkJlbmNobWFya0ZpbGVzQgkKB190YXJnZXRCCwoJX2Jhc2VsaW5lIpIBCg9TdWJtaXR0ZWRQb2xpY3kSDwoHYnVpbHRpbhgBIAEoCRIxCgVmaWxlcxgCIAMoCzIiLmFsZS52MS5TdWJtaXR0ZWRQb2xpY3kuRmlsZXNFbnRyeRINCgVlbnRyeRgDIAEoCRosCgpGaWxlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoDDoCOAEipgEKDVN1Ym1pdFJlcXVlc3QSHAoEdGFzaxgBIAEoCzIMLmFsZS52MS5UYXNrSAASEwoJY2hhbGxlbmdlGAIgASgJSAASGgoEbW9kZRgDIAEoDjIMLmFsZS52MS5Nb2RlEicKBnBvbGljeRgEIAEoCzIXLmFsZS52MS5TdWJtaXR0ZWRQb2xpY3kSEgoKcmVxdWVzdF9pZBgFIAEoCUIJCgdzdWJqZWN0IlcKDlN1Ym1pdFJlc3BvbnNlEiAKB2F0dGVtcHQYASABKAsyDy5hbGUudjEuQXR0ZW1wdBIOCgZlbnZfaWQYAiABKAkSEwoLYWdlbnRfdG9rZW4YAyABKAki2AMKB0F0dGVtcHQSCgoCaWQYASABKAkSIAoFc3RhdGUYAiABKA4yES5hbGUudjEuRXZhbFN0YXRlEhoKBG1vZGUYAyABKA4yDC5hbGUudjEuTW9kZRIRCglzdWJtaXR0ZXIYBCABKAkSEQoJY2hhbGxlbmdlGAUgASgJEhoKBHRhc2sYBiABKAsyDC5hbGUudjEuVGFzaxIYChBiZW5jaG1hcmtfZGlnZXN0GAcgASgJEhUKDWVwaXNvZGVzX2RvbmUYCCABKA0SFgoOZXBpc29kZXNfdG90YWwYCSABKA0SDgoGcmVhc29uGAogASgJEiIKBnJlc3VsdBgLIAEoCzISLmFsZS52MS5FdmFsUmVzdWx0EhcKD3Jlc3VsdF93aXRoaGVsZBgMIAEoCBIPCgdjaGFyZ2VkGA0gASgIEhIKCmNyZWF0ZWRfYXQYDiABKAkSEwoLZmluaXNoZWRfYXQYDyABKAkSEAoIc2VlZF9zZXQYECABKAkSEQoJYXVkaXRhYmxlGBEgASgIEg4KBm9yaWdpbhgSIAEoCRIVCg1wb2xpY3lfZGlnZXN0GBMgASgJEhAKCHVucmFua2VkGBQgASgIEhMKC3BvbGljeV9uYW1lGBUgASgJIpABCg1FcGlzb2RlUmVjb3JkEhAKCHNjZW5hcmlvGAEgASgJEg8KB2VwaXNvZGUYAiABKA0SDQoFc3RlcHMYAyABKA0SDwoHc3VjY2VzcxgEIAEoCBIZChFjdW11bGF0aXZlX3Jld2FyZBgFIAEoARISCgpzdGF0ZV9oYXNoGAYgASgJEg0KBWZhdWx0GAcgASgJIj4KEUdldEF0dGVtcHRSZXF1ZXN0EhIKCmF0dGVtcHRfaWQYASABKAkSFQoNd2l0aF9lcGlzb2RlcxgCIAEoCCJfChJHZXRBdHRlbXB0UmVzcG9uc2USIAoHYXR0ZW1wdBgBIAEoCzIPLmFsZS52MS5BdHRlbXB0EicKCGVwaXNvZGVzGAIgAygLMhUuYWxlLnYxLkVwaXNvZGVSZWNvcmQiTwoTTGlzdEF0dGVtcHRzUmVxdWVzdBIRCgljaGFsbGVuZ2UYASABKAkSEQoJcGFnZV9zaXplGAIgASgNEhIKCnBhZ2VfdG9rZW4YAyABKAkiUgoUTGlzdEF0dGVtcHRzUmVzcG9uc2USIQoIYXR0ZW1wdHMYASADKAsyDy5hbGUudjEuQXR0ZW1wdBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiKgoUQ2FuY2VsQXR0ZW1wdFJlcXVlc3QSEgoKYXR0ZW1wdF9pZBgBIAEoCSI5ChVDYW5jZWxBdHRlbXB0UmVzcG9uc2USIAoHYXR0ZW1wdBgBIAEoCzIPLmFsZS52MS5BdHRlbXB0IisKFUdldEF1ZGl0QnVuZGxlUmVxdWVzdBISCgphdHRlbXB0X2lkGAEgASgJIiYKFkdldEF1ZGl0QnVuZGxlUmVzcG9uc2USDAoEdGV4dBgBIAEoCSIoChBSZWZlcmVuY2VEaWdlc3RzEhQKDGZpbGVfZGlnZXN0cxgBIAMoCSL2AgoJQ2hhbGxlbmdlEgwKBG5hbWUYASABKAkSGgoEdGFzaxgCIAEoCzIMLmFsZS52MS5UYXNrEg0KBXF1b3RhGAMgASgNEhAKCG9wZW5zX2F0GAQgASgJEhEKCWNsb3Nlc19hdBgFIAEoCRIYChB3aXRoaG9sZF9yZXN1bHRzGAYgASgIEhgKEGJlbmNobWFya19kaWdlc3QYByABKAkSEAoIc2VlZF9zZXQYCCABKAkSDAoEb3BlbhgJIAEoCBIVCg1hdHRlbXB0c191c2VkGAogASgNEhsKBW1vZGVzGAsgAygOMgwuYWxlLnYxLk1vZGUSDgoGb3JpZ2luGAwgASgJEiwKCnJlZmVyZW5jZXMYDSADKAsyGC5hbGUudjEuUmVmZXJlbmNlRGlnZXN0cxITCgttZXRyaWNfbmFtZRgOIAEoCRIYChBtZXRyaWNfZGlyZWN0aW9uGA8gASgJEhYKDmVwaXNvZGVzX3RvdGFsGBAgASgNIj4KFkNyZWF0ZUNoYWxsZW5nZVJlcXVlc3QSJAoJY2hhbGxlbmdlGAEgASgLMhEuYWxlLnYxLkNoYWxsZW5nZSI/ChdDcmVhdGVDaGFsbGVuZ2VSZXNwb25zZRIkCgljaGFsbGVuZ2UYASABKAsyES5hbGUudjEuQ2hhbGxlbmdlIhcKFUxpc3RDaGFsbGVuZ2VzUmVxdWVzdCI/ChZMaXN0Q2hhbGxlbmdlc1Jlc3BvbnNlEiUKCmNoYWxsZW5nZXMYASADKAsyES5hbGUudjEuQ2hhbGxlbmdlIlgKFUdldExlYWRlcmJvYXJkUmVxdWVzdBIRCgljaGFsbGVuZ2UYASABKAkSGgoEbW9kZRgCIAEoDjIMLmFsZS52MS5Nb2RlEhAKCHNlZWRfc2V0GAMgASgJIuUBChBMZWFkZXJib2FyZEVudHJ5EgwKBHJhbmsYASABKA0SEQoJc3VibWl0dGVyGAIgASgJEhIKBXNjb3JlGAMgASgBSACIAQESEgoFdmFsdWUYBCABKAFIAYgBARIiCghpbnRlcnZhbBgFIAEoCzIQLmFsZS52MS5JbnRlcnZhbBIQCghhdHRlbXB0cxgGIAEoDRISCgphdHRlbXB0X2lkGAcgASgJEhMKC2ZpbmlzaGVkX2F0GAggASgJEhUKDXBvbGljeV9kaWdlc3QYCSABKAlCCAoGX3Njb3JlQggKBl92YWx1ZSK7AgoWR2V0TGVhZGVyYm9hcmRSZXNwb25zZRIpCgdlbnRyaWVzGAEgAygLMhguYWxlLnYxLkxlYWRlcmJvYXJkRW50cnkSEwoLbWV0cmljX25hbWUYAiABKAkSGAoQbWV0cmljX2RpcmVjdGlvbhgDIAEoCRIQCghzZWVkX3NldBgEIAEoCRIYChBiZW5jaG1hcmtfZGlnZXN0GAUgASgJEgsKA2NzdhgGIAEoCRIrCgliYXNlbGluZXMYByADKAsyGC5hbGUudjEuTGVhZGVyYm9hcmRFbnRyeRIaCgR0YXNrGAggASgLMgwuYWxlLnYxLlRhc2sSDgoGb3JpZ2luGAkgASgJEhYKDmVwaXNvZGVzX3RvdGFsGAogASgNEh0KBmJvYXJkcxgLIAMoCzINLmFsZS52MS5Cb2FyZCI+CgVCb2FyZBIQCghzZWVkX3NldBgBIAEoCRISCgpyZXRpcmVkX2F0GAIgASgJEg8KB3Jlc3VsdHMYAyABKA0idQoHU2VlZFNldBIKCgJpZBgBIAEoCRIRCgljaGFsbGVuZ2UYAiABKAkSEQoJYmVuY2htYXJrGAMgASgJEhIKCmNyZWF0ZWRfYXQYBCABKAkSEgoKcmV0aXJlZF9hdBgFIAEoCRIQCghhdHRlbXB0cxgGIAEoDSIVChNMaXN0U2VlZFNldHNSZXF1ZXN0IjoKFExpc3RTZWVkU2V0c1Jlc3BvbnNlEiIKCXNlZWRfc2V0cxgBIAMoCzIPLmFsZS52MS5TZWVkU2V0Ii8KElJvdGF0ZVNlZWRzUmVxdWVzdBIMCgRuYW1lGAEgASgJEgsKA2FsbBgCIAEoCCI3ChNSb3RhdGVTZWVkc1Jlc3BvbnNlEiAKB3JldGlyZWQYASADKAsyDy5hbGUudjEuU2VlZFNldCJPCglUb2tlbkluZm8SDAoEbmFtZRgBIAEoCRIMCgRyb2xlGAIgASgJEhIKCmNyZWF0ZWRfYXQYAyABKAkSEgoKcmV2b2tlZF9hdBgEIAEoCSIwChJDcmVhdGVUb2tlblJlcXVlc3QSDAoEbmFtZRgBIAEoCRIMCgRyb2xlGAIgASgJIiQKE0NyZWF0ZVRva2VuUmVzcG9uc2USDQoFdG9rZW4YASABKAkiEwoRTGlzdFRva2Vuc1JlcXVlc3QiNwoSTGlzdFRva2Vuc1Jlc3BvbnNlEiEKBnRva2VucxgBIAMoCzIRLmFsZS52MS5Ub2tlbkluZm8iIgoSUmV2b2tlVG9rZW5SZXF1ZXN0EgwKBG5hbWUYASABKAkiFQoTUmV2b2tlVG9rZW5SZXNwb25zZSpCCgRNb2RlEhQKEE1PREVfVU5TUEVDSUZJRUQQABIOCgpNT0RFX0JBVENIEAESFAoQTU9ERV9JTlRFUkFDVElWRRACMoMLCglFdmFsdWF0b3ISOgoHR2V0SW5mbxIWLmFsZS52MS5HZXRJbmZvUmVxdWVzdBoXLmFsZS52MS5HZXRJbmZvUmVzcG9uc2USTAoNR2V0U2lnbmluZ0tleRIcLmFsZS52MS5HZXRTaWduaW5nS2V5UmVxdWVzdBodLmFsZS52MS5HZXRTaWduaW5nS2V5UmVzcG9uc2USTwoOTGlzdEJlbmNobWFya3MSHS5hbGUudjEuTGlzdEJlbmNobWFya3NSZXF1ZXN0Gh4uYWxlLnYxLkxpc3RCZW5jaG1hcmtzUmVzcG9uc2USVQoQUHVibGlzaEJlbmNobWFyaxIfLmFsZS52MS5QdWJsaXNoQmVuY2htYXJrUmVxdWVzdBogLmFsZS52MS5QdWJsaXNoQmVuY2htYXJrUmVzcG9uc2USPQoIU3RlcE1hbnkSFy5hbGUudjEuU3RlcE1hbnlSZXF1ZXN0GhguYWxlLnYxLlN0ZXBNYW55UmVzcG9uc2USPQoIQ2xvc2VFbnYSFy5hbGUudjEuQ2xvc2VFbnZSZXF1ZXN0GhguYWxlLnYxLkNsb3NlRW52UmVzcG9uc2USNwoGU3VibWl0EhUuYWxlLnYxLlN1Ym1pdFJlcXVlc3QaFi5hbGUudjEuU3VibWl0UmVzcG9uc2USQwoKR2V0QXR0ZW1wdBIZLmFsZS52MS5HZXRBdHRlbXB0UmVxdWVzdBoaLmFsZS52MS5HZXRBdHRlbXB0UmVzcG9uc2USSQoMTGlzdEF0dGVtcHRzEhsuYWxlLnYxLkxpc3RBdHRlbXB0c1JlcXVlc3QaHC5hbGUudjEuTGlzdEF0dGVtcHRzUmVzcG9uc2USTAoNQ2FuY2VsQXR0ZW1wdBIcLmFsZS52MS5DYW5jZWxBdHRlbXB0UmVxdWVzdBodLmFsZS52MS5DYW5jZWxBdHRlbXB0UmVzcG9uc2USUQoOR2V0QXVkaXRCdW5kbGUSHS5hbGUudjEuR2V0QXVkaXRCdW5kbGVSZXF1ZXN0Gh4uYWxlLnYxLkdldEF1ZGl0QnVuZGxlUmVzcG9uc2UwARJSCg9DcmVhdGVDaGFsbGVuZ2USHi5hbGUudjEuQ3JlYXRlQ2hhbGxlbmdlUmVxdWVzdBofLmFsZS52MS5DcmVhdGVDaGFsbGVuZ2VSZXNwb25zZRJPCg5MaXN0Q2hhbGxlbmdlcxIdLmFsZS52MS5MaXN0Q2hhbGxlbmdlc1JlcXVlc3QaHi5hbGUudjEuTGlzdENoYWxsZW5nZXNSZXNwb25zZRJPCg5HZXRMZWFkZXJib2FyZBIdLmFsZS52MS5HZXRMZWFkZXJib2FyZFJlcXVlc3QaHi5hbGUudjEuR2V0TGVhZGVyYm9hcmRSZXNwb25zZRJJCgxMaXN0U2VlZFNldHMSGy5hbGUudjEuTGlzdFNlZWRTZXRzUmVxdWVzdBocLmFsZS52MS5MaXN0U2VlZFNldHNSZXNwb25zZRJGCgtSb3RhdGVTZWVkcxIaLmFsZS52MS5Sb3RhdGVTZWVkc1JlcXVlc3QaGy5hbGUudjEuUm90YXRlU2VlZHNSZXNwb25zZRJGCgtDcmVhdGVUb2tlbhIaLmFsZS52MS5DcmVhdGVUb2tlblJlcXVlc3QaGy5hbGUudjEuQ3JlYXRlVG9rZW5SZXNwb25zZRJDCgpMaXN0VG9rZW5zEhkuYWxlLnYxLkxpc3RUb2tlbnNSZXF1ZXN0GhouYWxlLnYxLkxpc3RUb2tlbnNSZXNwb25zZRJGCgtSZXZva2VUb2tlbhIaLmFsZS52MS5SZXZva2VUb2tlblJlcXVlc3QaGy5hbGUudjEuUmV2b2tlVG9rZW5SZXNwb25zZWIGcHJvdG8z", [file_ale_v1_ale_env, file_google_protobuf_struct]);
 
 /**
  * @generated from message ale.v1.GetInfoRequest
@@ -168,6 +168,13 @@ export type BenchmarkInfo = Message<"ale.v1.BenchmarkInfo"> & {
    * @generated from field: uint32 max_steps = 8;
    */
   maxSteps: number;
+
+  /**
+   * Changes with any of its files. The digest leaves scripts out.
+   *
+   * @generated from field: string version = 9;
+   */
+  version: string;
 };
 
 /**
@@ -228,6 +235,13 @@ export type PublishBenchmarkRequest = Message<"ale.v1.PublishBenchmarkRequest"> 
    * @generated from field: bool extend = 2;
    */
   extend: boolean;
+
+  /**
+   * With `extend`: the version to replace. Where another is served, the call is refused.
+   *
+   * @generated from field: string base_version = 3;
+   */
+  baseVersion: string;
 };
 
 /**
@@ -526,6 +540,14 @@ export type SubmitRequest = Message<"ale.v1.SubmitRequest"> & {
    * @generated from field: ale.v1.SubmittedPolicy policy = 4;
    */
   policy?: SubmittedPolicy | undefined;
+
+  /**
+   * Any text of up to 128 characters. A submitter who sends the same request with the same id again, at any later time,
+   * gets the attempt that it made the first time.
+   *
+   * @generated from field: string request_id = 5;
+   */
+  requestId: string;
 };
 
 /**
@@ -690,6 +712,13 @@ export type Attempt = Message<"ale.v1.Attempt"> & {
    * @generated from field: bool unranked = 20;
    */
   unranked: boolean;
+
+  /**
+   * Of a batch: a built-in policy, or the file that was named as its entry. It is not signed.
+   *
+   * @generated from field: string policy_name = 21;
+   */
+  policyName: string;
 };
 
 /**
@@ -1014,6 +1043,21 @@ export type Challenge = Message<"ale.v1.Challenge"> & {
    * @generated from field: repeated ale.v1.ReferenceDigests references = 13;
    */
   references: ReferenceDigests[];
+
+  /**
+   * @generated from field: string metric_name = 14;
+   */
+  metricName: string;
+
+  /**
+   * @generated from field: string metric_direction = 15;
+   */
+  metricDirection: string;
+
+  /**
+   * @generated from field: uint32 episodes_total = 16;
+   */
+  episodesTotal: number;
 };
 
 /**
@@ -1244,6 +1288,13 @@ export type GetLeaderboardResponse = Message<"ale.v1.GetLeaderboardResponse"> & 
    * @generated from field: uint32 episodes_total = 10;
    */
   episodesTotal: number;
+
+  /**
+   * All that the challenge has in this mode, newest first.
+   *
+   * @generated from field: repeated ale.v1.Board boards = 11;
+   */
+  boards: Board[];
 };
 
 /**
@@ -1252,6 +1303,37 @@ export type GetLeaderboardResponse = Message<"ale.v1.GetLeaderboardResponse"> & 
  */
 export const GetLeaderboardResponseSchema: GenMessage<GetLeaderboardResponse> = /*@__PURE__*/
   messageDesc(file_ale_v1_evaluator, 39);
+
+/**
+ * A challenge has a leaderboard for each of its seed sets.
+ *
+ * @generated from message ale.v1.Board
+ */
+export type Board = Message<"ale.v1.Board"> & {
+  /**
+   * @generated from field: string seed_set = 1;
+   */
+  seedSet: string;
+
+  /**
+   * @generated from field: string retired_at = 2;
+   */
+  retiredAt: string;
+
+  /**
+   * Attempts with a result, baselines too.
+   *
+   * @generated from field: uint32 results = 3;
+   */
+  results: number;
+};
+
+/**
+ * Describes the message ale.v1.Board.
+ * Use `create(BoardSchema)` to create a new message.
+ */
+export const BoardSchema: GenMessage<Board> = /*@__PURE__*/
+  messageDesc(file_ale_v1_evaluator, 40);
 
 /**
  * @generated from message ale.v1.SeedSet
@@ -1295,7 +1377,7 @@ export type SeedSet = Message<"ale.v1.SeedSet"> & {
  * Use `create(SeedSetSchema)` to create a new message.
  */
 export const SeedSetSchema: GenMessage<SeedSet> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 40);
+  messageDesc(file_ale_v1_evaluator, 41);
 
 /**
  * @generated from message ale.v1.ListSeedSetsRequest
@@ -1308,7 +1390,7 @@ export type ListSeedSetsRequest = Message<"ale.v1.ListSeedSetsRequest"> & {
  * Use `create(ListSeedSetsRequestSchema)` to create a new message.
  */
 export const ListSeedSetsRequestSchema: GenMessage<ListSeedSetsRequest> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 41);
+  messageDesc(file_ale_v1_evaluator, 42);
 
 /**
  * @generated from message ale.v1.ListSeedSetsResponse
@@ -1325,7 +1407,7 @@ export type ListSeedSetsResponse = Message<"ale.v1.ListSeedSetsResponse"> & {
  * Use `create(ListSeedSetsResponseSchema)` to create a new message.
  */
 export const ListSeedSetsResponseSchema: GenMessage<ListSeedSetsResponse> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 42);
+  messageDesc(file_ale_v1_evaluator, 43);
 
 /**
  * @generated from message ale.v1.RotateSeedsRequest
@@ -1349,7 +1431,7 @@ export type RotateSeedsRequest = Message<"ale.v1.RotateSeedsRequest"> & {
  * Use `create(RotateSeedsRequestSchema)` to create a new message.
  */
 export const RotateSeedsRequestSchema: GenMessage<RotateSeedsRequest> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 43);
+  messageDesc(file_ale_v1_evaluator, 44);
 
 /**
  * @generated from message ale.v1.RotateSeedsResponse
@@ -1366,7 +1448,7 @@ export type RotateSeedsResponse = Message<"ale.v1.RotateSeedsResponse"> & {
  * Use `create(RotateSeedsResponseSchema)` to create a new message.
  */
 export const RotateSeedsResponseSchema: GenMessage<RotateSeedsResponse> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 44);
+  messageDesc(file_ale_v1_evaluator, 45);
 
 /**
  * @generated from message ale.v1.TokenInfo
@@ -1400,7 +1482,7 @@ export type TokenInfo = Message<"ale.v1.TokenInfo"> & {
  * Use `create(TokenInfoSchema)` to create a new message.
  */
 export const TokenInfoSchema: GenMessage<TokenInfo> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 45);
+  messageDesc(file_ale_v1_evaluator, 46);
 
 /**
  * @generated from message ale.v1.CreateTokenRequest
@@ -1424,7 +1506,7 @@ export type CreateTokenRequest = Message<"ale.v1.CreateTokenRequest"> & {
  * Use `create(CreateTokenRequestSchema)` to create a new message.
  */
 export const CreateTokenRequestSchema: GenMessage<CreateTokenRequest> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 46);
+  messageDesc(file_ale_v1_evaluator, 47);
 
 /**
  * @generated from message ale.v1.CreateTokenResponse
@@ -1443,7 +1525,7 @@ export type CreateTokenResponse = Message<"ale.v1.CreateTokenResponse"> & {
  * Use `create(CreateTokenResponseSchema)` to create a new message.
  */
 export const CreateTokenResponseSchema: GenMessage<CreateTokenResponse> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 47);
+  messageDesc(file_ale_v1_evaluator, 48);
 
 /**
  * @generated from message ale.v1.ListTokensRequest
@@ -1456,7 +1538,7 @@ export type ListTokensRequest = Message<"ale.v1.ListTokensRequest"> & {
  * Use `create(ListTokensRequestSchema)` to create a new message.
  */
 export const ListTokensRequestSchema: GenMessage<ListTokensRequest> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 48);
+  messageDesc(file_ale_v1_evaluator, 49);
 
 /**
  * @generated from message ale.v1.ListTokensResponse
@@ -1473,7 +1555,7 @@ export type ListTokensResponse = Message<"ale.v1.ListTokensResponse"> & {
  * Use `create(ListTokensResponseSchema)` to create a new message.
  */
 export const ListTokensResponseSchema: GenMessage<ListTokensResponse> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 49);
+  messageDesc(file_ale_v1_evaluator, 50);
 
 /**
  * @generated from message ale.v1.RevokeTokenRequest
@@ -1492,7 +1574,7 @@ export type RevokeTokenRequest = Message<"ale.v1.RevokeTokenRequest"> & {
  * Use `create(RevokeTokenRequestSchema)` to create a new message.
  */
 export const RevokeTokenRequestSchema: GenMessage<RevokeTokenRequest> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 50);
+  messageDesc(file_ale_v1_evaluator, 51);
 
 /**
  * @generated from message ale.v1.RevokeTokenResponse
@@ -1505,7 +1587,7 @@ export type RevokeTokenResponse = Message<"ale.v1.RevokeTokenResponse"> & {
  * Use `create(RevokeTokenResponseSchema)` to create a new message.
  */
 export const RevokeTokenResponseSchema: GenMessage<RevokeTokenResponse> = /*@__PURE__*/
-  messageDesc(file_ale_v1_evaluator, 51);
+  messageDesc(file_ale_v1_evaluator, 52);
 
 /**
  * @generated from enum ale.v1.Mode
