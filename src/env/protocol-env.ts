@@ -280,13 +280,14 @@ export class ProtocolEnv implements SimulatedEnv {
     const terminated = done || failure || (success && benchmark.terminateOnSuccess !== false);
     const truncated = !terminated && episode.steps + 1 >= this.maxSteps;
 
+    for (let at = 0; at < this.#afterStep.length; at++) this.#afterStep[at](terminated || truncated);
+    // It may throw, and the step then does not count.
+    episode.observation = this.#observer.observe();
     episode.steps++;
     episode.reward += reward;
     episode.success ||= success;
     episode.failure ||= failure;
     episode.isOver = terminated || truncated;
-    for (let at = 0; at < this.#afterStep.length; at++) this.#afterStep[at](episode.isOver);
-    episode.observation = this.#observer.observe();
     this.#hashState();
     // A spread that more keys follow takes a microsecond, even of nothing.
     const allInfo = info === NO_INFO ? { success, failure } : { ...info, success, failure };

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { OpenEnv } from "../evaluator/hosting/open-env.ts";
 import { textFiles } from "../files/file-source.ts";
 import { runEpisode } from "./episode.ts";
 import { EpisodeRunner } from "./episode-runner.ts";
@@ -132,6 +133,36 @@ describe("the episode loop", () => {
         ),
       )[0],
     );
+  });
+
+  it.each([
+    ["a reward", 'dense_reward: [{ expr: "raw_action[0]^2" }]', "not-finite"],
+    ["an observation", 'observation: [{ type: expr, value: "sqrt(-raw_action)" }]', "not-finite"],
+    ["a built-in term", "dense_reward: [action_rate]", "bad-reward"],
+  ])("lets no hidden policy fail its run by leaving %s without a value", async (_, lines, code) => {
+    const benchmark = await openSlider({ "slider.yaml": `scene: slider.xml\naction_delay: 1\n${lines}` });
+    const env = await benchmark.select({}).scenarios[0].createEnv();
+    onTestFinished(() => env.close());
+    const policy = { act: () => [[0], [-1], [1e200]] };
+    await expect(runEpisode(env, policy, { episode: 0, seed: 0, hidden: false })).rejects.toMatchObject({ code });
+    const { outcome } = await runEpisode(env, policy, { episode: 0, seed: 0, hidden: true });
+    expect(outcome).toMatchObject({ steps: 2, fault: { code: "not-finite" } });
+
+    const session = new OpenEnv(env, true);
+    session.reset(0n, {});
+    const steps = policy.act().map((action) => session.step([Float64Array.from(action)], 1));
+    expect(steps[2]).toMatchObject({ truncated: true, fault: { code: "not-finite" } });
+    expect(session.summary()).toMatchObject({ steps: 2, state_hash: outcome.state_hash });
+  });
+
+  it("blames the benchmark, on hidden seeds too, where zero actions leave a formula without a value", async () => {
+    const benchmark = await openSlider({
+      "slider.yaml": 'scene: slider.xml\ndense_reward: [{ expr: "ln(3 - step)" }]',
+    });
+    const env = await benchmark.select({}).scenarios[0].createEnv();
+    onTestFinished(() => env.close());
+    const playing = runEpisode(env, { act: () => [1] }, { episode: 0, seed: 0, hidden: true });
+    await expect(playing).rejects.toMatchObject({ code: "not-finite" });
   });
 
   it("blames the scene where zero actions diverge too", async () => {

@@ -60,7 +60,7 @@ export class Episode {
       result = this.env.step(action, this.onJudged);
       this.envSeconds += (performance.now() - started) / 1000;
     } catch (error) {
-      this.endWith(blameStepError(error, this.env, this.options.seed, this.steps + 1));
+      this.endWith(blameStepError(error, this.env, this.options, this.steps + 1));
       // Back to the last sound state, so that the outcome follows from the applied actions alone and can be checked.
       this.env.reset({ seed: this.options.seed });
       resimulate(this.env, this.applied);

@@ -1,6 +1,6 @@
 /** Why an episode counts at its worst. Only `code` may leave a hidden episode. */
 export interface EpisodeFault {
-  code: "policy-error" | "policy-timeout" | "policy-memory" | "bad-action" | "diverged" | "abandoned";
+  code: "policy-error" | "policy-timeout" | "policy-memory" | "bad-action" | "diverged" | "not-finite" | "abandoned";
   message: string;
 }
 

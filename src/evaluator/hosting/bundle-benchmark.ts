@@ -69,7 +69,7 @@ function host(simulators: Simulators, facts: BenchmarkFacts, key: string, checki
         const work = digestBytes(Buffer.from(JSON.stringify([facts.digest, envConfig, scenario])));
         const lease = await simulators.lease(
           { ...claim, exclusive: exclusive || hidden, work, use: hidden ? "session" : "practice" },
-          (simulator) => simulator.call("open", sentTo(simulator, source), envConfig, scenario),
+          (simulator) => simulator.call("open", sentTo(simulator, source), envConfig, scenario, hidden),
         );
         return toHostedEnv(lease);
       }

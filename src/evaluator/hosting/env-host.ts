@@ -54,10 +54,15 @@ export class EnvHost {
     };
   }
 
-  async open(source: KeyedBundle, envConfig: EnvConfig, scenario: number): Promise<{ id: number; spec: EnvSpec }> {
+  async open(
+    source: KeyedBundle,
+    envConfig: EnvConfig,
+    scenario: number,
+    hidden = false,
+  ): Promise<{ id: number; spec: EnvSpec }> {
     const env = await (await this.load(source)).select(envConfig).scenarios[scenario].createEnv();
     const id = this.nextId++;
-    this.envs.set(id, new OpenEnv(env));
+    this.envs.set(id, new OpenEnv(env, hidden));
     const { observationSpaces, actionSpace, maxSteps, instruction } = env;
     return { id, spec: { observationSpaces, actionSpace, maxSteps, instruction } };
   }

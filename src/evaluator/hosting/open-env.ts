@@ -17,7 +17,10 @@ export class OpenEnv {
   /** Taken before the search for whose fault it was, which resets the env. */
   private atFault: EpisodeOutcome | undefined;
 
-  constructor(readonly env: SimulatedEnv) {}
+  constructor(
+    readonly env: SimulatedEnv,
+    private readonly hidden = false,
+  ) {}
 
   reset(seed: bigint, options: Record<string, unknown>): Observed {
     this.seed = seed <= Number.MAX_SAFE_INTEGER ? Number(seed) : seed;
@@ -40,7 +43,7 @@ export class OpenEnv {
       } while (!step.terminated && !step.truncated && rewards.length < actions.length && performance.now() < deadline);
     } catch (error) {
       this.atFault = env.summary();
-      const fault = blameStepError(error, env, this.seed, this.atFault.steps + 1);
+      const fault = blameStepError(error, env, { seed: this.seed, hidden: this.hidden }, this.atFault.steps + 1);
       // A costly term can no longer be computed, so it stays as it was last seen.
       const cheap = env.observationSpaces.filter(({ costly }) => !costly);
       for (const { name } of cheap) this.sent[name] = this.last.observation[name];

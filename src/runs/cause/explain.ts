@@ -17,6 +17,7 @@ const FAULTS: Record<EpisodeFault["code"], string> = {
   "policy-memory": "The policy ran out of memory.",
   "bad-action": "The policy gave an action that is not valid.",
   diverged: "The policy's actions broke the simulation.",
+  "not-finite": "The policy's actions left a formula of the benchmark without a finite value.",
   abandoned: "The episode was abandoned.",
 };
 

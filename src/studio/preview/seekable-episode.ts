@@ -80,7 +80,7 @@ export class SeekableEpisode {
       this.keep(reward, judged);
       if (terminated || truncated) this.end();
     } catch (error) {
-      const fault = blameStepError(error, this.env, this.seed, this.inputs.length + 1);
+      const fault = blameStepError(error, this.env, { seed: this.seed }, this.inputs.length + 1);
       this.rewind(this.inputs.length);
       await this.goTo(this.inputs.length, {});
       this.end(fault);
