@@ -3,6 +3,7 @@ import type { RendererOptions } from "../render/renderer.ts";
 import type { World } from "../robots/world.ts";
 import { Cameras } from "./cameras.ts";
 import type { Clause } from "./clause.ts";
+import type { Timed } from "./hooks.ts";
 
 /** What the parts of an env are built on: its world, its clock and the state that they share. */
 export interface Stage extends World {
@@ -18,6 +19,8 @@ export interface Stage extends World {
   episode: { seed: bigint };
   /** The present numbers of each variable, in the episode's memory. */
   variables: Map<string, Float64Array>;
+  /** The conditions built here so far, by how they are written. Only a spec with variables lists them. */
+  conditions: Map<string, Timed[]>;
   /** Every clause built here so far. */
   clauses: Clause[];
   cameras: Cameras;
@@ -40,6 +43,7 @@ export function createStage(world: World, actionSize: number, substeps: number, 
     steps,
     episode: { seed: 0n },
     variables: new Map(),
+    conditions: new Map(),
     clauses: [],
     cameras,
   };

@@ -195,7 +195,17 @@ function isGroup(value: unknown): value is Record<string, unknown> {
 }
 
 export function bindCondition(value: unknown, path: Path, context: BindContext): Bindable<Call<LiveCondition>> {
-  return isGroup(value) ? bindGroup(value, path, context) : bindSingleCondition(value, path, context);
+  const call = isGroup(value) ? bindGroup(value, path, context) : bindSingleCondition(value, path, context);
+  if (call === INVALID || !context.variables?.size) return call;
+  const text = JSON.stringify(value);
+  function build(stage: Stage): LiveCondition {
+    const built = (call as Call<LiveCondition>).build(stage);
+    const twins = stage.conditions.get(text) ?? [];
+    twins.push(built);
+    stage.conditions.set(text, twins);
+    return built;
+  }
+  return { ...call, text, build };
 }
 
 function paying(condition: Bindable<Call<LiveCondition>>, path: Path): Bindable<Call<LiveTerm>> {
@@ -214,14 +224,13 @@ export function bindTerm(value: unknown, path: Path, context: BindContext): Bind
       message: `"${stranger}" belongs inside "term".`,
     });
   }
-  if (isGroup(value)) return paying(bindGroup(value, path, context), path);
+  if (isGroup(value)) return paying(bindCondition(value, path, context), path);
   const written = readCall(value, path, context);
   if (written === INVALID) return INVALID;
   const { word, where } = written;
   const term = TERMS.find(({ name }) => name === word);
   if (term) return listedTerm(written.bind(term));
-  const condition = ALL_CONDITIONS.find(({ name }) => name === word);
-  if (condition) return paying(listedCondition(written.bind(condition), condition), path);
+  if (ALL_CONDITIONS.some(({ name }) => name === word)) return paying(bindCondition(value, path, context), path);
   const known = [...TERMS, ...ALL_CONDITIONS].map(({ name }) => name);
   return refuse(context, where.path, {
     code: "unknown-predicate",

@@ -65,6 +65,10 @@ export function buildVariables(
       moves,
       timer,
       trigger: when?.build(stage),
+      // Or a `hold` or a `sequence` that counts the goals would count the old one again.
+      restartCondition(): void {
+        for (const twin of stage.conditions.get(when?.text ?? "") ?? []) twin.start?.();
+      },
       draw: (): void => drawNth(draws[0] + 1),
       move(): void {
         if (moves !== undefined) poseOf(physics, moves)[variable.size === 4 ? "quat" : "position"].set(numbers);
@@ -91,7 +95,7 @@ export function buildVariables(
       move();
     }
     if (due.some(({ moves }) => moves !== undefined)) physics.forward();
-    for (const { trigger } of due) trigger?.start?.();
+    for (const { restartCondition } of due) restartCondition();
   }
 
   return {

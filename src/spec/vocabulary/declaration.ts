@@ -108,6 +108,8 @@ export interface Call<Built> {
   path: Path;
   /** Such as `joint_above(drawer_slide, 0.15)`. */
   label: string;
+  /** Of a condition: its key in `Stage.conditions`. */
+  text?: string;
   /** A variable stands at its first candidate here. */
   args: Readonly<Record<string, unknown>>;
   /** Where arguments hold variables: what they are at each end of what can be drawn, and what reads them as they are now. */

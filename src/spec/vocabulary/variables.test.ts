@@ -154,3 +154,21 @@ test("too many values to check, and too much to remember, are refused", async ()
     "too-large",
   ]);
 });
+
+test.each([
+  ["hold", { hold: { steps: 3, expr: "$v < 2" } }],
+  ["sequence", { sequence: [{ expr: "$v < 2" }, { expr: "time > 0" }, { expr: "time > 0" }] }],
+])("a goal whose `when` is a %s is counted and paid once", async (_, reached) => {
+  const env = await envOf({
+    variables: { v: { uniform: [0, 1], when: reached } },
+    terminate_on_success: false,
+    success: { hold: { steps: 7, expr: "$v < 2" } },
+    dense_reward: [reached, { type: "indicator", condition: reached, weight: 10 }],
+    observation: [{ type: "condition", condition: reached }],
+    metrics: { goals: { desc: "Goals", direction: "higher", condition: reached, aggregate: "per_minute" } },
+  });
+  const steps = Array.from({ length: 7 }, () => env.step([0]));
+  expect(steps.map(({ reward }) => reward)).toEqual([0, 0, 11, 0, 0, 11, 0]);
+  expect(steps[6]).toMatchObject({ info: { success: true }, observation: { condition: Float64Array.of(0) } });
+  expect(env.summary().metrics.goals).toBeCloseTo((2 * 60) / (7 * env.controlPeriod), 9);
+});
