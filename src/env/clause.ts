@@ -54,6 +54,8 @@ export interface Happening {
   changes: readonly number[];
   /** Makes the env show what it did when the clause had this value. For stored states: the episode cannot go on. */
   recall(count: number): void;
+  /** Of an event that edits the model: makes the edit of that time again. For stored states, like `recall`. */
+  redo?(count: number): void;
   /** A variable's present value, in words. */
   say?(): string;
 }

@@ -4,7 +4,7 @@ import { openBundle } from "../catalog/open.ts";
 import { decodeText, encodeText } from "../files/file-source.ts";
 import { runInThisThread } from "../runs/practice.ts";
 import { openSlider } from "../runs/testing/slider.ts";
-import { showFrame } from "../runs/trace.ts";
+import { frameShower } from "../runs/trace.ts";
 import { decodeRecording, encodeRecording, resultIn } from "./recording.ts";
 import { replayRecording } from "./replay.ts";
 
@@ -34,7 +34,7 @@ describe("a recording", () => {
     const env = await (await openBundle(bundle)).select({}).scenarios[0].createEnv();
     env.reset({ seed: 1 });
     traces[0].states.qpos[7] = 0.123;
-    showFrame(env, traces[0].states, 7);
+    frameShower(env, traces[0].states)(7);
     expect(env.physics.data.xpos[3]).toBe(0.123);
     env.close();
   });

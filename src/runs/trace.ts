@@ -54,17 +54,43 @@ export class StateLog {
   }
 }
 
-/** Shows the scene and its variables as they were after `step` steps. First reset the env with the episode's seed. */
-export function showFrame({ physics, clauses }: SimulatedEnv, states: States, step: number): void {
-  const { qpos, mocap_pos, mocap_quat } = physics.data;
-  const mocap = states.mocap.subarray(step * (mocap_pos.length + mocap_quat.length));
-  qpos.set(states.qpos.subarray(step * qpos.length, (step + 1) * qpos.length));
-  mocap_pos.set(mocap.subarray(0, mocap_pos.length));
-  mocap_quat.set(mocap.subarray(mocap_pos.length, mocap_pos.length + mocap_quat.length));
-  physics.forward();
-  for (const clause of clauses) {
-    if (clause.kind !== "term" || !clause.happening) continue;
+/** Gives what shows the scene, its variables and events' edits as they were after a step. `env` is at the episode's start. */
+export function frameShower({ physics, clauses }: SimulatedEnv, states: States): (step: number) => void {
+  const happenings = clauses.flatMap((clause) => {
     const column = states.columns.findIndex(({ path }) => String(path) === String(clause.path));
-    if (column >= 0) clause.happening.recall(states.clauses[step * states.columns.length + column]);
+    if (clause.kind !== "term" || !clause.happening || column < 0) return [];
+    return { ...clause.happening, countAt: (step: number) => states.clauses[step * states.columns.length + column] };
+  });
+  const editors = happenings.filter(({ redo }) => redo);
+  const undoEdits = editors.length > 0 ? physics.saveModel() : undefined;
+  let edited = 0;
+
+  function recall(step: number): void {
+    for (const { recall, countAt } of happenings) recall(countAt(step));
   }
+
+  // An edit may build on those before it, so going back begins from the start.
+  function editUpTo(step: number): void {
+    if (step < edited) {
+      undoEdits?.();
+      edited = 0;
+    }
+    while (edited < step) {
+      edited++;
+      const acting = editors.filter(({ countAt }) => countAt(edited) > 0);
+      if (acting.length > 0) recall(edited);
+      for (const { redo, countAt } of acting) redo?.(countAt(edited));
+    }
+  }
+
+  return (step) => {
+    if (undoEdits) editUpTo(step);
+    const { qpos, mocap_pos, mocap_quat } = physics.data;
+    const mocap = states.mocap.subarray(step * (mocap_pos.length + mocap_quat.length));
+    qpos.set(states.qpos.subarray(step * qpos.length, (step + 1) * qpos.length));
+    mocap_pos.set(mocap.subarray(0, mocap_pos.length));
+    mocap_quat.set(mocap.subarray(mocap_pos.length, mocap_pos.length + mocap_quat.length));
+    physics.forward();
+    recall(step);
+  };
 }

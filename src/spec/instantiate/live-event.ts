@@ -56,6 +56,7 @@ export function buildEvent(call: Call<EventPlan>, stage: Stage, noteModel: () =>
         acted[0] = time;
         if (time > 0) effect.aim?.(rngOf(time));
       },
+      redo: editsModel ? (time) => effect.apply(rngOf(time)) : undefined,
     },
   });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { envOf, marksOf } from "../../catalog/testing/lab.ts";
 import type { SimulatedEnv } from "../../env/env.ts";
-import { StateLog, showFrame } from "../../runs/trace.ts";
+import { frameShower, StateLog } from "../../runs/trace.ts";
 
 /** Without gravity: a cart of 2 kg on a rail along x, and a free puck of 4 kg that is turned about z. */
 const RAIL = `<mujoco><option gravity="0 0 0" timestep="0.002"/><worldbody>
@@ -117,12 +117,34 @@ test("a snapshot in the middle of a push goes on to the same hash, and stored st
     play(env, 39 - place, 1);
     expect(env.summary().state_hash).toBe(state_hash);
   }
-  const states = log.finish();
+  const showFrame = frameShower(env, log.finish());
   for (const step of [...Array(14).keys(), 33]) {
-    showFrame(env, states, step + 1);
+    showFrame(step + 1);
     expect(showing().slice(0, step < 14 ? 2 : 1)).toEqual(moments[step].shown.slice(0, step < 14 ? 2 : 1));
   }
   expect(moments.slice(0, 14).some(({ shown }) => shown[1].length > 0)).toBe(true);
+});
+
+test("stored states show what events had done to the model by then, in whatever order they are shown", async () => {
+  const events = [
+    { every: 0.06, randomize: { type: "uniform", size: "cart", low: 0.1, high: 0.2, relative: true } },
+    { every: 0.1, set: { body: "wall", pos: ["$x", 50, 0] } },
+  ];
+  const env = await railEnv(events, { variables: { x: { uniform: [1, 9], every: 0.04 } } });
+  const seen = () => [...env.physics.model.geom_size, ...env.physics.data.xpos];
+  const log = new StateLog(env);
+  const live = [seen()];
+  for (let step = 0; step < 12; step++) {
+    log.add(env.step([1], log.judge).reward);
+    live.push(seen());
+  }
+  expect(live[12][0]).toBeGreaterThan(0.13);
+  env.reset({ seed: 0 });
+  const showFrame = frameShower(env, log.finish());
+  for (const step of [12, 0, 4, 5, 6, 3, 11]) {
+    showFrame(step);
+    expect(seen()).toEqual(live[step]);
+  }
 });
 
 test("an imagined future keeps what was drawn, draws the rest otherwise, and leaves no trace", async () => {

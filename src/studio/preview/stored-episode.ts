@@ -2,7 +2,7 @@ import { BenchwrightError } from "../../core/error.ts";
 import type { CameraView, SimulatedEnv } from "../../env/env.ts";
 import { rowsOf } from "../../policy/observation-layout.ts";
 import { resimulate } from "../../runs/resimulate.ts";
-import { StateLog, type States, showFrame } from "../../runs/trace.ts";
+import { frameShower, StateLog, type States } from "../../runs/trace.ts";
 import type { EpisodeOutcome } from "../../scoring/episode.ts";
 import { type Painting, paint } from "./paint.ts";
 import type { Input } from "./seekable-episode.ts";
@@ -21,16 +21,16 @@ export class StoredEpisode {
   readonly inputs: readonly Input[] = [];
   readonly rows: Row[];
   readonly outcome: EpisodeOutcome;
-  private readonly states: States;
+  private readonly showFrame: (step: number) => void;
 
   constructor(
     private readonly env: SimulatedEnv,
     { seed, trace, outcome }: RecordedEpisode,
   ) {
     env.reset({ seed });
-    this.states = trace.states ?? simulateStates(env, rowsOf(trace.actions, outcome.steps));
+    const states = trace.states ?? simulateStates(env, rowsOf(trace.actions, outcome.steps));
     this.outcome = { ...env.summary(), ...outcome };
-    const { qpos, mocap, rewards, clauses, columns } = this.states;
+    const { qpos, mocap, rewards, clauses, columns } = states;
     const { data } = env.physics;
     const widths = [data.qpos.length, data.mocap_pos.length + data.mocap_quat.length];
     if ([qpos, mocap].some((stored, place) => stored.length !== rewards.length * widths[place]))
@@ -38,6 +38,8 @@ export class StoredEpisode {
         "bad-recording",
         "The recorded states are of other joints or mocap bodies than this scene has.",
       );
+    if (!trace.states) env.reset({ seed });
+    this.showFrame = frameShower(env, states);
     const places = env.clauses.map(({ path }) => columns.findIndex((column) => String(column.path) === String(path)));
     this.rows = rowsOf(clauses, rewards.length).map((stored, step) => {
       const values = places.map((place) => stored[place] ?? Number.NaN);
@@ -48,7 +50,7 @@ export class StoredEpisode {
 
   goTo(target: number): void {
     this.step = Math.min(target, this.outcome.steps);
-    showFrame(this.env, this.states, this.step);
+    this.showFrame(this.step);
   }
 
   /** No observation was stored, so the camera draws the pose. */
