@@ -108,6 +108,34 @@ test.describe(() => {
   });
 });
 
+test("an expression is marked at the word, completed, explained and given a live margin", async ({ page, studio }) => {
+  await visit(page, studio.url);
+  const margin = page.getByRole("list", { name: "Live margins" }).locator('[data-line="12"]');
+  await replace(page, "joint_above: [drawer_slide, $opening]", 'expr: "2 * qpos(drawer_slid) + 7 > LIMIT"');
+  await expect.poll(async () => (await markers(page)).map(({ text }) => text)).toEqual(["drawer_slid", "LIMIT"]);
+
+  for (const [word, typed, offered] of [
+    ["drawer_slid)", "drawer_s", "drawer_slide"],
+    ["LIMIT", "$op", "$opening"],
+  ]) {
+    await select(page, word);
+    if (word.endsWith(")")) await page.keyboard.press("Shift+ArrowLeft");
+    await page.keyboard.type(typed);
+    await expect(page.locator(".suggest-widget")).toContainText(offered);
+    await page.keyboard.press("Tab");
+  }
+  expect(await getText(page)).toContain('expr: "2 * qpos(drawer_slide) + 7 > $opening"');
+  // The drawer starts between −0.05 and 0.
+  await expect(margin).toHaveText(/^\+6\.[78]/);
+
+  await select(page, "qpos");
+  await page.evaluate(() => monaco.editor.getEditors()[0].trigger("test", "editor.action.showHover", {}));
+  await expect(page.locator(".monaco-hover:visible")).toContainText("The positions of hinges and slides");
+
+  await replace(page, "+ 7", "/ (step - step)");
+  await expect(page.getByText(/has no finite value at the start/).first()).toBeVisible();
+});
+
 test("a script has its benchmark's types, and TypeScript loads only then", async ({ page, studio }) => {
   await visit(page, studio.url);
   const hasTypeScript = () => page.workers().some((worker) => worker.url().includes("ts.worker"));
