@@ -1,12 +1,12 @@
 // Installs the asset packs, plays the test's episodes in the studio's built worker, and posts what came of it.
 import { transfer, wrap } from "comlink";
 import { installPack } from "../../src/files/packs/install.ts";
-import { PACKS, readPackIndex } from "../../src/files/packs/packs.ts";
+import { packNamed, readPackIndex } from "../../src/files/packs/packs.ts";
 import { runWatched } from "../../src/runs/pools/port-worker.ts";
 import { playAll, unpackSetups } from "./cases.ts";
 
 async function play() {
-  for (const pack of PACKS) {
+  for (const pack of ["metaworld", "robosuite", "libero"].map(packNamed)) {
     const index = await readPackIndex(pack);
     // Most of a pack's bytes are only seen, and an episode worker draws nothing.
     const read = async (path: string) =>

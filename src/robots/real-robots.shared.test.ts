@@ -6,15 +6,17 @@ import { lintFile } from "../catalog/lint.ts";
 import { openBenchmark } from "../catalog/open.ts";
 import { layeredSource, memorySource, textFiles } from "../files/file-source.ts";
 import { folderSource } from "../files/folder-source.node.ts";
-import { play } from "../runs/testing/invariants.ts";
 import { loadRobotModel } from "./description/read-robot.ts";
 import { draftRobot } from "./draft/draft-robot.ts";
 
 const ROBOTS = "../shared/robots";
-const ALOHA_SPECS = "src/suites/playground/specs/aloha";
+const ALOHA = readFileSync("src/suites/playground/specs/aloha.robot.yaml", "utf8").replace(/@playground.*\//, "");
 
 function filesIn(folder: string, texts: Record<string, string> = {}) {
-  return layeredSource(memorySource(textFiles(texts)), folderSource(ALOHA_SPECS), folderSource(`${ROBOTS}/${folder}`));
+  return layeredSource(
+    memorySource(textFiles({ "aloha.robot.yaml": ALOHA, ...texts })),
+    folderSource(`${ROBOTS}/${folder}`),
+  );
 }
 
 async function open(path: string, files: ReturnType<typeof filesIn>) {
@@ -33,14 +35,6 @@ async function drafted(folder: string, model: string) {
 }
 
 describe("ALOHA", () => {
-  test("the script hands the box over and delivers it on at least 80% of 20 seeds, and zero actions on none", async () => {
-    const { scenario, env } = await open("handover.yaml", filesIn("aloha"));
-    const seeds = Array.from({ length: 20 }, (_, seed) => seed);
-    const wins = (await play(scenario, env, "reference", seeds)).filter(({ success }) => success);
-    expect(wins.length).toBeGreaterThanOrEqual(16);
-    expect(await play(scenario, env, "zero", [0, 1])).toMatchObject(Array(2).fill({ success: false, failure: false }));
-  });
-
   test("a handover from right to left counts only in that order", async () => {
     const scene = readFileSync(`${ROBOTS}/aloha/mjx_hand_over.xml`, "utf8")
       .replace('<body name="box"', '<body name="cube"')

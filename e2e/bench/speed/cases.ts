@@ -10,6 +10,7 @@ export const SPECS = [...BUNDLED_SPECS.keys()];
 export const META_WORLD = ["reach", "pick-place", "drawer-open", "door-open", "assembly"].map(
   (task) => `metaworld/${task}-v3`,
 );
+export const WALKERS = ["go1", "spot", "g1", "h1"].map((robot) => `playground/${robot}-joystick`);
 export const ROBOSUITE_AND_LIBERO = [
   "robosuite/Lift",
   `libero/libero_spatial/${TASK_NAMES.libero_spatial[0]}`,
@@ -32,7 +33,7 @@ export function shortName(name: string): string {
 /** Leaves out, and says so, those whose asset pack is missing. */
 export async function installedAmong(names: readonly string[]): Promise<string[]> {
   const packs = await installedPackNames();
-  const lacking = ["metaworld", "robosuite", "libero"].filter(
+  const lacking = ["metaworld", "robosuite", "libero", "playground"].filter(
     (pack) => !packs.includes(pack) && names.some((name) => name.startsWith(`${pack}/`)),
   );
   for (const pack of lacking) console.log(`Not measured: ${pack}, which needs \`benchwright assets add ${pack}\`.`);

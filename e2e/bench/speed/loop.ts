@@ -31,11 +31,12 @@ async function measure(name: string): Promise<void> {
   alternate(WARM_UP);
   const pairs = alternate(MEASURED);
   env.close();
-  const least = cases.usesRobosuite(name) ? 0.65 : 0.85;
+  const least = cases.usesRobosuite(name) ? 0.65 : cases.WALKERS.includes(name) ? 0.8 : 0.85;
   report(`${cases.shortName(name)}, ${describeRates(pairs)}`, speedUp(pairs), { least });
 }
 
 const given = process.argv.slice(2);
-const names = given.length > 0 ? given : [...cases.SPECS, ...cases.META_WORLD, ...cases.ROBOSUITE_AND_LIBERO];
+const names =
+  given.length > 0 ? given : [...cases.SPECS, ...cases.META_WORLD, ...cases.ROBOSUITE_AND_LIBERO, ...cases.WALKERS];
 console.log("env.step against the bare loop, in control steps a CPU second");
 for (const name of await cases.installedAmong(names)) await measure(name);

@@ -1,6 +1,7 @@
+import { join } from "pathe";
 import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { LARGEST_FILE_BYTES, LICENSE, type PackOrigin, tooLarge } from "./install.ts";
-import { installCommand, type Pack } from "./packs.ts";
+import { borrowedPath, installCommand, type Pack } from "./packs.ts";
 import { pause, RateLimit, Throttled, throttlingOf } from "./rate-limit.ts";
 
 const LONGEST_SILENCE_SECONDS = 60;
@@ -43,13 +44,19 @@ async function fetchFile(url: string, signal: AbortSignal): Promise<Uint8Array |
 export function downloadOrigin(pack: Pack, assetsUrl: string): PackOrigin {
   if (!/^https?:\/\//i.test(assetsUrl) || !URL.canParse(assetsUrl))
     throw new BenchwrightError("bad-address", `The download address "${assetsUrl}" is not an http(s):// address.`);
-  const name = `${assetsUrl.replace(/\/$/, "")}/${pack.repository}/${pack.commit}`;
+  const topOf = ({ repository, commit }: Pick<Pack, "repository" | "commit">): string =>
+    `${assetsUrl.replace(/\/$/, "")}/${repository}/${commit}`;
+  const name = topOf(pack);
   const limit = new RateLimit();
   return {
     name,
     isResumable: true,
     async read(path, signal, onWait) {
-      const url = `${name}/${encodeURI(path === LICENSE ? path : `${pack.folder}/${path}`)}`;
+      const borrowed = borrowedPath(pack, path);
+      const url =
+        borrowed && pack.borrows
+          ? `${topOf(pack.borrows)}/${encodeURI(borrowed)}`
+          : `${name}/${encodeURI(path === LICENSE ? path : join(pack.folder, path))}`;
       for (let retries = 0; ; retries++) {
         try {
           return await limit.send(() => fetchFile(url, signal), signal, onWait);

@@ -1,8 +1,8 @@
 import { unzipSync } from "fflate";
-import { join } from "pathe";
+import { join, relative } from "pathe";
 import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { LARGEST_FILE_BYTES, LICENSE, type PackOrigin, tooLarge } from "./install.ts";
-import { type Pack, type PackIndex, readPackIndex } from "./packs.ts";
+import { borrowedPath, type Pack, readPackIndex } from "./packs.ts";
 
 export const LARGEST_ZIP_BYTES = 1536 * 1024 * 1024;
 export const MOST_ENTRIES = 100_000;
@@ -14,6 +14,15 @@ export interface Listing {
   /** With `/`, from its top. */
   paths: readonly string[];
   read(path: string): Promise<Uint8Array | undefined>;
+}
+
+interface PackLocation {
+  /** The listing's folder that is the pack's root: empty, or ending in `/`. */
+  root: string;
+  /** Likewise, of the checkout that it borrows from. */
+  lender?: string;
+  /** From paths of the pack to those of the listing. */
+  places: ReadonlyMap<string, string>;
 }
 
 export function tooManyEntries(name: string): BenchwrightError {
@@ -50,8 +59,8 @@ export function zipListing(name: string, zip: Uint8Array): Listing {
   };
 }
 
-/** The folder, empty or ending in `/`, under which most of the index's files are, with their count. */
-export function findRoot(paths: readonly string[], index: PackIndex): [root: string, count: number] {
+/** The folder, empty or ending in `/`, under which most of the index's files are. */
+function findRoot(paths: readonly string[], index: ReadonlySet<string>): string {
   const votes = new Map([["", 0]]);
   for (const path of paths.filter(({ length }) => length <= LONGEST_PATH)) {
     let start = 0;
@@ -61,29 +70,48 @@ export function findRoot(paths: readonly string[], index: PackIndex): [root: str
       start = path.indexOf("/", start) + 1;
     } while (start > 0);
   }
-  return [...votes].sort(([, a], [, b]) => b - a)[0];
+  return [...votes].sort(([, a], [, b]) => b - a)[0][0];
+}
+
+/** Where a listing has each of the pack's files. What the pack borrows may be in a checkout of its own, anywhere. */
+export async function locatePack(pack: Pack, paths: readonly string[]): Promise<PackLocation> {
+  const wanted = [...(await readPackIndex(pack)).keys()];
+  const root = findRoot(paths, new Set(wanted.filter((path) => !borrowedPath(pack, path))));
+  const lender = findRoot(paths, new Set(wanted.flatMap((path) => borrowedPath(pack, path) ?? [])));
+  const listed = new Set(paths);
+  const places = new Map<string, string>();
+  for (const path of wanted) {
+    const place = [root + path, lender + (borrowedPath(pack, path) ?? "")].find((each) => listed.has(each));
+    if (place) places.set(path, place);
+  }
+  const hasLender = [...places].some(([path, place]) => place !== root + path);
+  return { root, lender: hasLender ? lender : undefined, places };
 }
 
 /** Whether the listing is meant as the pack, and is not just a scene that borrows a few of its files. */
 export async function holdsPack(pack: Pack, { paths }: Listing): Promise<boolean> {
-  const index = await readPackIndex(pack);
-  return findRoot(paths, index)[1] > index.size / 2;
+  // A checkout of the lender alone has most of the files, and is no pack.
+  const own = (all: Iterable<string>): number => [...all].filter((path) => !borrowedPath(pack, path)).length;
+  return own((await locatePack(pack, paths)).places.keys()) > own((await readPackIndex(pack)).keys()) / 2;
 }
 
 export async function requirePack(pack: Pack, listing: Listing): Promise<PackOrigin> {
-  const [root, count] = findRoot(listing.paths, await readPackIndex(pack));
-  if (count === 0) {
-    const advice = `Give a checkout of ${pack.repository}, or its folder ${pack.folder}.`;
-    throw new BenchwrightError("bad-pack", `${listing.name} has no file of the ${pack.title} pack. ${advice}`);
-  }
+  const { root, places } = await locatePack(pack, listing.paths);
+  const { repository, folder, borrows } = pack;
+  const advice = borrows
+    ? `Give a folder that holds checkouts of both ${repository} and ${borrows.repository}.`
+    : `Give a checkout of ${repository}, or its folder ${folder}.`;
+  const refuse = (what: string): BenchwrightError =>
+    new BenchwrightError("bad-pack", `${listing.name} has no file ${what}. ${advice}`);
+  if (places.size === 0) throw refuse(`of the ${pack.title} pack`);
+  if (borrows && ![...places.keys()].some((path) => borrowedPath(pack, path))) throw refuse(`of ${borrows.repository}`);
   const listed = new Set(listing.paths);
   // A checkout keeps its licence at the top, and bare assets may have none.
-  const licenses = [root + LICENSE, join(root, pack.folder.replace(/[^/]+/g, ".."), LICENSE)];
+  const licenses = [root + LICENSE, join(root, relative(`/${folder}`, "/"), LICENSE)];
   return {
     name: listing.name,
     async read(path) {
-      const candidates = path === LICENSE ? licenses : [root + path];
-      const found = candidates.find((candidate) => listed.has(candidate));
+      const found = path === LICENSE ? licenses.find((license) => listed.has(license)) : places.get(path);
       return found === undefined ? undefined : listing.read(found);
     },
   };

@@ -16,6 +16,17 @@ export interface Pack {
   commit: string;
   /** The repository's folder that becomes the pack's root. */
   folder: string;
+  /** A second repository, from which the first takes files. */
+  borrows?: Borrowing;
+}
+
+interface Borrowing {
+  repository: string;
+  commit: string;
+  /** For each path of the pack, or folder that ends in `/`, its path in that repository. */
+  paths: Readonly<Record<string, string>>;
+  /** Files in those folders that the first repository has itself. */
+  except: readonly string[];
 }
 
 /** Each file of a pack with its checksum, or `null` where it is only seen and any content will do. */
@@ -23,6 +34,8 @@ export type PackIndex = ReadonlyMap<string, string | null>;
 
 /** Unlike GitHub's archives, its single files may be read by a page of any origin. */
 export const DEFAULT_ASSETS_URL = "https://raw.githubusercontent.com";
+
+const ALOHA = "mujoco_playground/_src/manipulation/aloha/xmls";
 
 export const PACKS: readonly Pack[] = [
   {
@@ -55,6 +68,29 @@ export const PACKS: readonly Pack[] = [
     commit: "8f1084e3132a39270c3a13ebe37270a43ece2a01",
     folder: "libero/libero",
   },
+  {
+    name: "playground",
+    title: "MuJoCo Playground",
+    version: "d5e6b47",
+    license: "Apache-2.0, BSD-3-Clause and MIT",
+    megabytes: 115,
+    repository: "google-deepmind/mujoco_playground",
+    commit: "d5e6b47531328468da1eec33b8b304a00bb0873c",
+    folder: ".",
+    // Playground finds meshes by their bare names. Each folder goes where its model's paths lead, so none is edited.
+    borrows: {
+      repository: "google-deepmind/mujoco_menagerie",
+      commit: "1b86ece576591213e2b666ebf59508454200ca97",
+      paths: {
+        "mujoco_menagerie/": "",
+        "mujoco_playground/mujoco_menagerie/": "",
+        "mujoco_playground/_src/locomotion/h1/mujoco_menagerie/": "",
+        [`${ALOHA}/assets/`]: "aloha/assets/",
+        [`${ALOHA}/LICENSE`]: "aloha/LICENSE",
+      },
+      except: [`${ALOHA}/assets/socket_blue.png`, `${ALOHA}/assets/socket_white.png`],
+    },
+  },
 ];
 
 const INDEXES = import.meta.glob<Record<string, string | null>>("./indexes/*.json", { import: "default" });
@@ -64,6 +100,13 @@ export async function readPackIndex({ name }: Pack): Promise<PackIndex> {
   const index = indexes.get(name) ?? new Map(Object.entries(await INDEXES[`./indexes/${name}.json`]()));
   indexes.set(name, index);
   return index;
+}
+
+/** Where the repository that a pack borrows from has this file of the pack, if it comes from there. */
+export function borrowedPath({ borrows }: Pack, path: string): string | undefined {
+  if (!borrows || borrows.except.includes(path)) return undefined;
+  const found = Object.entries(borrows.paths).find(([ours]) => path.startsWith(ours));
+  return found && found[1] + path.slice(found[0].length);
 }
 
 export function packNamed(name: string): Pack {

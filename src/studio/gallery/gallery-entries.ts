@@ -1,5 +1,6 @@
 import { liberoEntries, ROBOSUITE_ENTRIES } from "../packs/libero-entries.ts";
 import { METAWORLD_ENTRIES } from "../packs/metaworld-entries.ts";
+import { playgroundEntries } from "../packs/playground-entries.ts";
 import { copyBundled, hasCopyOf, listBundled, openBundled } from "./bundled-benchmarks.ts";
 import type { GalleryEntry } from "./gallery-entry.ts";
 
@@ -19,5 +20,6 @@ export function gallerySections(): { title: string; entries: GalleryEntry[] }[] 
     { title: "Meta-World", entries: METAWORLD_ENTRIES },
     { title: "robosuite", entries: ROBOSUITE_ENTRIES },
     { title: "LIBERO", entries: liberoEntries() },
+    { title: "MuJoCo Playground", entries: playgroundEntries() },
   ];
 }

@@ -2,10 +2,10 @@ import { BenchwrightError, messageOf } from "../../core/error.ts";
 import { downloadOrigin } from "../../files/packs/download.ts";
 import { installPack, LARGEST_FILE_BYTES, type PackOrigin, tooLarge } from "../../files/packs/install.ts";
 import {
-  findRoot,
   holdsPack,
   LARGEST_ZIP_BYTES,
   type Listing,
+  locatePack,
   requirePack,
   zipListing,
 } from "../../files/packs/listing.ts";
@@ -83,6 +83,8 @@ export async function installChosen(pack: Pack, chosen: readonly ChosenFile[]): 
 export interface FoundPack {
   /** Where its files start among those that were chosen: empty, or ending in `/`. */
   root: string;
+  /** That of the checkout that the pack borrows from. */
+  lender?: string;
   install(): Promise<void>;
 }
 
@@ -94,8 +96,8 @@ export async function packsIn(chosen: readonly ChosenFile[]): Promise<FoundPack[
   const found: FoundPack[] = [];
   for (const pack of PACKS) {
     if (!(await holdsPack(pack, listing))) continue;
-    const [root] = findRoot(listing.paths, await readPackIndex(pack));
-    found.push({ root, install: () => installListing(pack, listing) });
+    const { root, lender } = await locatePack(pack, listing.paths);
+    found.push({ root, lender, install: () => installListing(pack, listing) });
   }
   return found;
 }

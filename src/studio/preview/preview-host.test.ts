@@ -56,7 +56,9 @@ async function verdictOf(clauses: string, driver, scene = SCENE) {
 }
 
 test.each(
-  listBenchmarks().filter(({ name }) => !name.includes("/") && !["metaworld", "robosuite", "libero"].includes(name)),
+  listBenchmarks().filter(
+    ({ name }) => !name.includes("/") && !["metaworld", "robosuite", "libero", "playground"].includes(name),
+  ),
 )("the live episode of $name is the practice episode, however it is scrubbed", async ({ name }) => {
   const benchmark = await openBenchmark(name, memorySource(new Map()));
   const runner = new EpisodeRunner(benchmark, resolveConfig(benchmark), { kind: "reference" });

@@ -39,8 +39,8 @@ export async function sortChosen(chosen: readonly ChosenFile[]): Promise<SortedF
   for (const pack of sorted.others.length > 0 ? await packsIn(sorted.others) : []) {
     sorted.packs.push(pack);
     // The rest of a checkout goes with its assets.
-    const top = pack.root.slice(0, pack.root.indexOf("/") + 1);
-    sorted.others = sorted.others.filter(([path]) => !path.startsWith(top));
+    const tops = [pack.root, pack.lender ?? pack.root].map((root) => root.slice(0, root.indexOf("/") + 1));
+    sorted.others = sorted.others.filter(([path]) => !tops.some((top) => path.startsWith(top)));
   }
   return sorted;
 }

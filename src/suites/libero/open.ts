@@ -6,7 +6,7 @@ import { packsOrCarried } from "../../files/packs/carried.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import { readAsset } from "../../robots/description/robosuite/piece.ts";
 import { imageSizeOf } from "../image-mode.ts";
-import { digestWithPacks } from "../robosuite/pack-digest.ts";
+import { digestWithPacks } from "../pack-digest.ts";
 import { readScene } from "../robosuite/rig.ts";
 import { BddlDocument } from "./bddl/document.ts";
 import { createLiberoEnv, planOf, type Setting } from "./env.ts";

@@ -6,9 +6,9 @@ import type { EnvConfig, FieldSpec, Manifest } from "../../manifest/manifest.ts"
 import { ARM_NAMES, type ArmName } from "../../robots/description/robosuite/arms.ts";
 import { builtInMetrics } from "../../spec/validate/spec-manifest.ts";
 import { imageFields, imageSizeOf } from "../image-mode.ts";
+import { digestWithPacks } from "../pack-digest.ts";
 import { createRobosuiteEnv, planOf } from "./env.ts";
 import { MAX_STEPS, SUITE, summaryOf, TASK_NAMES, type TaskName } from "./names.ts";
-import { digestWithPacks } from "./pack-digest.ts";
 import liftPolicy from "./policies/lift.ts?raw";
 import { readScene } from "./rig.ts";
 

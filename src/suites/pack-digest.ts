@@ -1,7 +1,7 @@
-import { digestFiles } from "../../files/digest.ts";
-import { encodeText, type FileMap, textFiles } from "../../files/file-source.ts";
-import { requirePacks } from "../../files/packs/carried.ts";
-import { packNamed, readPackIndex } from "../../files/packs/packs.ts";
+import { digestFiles } from "../files/digest.ts";
+import { encodeText, type FileMap, textFiles } from "../files/file-source.ts";
+import { requirePacks } from "../files/packs/carried.ts";
+import { packNamed, readPackIndex } from "../files/packs/packs.ts";
 
 /**
  * The digest of a benchmark that plays by `rules` with the files of packs, which must be installed or `carried`.

@@ -2,10 +2,10 @@
 # ours, and so is the reward.
 name: aloha-handover
 instruction: Pick up the box with the left arm, hand it to the right arm, and bring it to the target.
-scene: mjx_hand_over.xml
+scene: "@playground/mujoco_playground/_src/manipulation/aloha/xmls/mjx_hand_over.xml"
 robots: { aloha: aloha.robot.yaml }
 default_robot: aloha
-reference_policy: handover.ts
+reference_policy: aloha-handover.ts
 max_steps: 250
 control_hz: 50
 

@@ -1,5 +1,5 @@
 format: 1
-model: mjx_aloha.xml
+model: "@playground/mujoco_playground/_src/manipulation/aloha/xmls/mjx_aloha.xml"
 arms:
   left:
     joints: [left/waist, left/shoulder, left/elbow, left/forearm_roll, left/wrist_angle, left/wrist_rotate]

@@ -1,0 +1,1 @@
+state: { h_in: h_out, c_in: c_out }

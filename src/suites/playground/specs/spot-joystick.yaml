@@ -1,0 +1,87 @@
+# MuJoCo Playground's SpotFlatTerrainJoystick: its scene, gains, commands, observation, action and ending.
+# The success, the reward and the metrics are ours.
+name: spot-joystick
+instruction: Walk at the commanded velocity.
+scene: "@playground/mujoco_playground/_src/locomotion/spot/xmls/scene_mjx_feetonly_flat_terrain.xml"
+default_robot: spot
+max_steps: $steps
+env_config_schema:
+  steps: { type: int, range: [100, 3000], default: 500, desc: Control steps of 0.02 s in an episode }
+  command_seconds: { type: float, range: [2, 60], default: 60, desc: How long each command lasts }
+  kick: { type: float, range: [0, 10], default: 0, desc: The speed in m/s that a kick adds after 3 s }
+
+variables:
+  command: # forwards and leftwards in m/s, and the rate of turn in rad/s
+    uniform: [[-1, -0.8, -1], [1, 0.8, 1]]
+    every: $command_seconds
+    zero_chance: 0.1
+
+init_state:
+  - keyframe: home
+  # Playground loads the model with kp 300 for 400, and joint damping 1. A gain also takes kv from 20 to 15, so the
+  # damping makes up the 5.
+  - set: { gain: [fl_hx, fl_hy, fl_kn, fr_hx, fr_hy, fr_kn, hl_hx, hl_hy, hl_kn, hr_hx, hr_hy, hr_kn], value: 0.75 }
+  - set: { damping: fl_hx, value: 6 }
+  - set: { damping: fl_hy, value: 6 }
+  - set: { damping: fl_kn, value: 6 }
+  - set: { damping: fr_hx, value: 6 }
+  - set: { damping: fr_hy, value: 6 }
+  - set: { damping: fr_kn, value: 6 }
+  - set: { damping: hl_hx, value: 6 }
+  - set: { damping: hl_hy, value: 6 }
+  - set: { damping: hl_kn, value: 6 }
+  - set: { damping: hr_hx, value: 6 }
+  - set: { damping: hr_hy, value: 6 }
+  - set: { damping: hr_kn, value: 6 }
+
+events:
+  - { at: 3, kick: { body: body, speed: $kick } }
+
+action: { type: actuators, offset: home, scale: 0.3 }
+
+observation:
+  - { type: sensor, name: angular_velocity, sensor: gyro }
+  - { type: sensor, name: up, sensor: upvector }
+  - { type: joint_positions, offset: home }
+  - { type: joint_errors, history: 3, newest_first: true }
+  - { type: expr, name: feet, value: "[sensor(FL_pos), sensor(FR_pos), sensor(HL_pos), sensor(HR_pos)]" }
+  - { type: previous_action, delay: 1 } # Playground observes before it notes the step's action
+  - { type: constant, name: command, values: $command }
+
+terminate_on_success: false
+success:
+  all:
+    - expr: "step >= $steps"
+    - hold:
+        steps: 50
+        all:
+          - expr: "distance(sensor(local_linvel).xy, $command.xy) < 0.5 * norm($command.xy) + 0.1"
+          - expr: "abs(sensor(gyro).z - $command.z) < 0.5 * abs($command.z) + 0.2"
+
+failure: &fallen
+  expr: "sensor(upvector).z < 0.85"
+
+dense_reward:
+  - term: { expr: "dt * exp(-sum((sensor(local_linvel).xy - $command.xy)^2) / 0.25)" }
+  - term: { expr: "dt * 0.5 * exp(-(sensor(gyro).z - $command.z)^2 / 0.25)" }
+
+metrics:
+  linear_error:
+    desc: Mean error of the planar velocity after the first second, in m/s
+    term: { expr: "if(step > 50, distance(sensor(local_linvel).xy, $command.xy), 0) / ($steps - 50)" }
+    aggregate: sum
+    direction: lower
+    worst: 3
+  yaw_error:
+    desc: Mean error of the rate of turn after the first second, in rad/s
+    term: { expr: "if(step > 50, abs(sensor(gyro).z - $command.z), 0) / ($steps - 50)" }
+    aggregate: sum
+    direction: lower
+    worst: 3
+  survival_rate:
+    desc: The share of episodes without a fall
+    condition: { not: *fallen }
+    aggregate: always
+    direction: higher
+metric_menu:
+  episode_reward: { worst: 0 }
