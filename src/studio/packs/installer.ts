@@ -9,7 +9,7 @@ import {
   requirePack,
   zipListing,
 } from "../../files/packs/listing.ts";
-import { DEFAULT_ASSETS_URL, installCommand, PACKS, type Pack, readPackIndex } from "../../files/packs/packs.ts";
+import { DEFAULT_ASSETS_URL, installCommand, PACKS, type Pack } from "../../files/packs/packs.ts";
 import { readPreference } from "../ui/preferences.ts";
 import { toast } from "../ui/toasts.ts";
 import type { ChosenFile } from "../workspace/dropped-files.ts";
