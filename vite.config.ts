@@ -4,6 +4,7 @@ import { defineConfig, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 import { assemblyScriptPlugin } from "./scripts/assemblyscript-plugin.js";
 import { offlinePlugin } from "./scripts/offline-plugin.js";
+import { sourceDigest } from "./scripts/source-digest.js";
 
 const nodeWorkers = readdirSync("workers")
   .filter((file) => file.endsWith(".node.ts"))
@@ -50,4 +51,8 @@ const studio: UserConfig = {
 };
 
 // `public/` is imported as text (src/files/bundled.ts), so it is the same in Node, in a page and in a worker.
-export default defineConfig(({ isSsrBuild }) => ({ publicDir: false, ...(isSsrBuild ? node : studio) }));
+export default defineConfig(({ isSsrBuild }) => ({
+  publicDir: false,
+  define: { "import.meta.env.SOURCE_DIGEST": JSON.stringify(sourceDigest(".")) },
+  ...(isSsrBuild ? node : studio),
+}));

@@ -39,6 +39,30 @@ test("a Python class plays again unless told to resume, and a Gymnasium env has 
   expect(readFileSync(join(cwd, "out/summary.csv"), "utf8")).toMatch(/^mine,CartPole-v1,".*",3,,,,,\d/m);
 });
 
+test("an episode in which Python was killed is played again on resuming", async () => {
+  const cwd = scratchFolder({
+    ...STUDY_FILES,
+    "mine.py": `import os
+class Policy:
+    def act(self, observation):
+        if not os.path.exists("killed"):
+            open("killed", "w").close()
+            os.kill(os.getpid(), 9)
+        return [9]
+`,
+    "study.yaml": "benchmarks: [slider.yaml]\npolicies: { mine: mine.py:Policy }\nn_episodes: 3",
+  });
+  const env = { BENCHWRIGHT_PYTHON: await fullPython() };
+  const study = async (...flags: string[]) =>
+    (await benchwright(["study", "study.yaml", "--out", "out", "--json", ...flags], { cwd, env })).json();
+  expect((await study()).rows[0].cells).toMatchObject([{ n_faults: 1 }]);
+  for (const played of [1, 0])
+    expect(await study("--resume", "--workers", "2")).toMatchObject({
+      played,
+      rows: [{ cells: [{ value: 1, n_faults: 0 }] }],
+    });
+});
+
 test("a suite of robosuite's, Meta-World's and our own tasks plays each as it is, and its recording needs no pack", async () => {
   const cwd = scratchFolder({
     "paper.yaml": `benchmarks:

@@ -5,7 +5,7 @@ import { digestBytes } from "../files/digest.ts";
 import { encodeText } from "../files/file-source.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import type { PolicyChoice } from "../policy/policy-choice.ts";
-import { isOpaque, storeKey } from "../runs/episode-store.ts";
+import { isOpaque, reusable, storeKey } from "../runs/episode-store.ts";
 import type { EpisodePool } from "../runs/pools/pool.ts";
 import { type PracticeProgress, runPractice } from "../runs/practice.ts";
 import type { PracticeResult } from "../runs/practice-result.ts";
@@ -48,7 +48,8 @@ export async function playResumably(
     resumes: resume || !isOpaque(policy),
     warn: (message) => printNote(`warning: ${message}`),
   });
-  if (stored.episodes.length > 0) printNote(`Resuming after ${counted(stored.episodes.length, "episode")}.`);
+  const reused = reusable(stored, policy, options).length;
+  if (reused > 0) printNote(`Resuming after ${counted(reused, "episode")}.`);
   if (stored.isPassedOver)
     printNote("An earlier run was stopped. If the policy's weights are the same, --resume goes on with it.");
 

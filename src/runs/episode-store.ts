@@ -1,10 +1,8 @@
 import { encode } from "@msgpack/msgpack";
-import { version } from "../../package.json";
 import type { Benchmark } from "../env/benchmark.ts";
 import { digestBytes, digestFiles } from "../files/digest.ts";
 import type { FileMap, FileSource } from "../files/file-source.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
-import { ENGINE } from "../physics/engine/engine-version.ts";
 import { fileChoice, type PolicyChoice } from "../policy/policy-choice.ts";
 import type { EpisodeResult, RunPlan } from "./episode-job.ts";
 
@@ -45,6 +43,17 @@ export function isOpaque({ kind }: PolicyChoice): boolean {
   return kind === "python" || kind === "openpi";
 }
 
+/** The stored episodes that a run takes in place of playing them. */
+export function reusable(
+  { episodes: stored }: StoredRun,
+  { kind }: { kind: string },
+  { episodes, seed }: { episodes: number; seed: number },
+): StoredEpisode[] {
+  // What stopped the earlier run may have reached Python first: a signal, or a lack of memory.
+  const isSound = ({ outcome }: EpisodeResult): boolean => kind !== "python" || !outcome.fault;
+  return stored.filter((each) => each.episode < episodes && each.seed === seed + each.episode && isSound(each.result));
+}
+
 /** A study has one model in many cells. */
 const digests = new WeakMap<FileMap, string>();
 
@@ -57,7 +66,10 @@ async function contentOf(policy: PolicyChoice, files: FileSource): Promise<objec
   return source ? { ...policy, file: source } : policy;
 }
 
-/** Covers all that we can see of what decides a run's episodes, but for their seeds. `files` has a Python class's file. */
+/**
+ * Covers all that we can see of what decides a run's episodes, but for their seeds. That includes this build's own
+ * sources, since no revision rises with a fix to a policy's runtime. `files` has a Python class's file.
+ */
 export async function storeKey(
   benchmark: Benchmark,
   { plan, envConfig, policy }: { plan: RunPlan; envConfig: EnvConfig; policy: PolicyChoice },
@@ -72,8 +84,7 @@ export async function storeKey(
   const policies = await Promise.all(choices.map((choice) => contentOf(choice, files)));
   const { name, digest, revision, renderer, scenarios } = plan;
   const parts = [
-    version,
-    ENGINE,
+    import.meta.env.SOURCE_DIGEST,
     name,
     digest,
     revision,

@@ -4,7 +4,7 @@ import type { EnvConfig } from "../manifest/manifest.ts";
 import type { HeldAtReset } from "./at-reset.ts";
 import type { EpisodeJob, EpisodeResult, EpisodeTrace, RunPlan } from "./episode-job.ts";
 import type { RunnablePolicy } from "./episode-runner.ts";
-import type { StoredRun } from "./episode-store.ts";
+import { reusable, type StoredRun } from "./episode-store.ts";
 import { MOST_EPISODES } from "./limits.ts";
 import { inThreadPool } from "./pools/in-thread-pool.ts";
 import type { EpisodePool } from "./pools/pool.ts";
@@ -79,7 +79,7 @@ export async function runPractice<Setup extends { plan: RunPlan; envConfig: EnvC
     onProgress?.({ finished: ++finished, total, episode, logs, reused });
   }
 
-  const done = (stored?.episodes ?? []).filter((each) => each.episode < count && each.seed === seed + each.episode);
+  const done = stored ? reusable(stored, setup.policy, options) : [];
   for (const { scenario, episode, result } of done)
     if (!episodes[scenario][episode]) take(scenario, episode, result, true);
   await scheduleEpisodes(pool, setup, {

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { BenchwrightError, messageOf } from "../../core/error.ts";
-import { type EpisodeStore, isOpaque, memoryStore } from "../../runs/episode-store.ts";
+import { type EpisodeStore, isOpaque, memoryStore, reusable } from "../../runs/episode-store.ts";
 import type { EpisodePool } from "../../runs/pools/pool.ts";
 import { playStudy } from "../../studies/play.ts";
 import { type CellResult, episodesIn, type StudyPlan } from "../../studies/study.ts";
@@ -46,11 +46,9 @@ function storeOf({ cells }: StudyPlan): EpisodeStore {
 async function restore(file: string, plan: StudyPlan): Promise<ShownStudy> {
   const store = storeOf(plan);
   const finished: number[] = [];
-  for (const { storeKey } of plan.cells) {
-    const { episodes } = await store.open(storeKey, { fresh: false });
-    finished.push(
-      episodes.filter(({ episode, seed }) => episode < plan.n_episodes && seed === plan.seed + episode).length,
-    );
+  for (const { storeKey, setup } of plan.cells) {
+    const stored = await store.open(storeKey, { fresh: false });
+    finished.push(reusable(stored, setup.policy, { episodes: plan.n_episodes, seed: plan.seed }).length);
   }
   const cells = plan.cells.filter((cell, index) => finished[index] === episodesIn(plan, cell));
   const pool: EpisodePool = {
