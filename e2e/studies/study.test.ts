@@ -27,6 +27,7 @@ test("a study that is killed five times ends with the files of one that was not"
   expect(files).toEqual(textsIn(join(cwd, "whole")));
   expect(Object.keys(files)).toEqual(["episodes.csv", "report.html", "summary.csv", "table.md", "table.tex"]);
   expect(files["report.html"]).toContain('<img src="data:image/png;base64,');
+  expect(files["report.html"]).toContain("<q>Push the puck.</q>");
 
   writeFileSync(join(cwd, "whole/table.tex"), "My own table");
   expect((await benchwright(args("whole"), { cwd })).json()).toMatchObject({ code: "file-exists" });

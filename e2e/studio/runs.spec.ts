@@ -135,4 +135,6 @@ test("episodes driven by hand are kept one after another, exported, and never sc
   );
   expect([exported.status, replayed.status, compared.status]).toEqual([0, 0, 1]);
   expect(compared.stderr).toContain("They are no score.");
+  for (const out of ["hand.hdf5", "hand"])
+    expect((await benchwright(["export", "hand.bwr", out, "--json"], { cwd })).json()).toMatchObject({ n_episodes: 2 });
 });

@@ -15,6 +15,7 @@ import { parseAdapterReference } from "./adapter-reference.ts";
 import { type AuthoredFile, noSuchFile } from "./authored-file.ts";
 import { idleKeys, resolveConfig } from "./env-config.ts";
 import { openBenchmark } from "./open.ts";
+import { withChosenRobot } from "./with-robot.ts";
 
 export interface StudyOptions {
   /** Opens `FILE:CLASS` or `gymnasium:ID`, which runs its code. Without it, an adapter gets no rows. */
@@ -59,13 +60,13 @@ function pointsOf(sweep: WrittenBenchmark["sweep"]): EnvConfig[] {
   );
 }
 
-/** Gives the resolved env_config. A fault stands on the value that brings it. */
-function checkPoint(
-  benchmark: Benchmark,
+/** `benchmarkFor` gives the benchmark with a point's robot. A fault stands on the value that brings it. */
+async function checkPoint(
+  benchmarkFor: (robot: unknown) => Promise<Benchmark>,
   written: WrittenBenchmark,
   swept: EnvConfig,
   report: Report,
-): EnvConfig | undefined {
+): Promise<{ benchmark: Benchmark; envConfig: EnvConfig } | undefined> {
   function placeOf({ path: [key, ...rest], at }: Pick<Finding, "path" | "at">): Path {
     const values = written.sweep.find(([name]) => name === key)?.[1];
     if (values) return [...written.path, "sweep", key, ...(at === "key" ? [] : [values.indexOf(swept[key]), ...rest])];
@@ -73,13 +74,18 @@ function checkPoint(
       ? [...written.path, "env_config", key, ...rest]
       : written.referencePath;
   }
+  const chosen = { ...written.envConfig, ...swept };
+  const benchmark = await benchmarkFor(chosen.robot).catch((error) =>
+    report(findingOf(error, placeOf({ path: ["robot"] }))),
+  );
+  if (!benchmark) return undefined;
   try {
-    const envConfig = resolveConfig(benchmark, { envConfig: { ...written.envConfig, ...swept } });
+    const envConfig = resolveConfig(benchmark, { envConfig: chosen });
     // A sweep of nothing would give a flat curve, which reads as a robust policy.
     for (const [key, message] of idleKeys(benchmark, envConfig))
       report({ severity: "error", code: "no-effect", path: placeOf({ path: [key], at: "key" }), at: "key", message });
     benchmark.select(envConfig);
-    return envConfig;
+    return { benchmark, envConfig };
   } catch (error) {
     const finding = findingOf(error, []);
     const listed = (error as BenchwrightError).details.diagnostics as Finding[] | undefined;
@@ -133,6 +139,7 @@ export async function checkStudyFile(
       void check.add({ ...findingOf(error, path), path });
   const read = policyReader(file);
   const opened = new Map<string, Benchmark | undefined>();
+  const named = new Map<string, Benchmark>();
   const rows: OpenedRow[] = [];
   const labels = new Set<string>();
   let episodes = 0;
@@ -150,22 +157,30 @@ export async function checkStudyFile(
       if (choice) policies[column] = choice;
     }
     if (!benchmark || name === undefined) continue;
-    if (rows.some((row) => row.name === name && row.benchmark !== benchmark))
+    if ((named.get(name) ?? benchmark) !== benchmark)
       check.error("name-taken", written.path, `Another benchmark here is called ${quote(name)}. Give one a name.`);
+    named.set(name, benchmark);
+    const withRobots = new Map<unknown, Promise<Benchmark>>();
+    const benchmarkFor = (robot: unknown): Promise<Benchmark> => {
+      const found = withRobots.get(robot) ?? withChosenRobot(benchmark, file.files, { envConfig: { robot } });
+      withRobots.set(robot, found);
+      return found;
+    };
 
     for (const swept of pointsOf(written.sweep)) {
-      const envConfig = checkPoint(benchmark, written, swept, check.add);
-      if (!envConfig) continue;
-      const label = JSON.stringify([name, envConfig]);
+      const point = await checkPoint(benchmarkFor, written, swept, check.add);
+      if (!point) continue;
+      // Robot files in two folders may have one name.
+      const label = JSON.stringify([name, point.envConfig, point.benchmark !== benchmark && point.benchmark.digest]);
       if (labels.has(label))
         check.error("repeated-item", written.path, `${quote(name)} is already listed with this env_config.`);
       labels.add(label);
-      const { scenarios } = benchmark.select(envConfig);
+      const { scenarios } = point.benchmark.select(point.envConfig);
       const lacking = scenarios.find(({ referencePolicy }) => !referencePolicy);
       for (const policy of study.policies.filter((_, column) => lacking && policies[column]?.kind === "reference"))
         check.error("no-reference-policy", policy.referencePath, `${lacking?.name} declares no reference policy.`);
       episodes += scenarios.length * study.policies.length * study.n_episodes;
-      rows.push({ name, benchmark, entry, fixed: written.envConfig, swept, policies });
+      rows.push({ name, benchmark: point.benchmark, entry, fixed: written.envConfig, swept, policies });
     }
   }
   if (episodes > MOST_EPISODES)

@@ -19,9 +19,9 @@ export interface ShownRow {
   cells: ShownEstimate[];
 }
 
-/** Whether it is shown in per cent. */
+/** Whether it is shown in per cent. A name that only ends like a rate, such as `action_rate`, may be no share of anything. */
 export function isRate(metric: string, values: readonly (number | null)[]): boolean {
-  return metric.endsWith("_rate") && values.every((value) => Math.abs(value ?? 0) <= 1);
+  return metric === "success_rate" && values.every((value) => value === null || (value >= 0 && value <= 1));
 }
 
 function showNumber(value: number, inPerCent: boolean): string {

@@ -34,7 +34,10 @@ function cellColumns({ rows, policies }: StudyPlan): { head: string[]; of(cell: 
       policies[column],
       rows[row].benchmark,
       JSON.stringify(envConfig),
-      ...fields.map((field) => own(envConfig, field)).map((value) => (isScalar(value) ? value : JSON.stringify(value))),
+      // A resolved robot file has lost its folder.
+      ...fields
+        .map((field) => own({ ...envConfig, ...rows[row].fixed, ...rows[row].swept }, field))
+        .map((value) => (isScalar(value) ? value : JSON.stringify(value))),
     ],
   };
 }

@@ -4,15 +4,13 @@ import type { OpenedStudy } from "../../catalog/study-file.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import type { SimulatedEnv } from "../../env/env.ts";
 import { rowsOf } from "../../policy/observation-layout.ts";
-
 import { OVERVIEW } from "../../render/picture.ts";
-
 import { causeOf } from "../../runs/cause/group.ts";
 import type { EpisodeStore, StoredEpisode } from "../../runs/episode-store.ts";
 import { resimulate } from "../../runs/resimulate.ts";
 import type { FailureExample, FailureGroup } from "../failures.ts";
 import type { StudyPlan } from "../study.ts";
-import type { FailurePictures } from "./report.ts";
+import type { FailurePicture, FailurePictures } from "./report.ts";
 
 const MOST_PICTURES = 36;
 const SIZE = { width: 320, height: 240 };
@@ -38,11 +36,12 @@ export function keepingExamples(store: EpisodeStore): EpisodeStore {
   };
 }
 
-function draw(env: SimulatedEnv, { seed, step }: FailureExample, actions: Float64Array): string {
+function draw(env: SimulatedEnv, { seed, step }: FailureExample, actions: Float64Array): FailurePicture {
   env.reset({ seed });
   resimulate(env, rowsOf(actions, actions.length / (env.actionSpace.low.length || 1)).slice(0, step));
   const png = encode({ ...SIZE, channels: 3, data: env.render({ camera: OVERVIEW, ...SIZE }).data });
-  return `data:image/png;base64,${btoa(Array.from(png, (byte) => String.fromCharCode(byte)).join(""))}`;
+  const source = `data:image/png;base64,${btoa(Array.from(png, (byte) => String.fromCharCode(byte)).join(""))}`;
+  return { source, instruction: env.instruction };
 }
 
 /** Each benchmark's commonest cause comes before any one's second. */
@@ -76,7 +75,7 @@ export async function drawFailures(
     const scene = JSON.stringify([example.row, example.scenario, plan.cells[example.cell].setup.envConfig]);
     scenes.set(scene, [...(scenes.get(scene) ?? []), example]);
   }
-  const pictures = new Map<FailureExample, string>();
+  const pictures = new Map<FailureExample, FailurePicture>();
   for (const examples of scenes.values()) {
     const [{ row, cell, scenario }] = examples;
     const shown = rows[row].benchmark.select(plan.cells[cell].setup.envConfig).scenarios[scenario];

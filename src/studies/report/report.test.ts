@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { summarizeStudy } from "../summary.ts";
 import { playFiles } from "../testing/lab.ts";
+import { showEstimate } from "../wording.ts";
 import { episodesCsv, summaryCsv } from "./csv.ts";
 import { tableLatex } from "./latex.ts";
 import { tableMarkdown } from "./markdown.ts";
@@ -47,4 +48,9 @@ test("names stay text in the report, which names no address", () => {
   expect(page).not.toMatch(/<script|<img|https?:|NaN|undefined/);
   for (const part of ["&#60;script&#62;", "Sweeps", "+100.0 points", "is better", "never held"])
     expect(page).toContain(part);
+});
+
+test("a metric that only ends like a rate is not shown in per cent", () => {
+  const shown = [0.3, 1.3, -0.3].map((value) => showEstimate({ value, ci: null }, "action_rate").value);
+  expect(shown).toEqual(["0.3", "1.3", "-0.3"]);
 });

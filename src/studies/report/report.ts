@@ -10,8 +10,15 @@ import { curveFigure } from "./chart.ts";
 import { html, type Markup } from "./markup.ts";
 import style from "./report.css?raw";
 
-/** A `data:` address for some of the examples. */
-export type FailurePictures = ReadonlyMap<FailureExample, string>;
+export interface FailurePicture {
+  /** A `data:` address. */
+  source: string;
+  /** At the step that is shown. Where it names a variable, nothing else says what this episode drew. */
+  instruction: string;
+}
+
+/** For some of the examples. */
+export type FailurePictures = ReadonlyMap<FailureExample, FailurePicture>;
 
 function table(head: readonly string[], rows: Markup[]): Markup {
   const columns = head.map((name) => html`<th scope="col">${name}</th>`);
@@ -45,8 +52,8 @@ function failureGroup(
   const figures = policies.map(({ policy, count, played, example }) => {
     const picture = pictures.get(example);
     const where = `${summary.rows[example.row].label}, seed ${example.seed}, step ${example.step}`;
-    return html`<figure>${picture !== undefined && html`<img src="${picture}" alt="${policy} on ${where}">`}
-<figcaption><b>${policy}</b>: ${count} of ${played} <small>First: ${where}</small></figcaption></figure>\n`;
+    return html`<figure>${picture !== undefined && html`<img src="${picture.source}" alt="${policy} on ${where}">`}
+<figcaption><b>${policy}</b>: ${count} of ${played} <small>First: ${where}</small>${picture?.instruction && html`<small><q>${picture.instruction}</q></small>`}</figcaption></figure>\n`;
   });
   return html`<h4>${cause} <small>${counted(count, "episode")}</small></h4>\n<div class="pictures">${figures}</div>\n`;
 }
