@@ -40,7 +40,9 @@ test("grpcurl completes an official session from reflection alone", async () => 
     const flags = ["-plaintext", "-H", `authorization: Bearer ${token}`, "-d", JSON.stringify(request)];
     return JSON.parse(await run("grpcurl", [...flags, address, method]));
   }
-  expect(await run("grpcurl", ["-plaintext", address, "list"])).toContain("ale.v1.AleEnv\nale.v1.Evaluator\n");
+  expect(await run("grpcurl", ["-plaintext", address, "list"])).toContain(
+    "ale.v1.AleEnv\nale.v1.Evaluator\nale.v1.Proposals\n",
+  );
   expect(await run("grpcurl", ["-plaintext", address, "describe", "ale.v1.AleEnv.Step"])).toContain("StepRequest");
   expect(await call("grpc.health.v1.Health/Check", { service: "ale.v1.AleEnv" }, "")).toEqual({ status: "SERVING" });
 

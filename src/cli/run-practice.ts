@@ -4,6 +4,7 @@ import { withDataset } from "../catalog/dataset-config.ts";
 import { idleKeys, resolveConfig } from "../catalog/env-config.ts";
 import { openChosen } from "../catalog/with-robot.ts";
 import { printable } from "../core/format-diagnostic.ts";
+import type { Benchmark } from "../env/benchmark.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
 import { defaultPolicyName, readPolicy, withRecipeConfig } from "../policy/read-policy.ts";
 import type { EpisodePool } from "../runs/pools/pool.ts";
@@ -34,13 +35,16 @@ const SHORT_RUN_STEPS = 1000;
 
 /** `stopped` ends the processes of an adapter. */
 export async function run(nameOrPath: string, given: RunFlags, pool: EpisodePool, stopped: AbortSignal): Promise<void> {
-  const files = inputFiles;
   const benchmark = await (parseAdapterReference(nameOrPath)
     ? openAdapter(nameOrPath, stopped)
-    : openChosen(nameOrPath, files, given));
+    : openChosen(nameOrPath, inputFiles, given));
+  await runOpened(benchmark, given, pool);
+}
+
+export async function runOpened(benchmark: Benchmark, given: RunFlags, pool: EpisodePool): Promise<void> {
   const flags = await withDataset(benchmark, given);
   const name = flags.policy ?? defaultPolicyName(benchmark, resolveConfig(benchmark, flags));
-  const policy = await readPolicy(name, files, flags.policyConfig);
+  const policy = await readPolicy(name, inputFiles, flags.policyConfig);
   const envConfig = resolveConfig(benchmark, {
     ...flags,
     envConfig: withRecipeConfig(benchmark, policy, flags.envConfig),

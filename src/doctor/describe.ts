@@ -1,6 +1,5 @@
 // Wording that the command line and the studio share. It loads no engine.
 import { countBySeverity } from "../core/counted.ts";
-import type { Finding } from "../core/diagnostic.ts";
 import type { Tally } from "./examine.ts";
 import type { Progress } from "./pace.ts";
 
@@ -17,6 +16,6 @@ export function describeProgress({ scenario, index, scenarios, stage, done, tota
 }
 
 /** Such as "1 error and 2 warnings". */
-export function countFindings(findings: readonly Pick<Finding, "severity">[]): string {
+export function countFindings(findings: readonly { severity: string }[]): string {
   return countBySeverity(findings).join(" and ") || "No findings";
 }

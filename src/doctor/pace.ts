@@ -16,16 +16,19 @@ export type Pause = (progress: Omit<Progress, "scenario" | "index" | "scenarios"
 export interface Pacing {
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+  /** Holds the check up for as long as it takes, and ends it by rejecting. */
+  awaitTurn?(): Promise<void>;
 }
 
 export function pauseFor(
-  { signal, onProgress }: Pacing,
+  { signal, onProgress, awaitTurn }: Pacing,
   place: Pick<Progress, "scenario" | "index" | "scenarios">,
 ): Pause {
   return async (progress) => {
     onProgress?.({ ...place, ...progress });
     // A message that cancels is delivered only between tasks.
     await new Promise((resolve) => setTimeout(resolve));
+    await awaitTurn?.();
     signal?.throwIfAborted();
   };
 }

@@ -31,6 +31,12 @@ export const DEFAULT_LIMITS = {
   stored_mib: 4096,
   /** A submitter's attempts at one challenge with a quota that an error ended among hidden episodes. Each was free. */
   failed_attempts: 3,
+  /** A submitter's proposals that have not been decided. */
+  open_proposals: 8,
+  /** Of one submitter. */
+  proposals_per_hour: 30,
+  /** Of CPU time, for the doctor on one proposal. */
+  precheck_seconds: 120,
   /** Without a call, after which a practice env closes and a session expires. */
   idle_seconds: 900,
   /** For an official env to begin its session or batch. */

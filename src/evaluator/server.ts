@@ -13,6 +13,7 @@ import { Batches } from "./official/batches.ts";
 import { hasBegun, INTERRUPTED, Ledger } from "./official/ledger.ts";
 import { recover, scorePlayedSessions, sweep } from "./official/recovery.ts";
 import { upgradeStored } from "./official/upgrade.ts";
+import { Prechecks } from "./proposals/prechecks.ts";
 import type { QueueOptions } from "./queue/address.ts";
 import type { Services } from "./services.ts";
 import { MemoryBudget } from "./sharing/memory-budget.ts";
@@ -127,6 +128,7 @@ async function assemble(options: EvaluatorOptions, onClose: (step: () => unknown
     ledger,
     envs,
     batches,
+    prechecks: new Prechecks({ store, limits, telemetry }, simulators),
   };
 }
 
@@ -136,7 +138,7 @@ async function serve(
   onClose: (step: () => unknown) => void,
 ): Promise<string> {
   const { host = "127.0.0.1", port, tls, allowedOrigins = [], allowedHosts = [], fallback } = options;
-  const { store, ledger, batches, telemetry } = services;
+  const { store, ledger, batches, prechecks, telemetry } = services;
   const rate = new RateLimiter(services.limits.calls_per_second);
   let serving = true;
   let inFlight = 0;
@@ -162,6 +164,7 @@ async function serve(
     serving = false;
     // First, since a service manager's signal also ends adapters, and that must not look like their fault.
     batches.stopAll();
+    prechecks.stop();
     ledger.noteStopping();
     listener.stop();
     clearInterval(sweeper);
@@ -173,6 +176,7 @@ async function serve(
     telemetry.log.info("stopped");
   });
   recover(services);
+  for (const proposal of store.proposals.beingChecked()) prechecks.start(proposal);
   telemetry.log.info({ url: listener.url, public_key: store.signingKey.publicKey }, "listening");
   return listener.url;
 }

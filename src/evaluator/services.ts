@@ -3,6 +3,7 @@ import type { Library } from "./hosting/library.ts";
 import type { Limits } from "./limits.ts";
 import type { Batches } from "./official/batches.ts";
 import type { Ledger } from "./official/ledger.ts";
+import type { Prechecks } from "./proposals/prechecks.ts";
 import type { MemoryBudget } from "./sharing/memory-budget.ts";
 import type { Store } from "./store/store.ts";
 import type { Telemetry } from "./telemetry.ts";
@@ -23,4 +24,5 @@ export interface Services {
   ledger: Ledger;
   envs: EnvTable;
   batches: Batches;
+  prechecks: Prechecks;
 }

@@ -4,14 +4,15 @@ import { BenchwrightError } from "../core/error.ts";
 import type { ErrorCode } from "../core/error-codes.ts";
 import { AleEnv } from "./gen/ale/v1/ale_env_pb.ts";
 import { Evaluator } from "./gen/ale/v1/evaluator_pb.ts";
+import { Proposals } from "./gen/ale/v1/proposals_pb.ts";
 
 /** The trailer that carries a failure's kebab-case code beside its gRPC status. */
 export const ERROR_CODE_HEADER = "benchwright-code";
 const RETRY_MS = 500;
 const MOST_TRIES = 120;
 
-/** The methods of both services. They reject with Connect's `ConnectError`. */
-export type EvaluatorClient = Client<typeof AleEnv> & Client<typeof Evaluator>;
+/** The methods of all its services. They reject with Connect's `ConnectError`. */
+export type EvaluatorClient = Client<typeof AleEnv> & Client<typeof Evaluator> & Client<typeof Proposals>;
 
 export type EvaluatorClientOptions = { token?: string } & ({ url: string } | { transport: Transport });
 
@@ -22,7 +23,11 @@ export function createEvaluatorClient(options: EvaluatorClientOptions): Evaluato
       ? options.transport
       : createConnectTransport({ baseUrl: options.url, useBinaryFormat: true });
   const transport = options.token ? withToken(bare, options.token) : bare;
-  return { ...createClient(AleEnv, transport), ...createClient(Evaluator, transport) };
+  return {
+    ...createClient(AleEnv, transport),
+    ...createClient(Evaluator, transport),
+    ...createClient(Proposals, transport),
+  };
 }
 
 function withToken(transport: Transport, token: string): Transport {

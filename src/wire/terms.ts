@@ -1,7 +1,7 @@
 import type { Terms } from "../records/terms.ts";
 import type { Attempt, Challenge, GetLeaderboardResponse, Task } from "./gen/ale/v1/evaluator_pb.ts";
 
-function taskOf(task: Task | undefined): Terms["task"] {
+export function taskOf(task: Task | undefined): Terms["task"] {
   const { benchmark = "", envConfig = {}, nEpisodes = 0, target, baseline } = task ?? {};
   return { benchmark, env_config: envConfig, n_episodes: nEpisodes, target, baseline };
 }

@@ -8,6 +8,7 @@ import { withOwnBuffers } from "../../ipc/node-child.node.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import type { ScenarioPlan } from "../../records/measurement.ts";
 import type { EpisodeOutcome } from "../../scoring/episode.ts";
+import type { SlicedExam } from "../proposals/sliced-exam.ts";
 import type { EnvSpec, Observed, Steps } from "./hosted.ts";
 import { OpenEnv } from "./open-env.ts";
 
@@ -32,6 +33,7 @@ function factsOf({ summary, manifest, digest, revision, checked, bundle, members
 export class EnvHost {
   private readonly envs = new Map<number, OpenEnv>();
   private nextId = 0;
+  private exam: SlicedExam | undefined;
   private latest: { key: string; benchmark: Promise<Benchmark> } | undefined;
 
   async inspectName(name: string, mayBeFile: boolean): Promise<BenchmarkFacts> {
@@ -82,6 +84,15 @@ export class EnvHost {
   close(id: number): void {
     this.get(id).env.close();
     this.envs.delete(id);
+  }
+
+  async startExam(bundle: BenchmarkBundle, envConfig: EnvConfig, limitSeconds: number): Promise<void> {
+    const { SlicedExam } = await import("../proposals/sliced-exam.ts");
+    this.exam = new SlicedExam({ ...bundle, files: withOwnBuffers(bundle.files) }, envConfig, limitSeconds);
+  }
+
+  resumeExam(): ReturnType<SlicedExam["resume"]> {
+    return (this.exam as SlicedExam).resume();
   }
 
   private get(id: number): OpenEnv {

@@ -21,6 +21,13 @@ interface Entry {
 /** How many of the benchmarks that tasks were pinned to stay open, so that an attempt need not validate its own again. */
 const MOST_RECENT = 8;
 
+export function checkExtension(served: HostedBenchmark, next: HostedBenchmark): void {
+  const losses = lossesOfExtension(served.manifest, next.manifest);
+  if (losses.length === 0) return;
+  const message = `Tasks written for ${served.summary.name} must keep working, but the new version ${losses.join("; ")}.`;
+  throw new BenchwrightError("not-an-extension", message);
+}
+
 /** The benchmarks that an evaluator serves. */
 export class Library {
   private readonly entries = new Map<string, Entry>();
@@ -47,13 +54,13 @@ export class Library {
     for (const { name, id } of this.bundles.published()) {
       const open = (): Promise<HostedBenchmark> =>
         hostBundle(this.simulators, this.bundles.load(id), { trusted: true });
-      if (!this.entries.get(name)?.fixed) this.entries.set(name, { open });
+      if (!this.isFixed(name)) this.entries.set(name, { open });
     }
   }
 
   /** A caller's name is only ever looked up here, never on disk. */
   async get(name: string): Promise<HostedBenchmark> {
-    const names = [...this.entries.keys()];
+    const names = this.names();
     if (name === "" && names.length !== 1) {
       throw new BenchwrightError("missing-benchmark", `Name a benchmark: this evaluator serves ${names.length}.`);
     }
@@ -69,6 +76,15 @@ export class Library {
       throw error;
     });
     return entry.opened;
+  }
+
+  /** Also of those that cannot be opened now. */
+  names(): string[] {
+    return [...this.entries.keys()];
+  }
+
+  isFixed(name: string): boolean {
+    return this.entries.get(name)?.fixed ?? false;
   }
 
   /** Those that can be opened, less the members of a suite that is served. */
@@ -87,12 +103,17 @@ export class Library {
     return hostBundle(this.simulators, bundle, { trusted: false, account });
   }
 
-  /** `baseVersion` is the one that the caller means to replace. Without it, any is replaced. */
-  publish(bundle: BenchmarkBundle, extend: boolean, baseVersion?: string): Promise<HostedBenchmark> {
+  /** `baseVersion` is the one that the caller means to replace. Without it, any is replaced. See `Bundles.publish` for `alongside`. */
+  publish(
+    bundle: BenchmarkBundle,
+    extend: boolean,
+    baseVersion?: string,
+    alongside?: () => void,
+  ): Promise<HostedBenchmark> {
     return this.publishing(async () => {
       const benchmark = await hostBundle(this.simulators, bundle, { trusted: true });
       const { name } = benchmark.summary;
-      if (this.entries.get(name)?.fixed) {
+      if (this.isFixed(name)) {
         throw new BenchwrightError("name-taken", `${name} is served from the operator's file; change it there.`);
       }
       if (!extend && this.entries.has(name)) {
@@ -104,12 +125,8 @@ export class Library {
         const message = `Another version of ${name} has been published since the one that this was to replace.`;
         throw new BenchwrightError("stale-base", `${message} Nothing was changed.`);
       }
-      const losses = served ? lossesOfExtension(served.manifest, benchmark.manifest) : [];
-      if (losses.length > 0) {
-        const message = `Tasks written for ${name} must keep working, but the new version ${losses.join("; ")}.`;
-        throw new BenchwrightError("not-an-extension", message);
-      }
-      this.bundles.publish(name, bundle);
+      if (served) checkExtension(served, benchmark);
+      this.bundles.publish(name, bundle, alongside);
       this.entries.set(name, { open: async () => benchmark });
       return benchmark;
     });

@@ -18,7 +18,7 @@ export interface Bounds {
 
 export type Counts = Pick<Bounds, "parts" | "numbers">;
 
-const WITH_FILES = ["Submit", "SubmitBatchEval", "PublishBenchmark", "CreateChallenge"];
+const WITH_FILES = ["Submit", "SubmitBatchEval", "PublishBenchmark", "CreateChallenge", "Propose"];
 const WITH_ACTIONS = ["Step", "StepMany"];
 const WITH_SETTINGS = ["CreateEnv", "Reset"];
 /** Of an action or a call, on average over the longest chunk. A number takes up to 25 bytes as JSON. */

@@ -14,7 +14,7 @@ import { notAllowed } from "./access.ts";
 import { WIRE_MODES } from "./attempt-messages.ts";
 
 /** Only ever declarative: a request cannot name another provider. */
-function toBundle(sent: BenchmarkFiles | undefined): BenchmarkBundle {
+export function toBundle(sent: BenchmarkFiles | undefined): BenchmarkBundle {
   return { provider: "spec", entry: normalize(sent?.entry ?? ""), files: toFileMap(sent?.files ?? {}) };
 }
 

@@ -2,6 +2,7 @@ import type { ConnectRouter } from "@connectrpc/connect";
 import { version } from "../../../package.json";
 import { AleEnv } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import { Evaluator } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { Proposals } from "../../wire/gen/ale/v1/proposals_pb.ts";
 import type { RateLimiter } from "../http/rate-limiter.ts";
 import type { Services } from "../services.ts";
 import { callerOf } from "./access.ts";
@@ -10,8 +11,9 @@ import { benchmarkCalls } from "./benchmark-calls.ts";
 import { challengeCalls } from "./challenge-calls.ts";
 import { envCalls } from "./env-calls.ts";
 import { gate, observe } from "./gate.ts";
+import { proposalCalls } from "./proposal-calls.ts";
 
-export const SERVICES = [AleEnv, Evaluator];
+export const SERVICES = [AleEnv, Evaluator, Proposals];
 
 export function addRoutes(
   router: ConnectRouter,
@@ -44,5 +46,6 @@ export function addRoutes(
     },
     options,
   );
+  router.service(Proposals, proposalCalls(services), options);
   router.handlers.push(...router.handlers.splice(first).map(gate(services, rate, isServing)));
 }

@@ -27,8 +27,12 @@ export class Bundles {
     return unpackFiles(this.database.all<{ data: Uint8Array }>("SELECT data FROM bundles WHERE id = ?", id)[0].data);
   }
 
-  publish(name: string, bundle: BenchmarkBundle): void {
-    this.database.run("INSERT OR REPLACE INTO published VALUES (?, ?)", name, this.save(bundle));
+  /** `alongside` writes in the same transaction, and undoes it by throwing. */
+  publish(name: string, bundle: BenchmarkBundle, alongside?: () => void): void {
+    this.database.transaction(() => {
+      this.database.run("INSERT OR REPLACE INTO published VALUES (?, ?)", name, this.save(bundle));
+      alongside?.();
+    });
   }
 
   published(): { name: string; id: string }[] {

@@ -124,4 +124,21 @@ export const MIGRATIONS = [
     PRIMARY KEY (submitter, id)
   );
   `,
+  `
+  CREATE TABLE proposals (
+    position INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    submitter TEXT NOT NULL,
+    request_digest TEXT NOT NULL,
+    description TEXT NOT NULL,
+    content TEXT NOT NULL,
+    state TEXT NOT NULL,
+    precheck TEXT,
+    comment TEXT,
+    decided_by TEXT,
+    created_at TEXT NOT NULL,
+    decided_at TEXT
+  );
+  CREATE INDEX proposals_by_submitter ON proposals (submitter, created_at);
+  `,
 ];

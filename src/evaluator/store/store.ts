@@ -3,6 +3,7 @@ import { Bundles } from "./bundles.ts";
 import { Challenges } from "./challenges.ts";
 import type { Database } from "./database.ts";
 import { Episodes } from "./episodes.ts";
+import { Proposals } from "./proposals.ts";
 import { Requests } from "./requests.ts";
 import { loadSecrets, type Secrets } from "./secrets.ts";
 import { SeedSets } from "./seed-sets.ts";
@@ -19,6 +20,7 @@ export interface Store extends Secrets {
   attempts: Attempts;
   requests: Requests;
   episodes: Episodes;
+  proposals: Proposals;
 }
 
 export async function openStore(database: Database, mibPerSubmitter: number): Promise<Store> {
@@ -33,5 +35,6 @@ export async function openStore(database: Database, mibPerSubmitter: number): Pr
     attempts: new Attempts(database, storage),
     requests: new Requests(database),
     episodes: new Episodes(database, storage),
+    proposals: new Proposals(database, storage),
   };
 }
