@@ -1,5 +1,4 @@
-// The named-argument dialect of strands-robots, and the ways in which it gave plausible wrong scores. The numbers
-// are those of the table in docs/dialect.md.
+// The named-argument dialect of strands-robots, and the ways in which it gave plausible wrong scores.
 import { expect, test } from "vitest";
 import { diagnosticsOf, envOf, LAB, marksOf, score, turned } from "../catalog/testing/lab.ts";
 
@@ -27,23 +26,23 @@ dense_reward:
   expect(score(env, { trunk: [2.1, -3, 1] })).toMatchObject({ reward: 1.5 + 1 - 0.25, info: { success: true } });
 });
 
-test("3: a misspelt name is an error, never a constant", async () => {
+test("a misspelt name is an error, never a constant", async () => {
   expect(await errorCodes("dense_reward: [{predicate: distance_neg, body_a: cube, body_b: mrak}]")).toEqual([
     "unknown-name",
   ]);
 });
 
-test("4: joints outside the robot are found", async () => {
+test("joints outside the robot are found", async () => {
   const env = await envOf({ success: { joint_above: ["slide", 0.1] } });
   expect(env.robots[0].bodies[env.physics.index.joints.find(({ name }) => name === "slide").body]).toBe(false);
   expect(score(env, { slide: [0.2] }).info.success).toBe(true);
 });
 
-test("5: a reward term is no condition", async () => {
+test("a reward term is no condition", async () => {
   expect(await errorCodes("success: {all: [{predicate: constant, value: 1}]}")).toEqual(["term-as-condition"]);
 });
 
-test("6, 10: a touch is a contact that the real solver receives", async () => {
+test("a touch is a contact that the real solver receives", async () => {
   const near = (attributes: string) => ({
     files: { "lab.xml": LAB.replace('name="top"', `name="top" ${attributes}`) },
   });
@@ -59,13 +58,13 @@ test("6, 10: a touch is a contact that the real solver receives", async () => {
   expect(inMargin.physics.contacts.distance(0)).toBeGreaterThan(0);
 });
 
-test("7: a geom belongs to its body, whatever it is called", async () => {
+test("a geom belongs to its body, whatever it is called", async () => {
   const env = await envOf({ success: { grasped: ["cube", "shell"] } });
   expect(score(env, { cube: [0, -3, 0.86] }).info.success, "an unnamed geom of the cube").toBe(true);
   expect(score(env, { bowl: [0, -3, 0.86] }).info.success, "the bowl's geom cube_green").toBe(false);
 });
 
-test("8: the suffix _main is found for position, orientation and contact alike", async () => {
+test("the suffix _main is found for position, orientation and contact alike", async () => {
   const env = await envOf({
     success: { all: [{ body_below_z: ["bowl", 0.6] }, { body_upright: "bowl" }, { on_table: "bowl" }] },
   });
@@ -73,7 +72,7 @@ test("8: the suffix _main is found for position, orientation and contact alike",
   expect(score(env, { bowl: [0, 6, 0.549, ...turned([1, 0, 0], 90)] }).info.success).toBe(false);
 });
 
-test("9: body_on takes LIBERO's tolerances, and its margin shows how near the defaults miss", async () => {
+test("body_on takes LIBERO's tolerances, and its margin shows how near the defaults miss", async () => {
   const resting = { cube: [1, 0, 1.016] };
   const strict = await envOf({ success: { body_on: ["cube", "bowl"] } });
   expect(score(strict, resting).info.success).toBe(false);
@@ -81,7 +80,7 @@ test("9: body_on takes LIBERO's tolerances, and its margin shows how near the de
   expect(score(await envOf({ success: { body_on: ["cube", "bowl", 0, 0.03] } }), resting).info.success).toBe(true);
 });
 
-test("11: each argument has a domain and a unit", async () => {
+test("each argument has a domain and a unit", async () => {
   for (const call of [
     "body_upright: [cube, -0.1]",
     "body_above_z: [cube, .nan]",
@@ -94,7 +93,7 @@ test("11: each argument has a domain and a unit", async () => {
   expect(message).toContain("90° is 1.571");
 });
 
-test("12: stages, nested ones too, start afresh in each episode and only in their turn", async () => {
+test("stages, nested ones too, start afresh in each episode and only in their turn", async () => {
   const stage = (reward, slide, bonus) => ({ reward, advance_when: { joint_above: ["slide", slide] }, bonus });
   const inner = {
     staged_reward: { stages: [stage({ constant: 2 }, 0.1, 20), { reward: { joint_progress: "slide" } }] },
@@ -110,13 +109,13 @@ test("12: stages, nested ones too, start afresh in each episode and only in thei
   }
 });
 
-test("13: a base's height counts from the ground under it, and a body's from the origin", async () => {
+test("a base's height counts from the ground under it, and a body's from the origin", async () => {
   const onStep = { trunk: [10, 0, 0.7] };
   expect(score(await envOf({ success: { base_below_z: 0.3 } }), onStep).info.success).toBe(true);
   expect(score(await envOf({ success: { body_below_z: ["trunk", 0.3] } }), onStep).info.success).toBe(false);
 });
 
-test("20: the scene's own compiler settings reach the engine", async () => {
+test("the scene's own compiler settings reach the engine", async () => {
   const scene = LAB.replace("<option", '<compiler inertiagrouprange="0 0"/><option').replace(
     '<freejoint name="loose"/>',
     '<freejoint name="loose"/><geom size="1" group="1" contype="0" conaffinity="0"/>',
@@ -125,7 +124,7 @@ test("20: the scene's own compiler settings reach the engine", async () => {
   expect(physics.model.body_mass[physics.index.bodies.findIndex(({ name }) => name === "cube")]).toBeCloseTo(1, 9);
 });
 
-test("21: nothing is coerced", async () => {
+test("nothing is coerced", async () => {
   for (const text of [
     "supported_robots: panda",
     "max_steps: 2.7",
@@ -137,13 +136,13 @@ test("21: nothing is coerced", async () => {
   }
 });
 
-test("22: no steps and no robot are reported", async () => {
+test("no steps and no robot are reported", async () => {
   expect(await errorCodes("max_steps: 0")).toEqual(["out-of-range"]);
   const passive = { "lab.xml": LAB.replace(/<actuator>.*<\/actuator>/, "") };
   expect(await diagnosticsOf({ success: "contact_any" }, passive)).toMatchObject([{ code: "no-robot" }]);
 });
 
-test("23: base clauses read the evaluated robot, and never guess between two", async () => {
+test("base clauses read the evaluated robot, and never guess between two", async () => {
   const walker = (name: string, x: number) =>
     `<body name="${name}" pos="${x} 0 1"><freejoint/><geom size="0.1"/><body pos="0 0.3 0"><joint name="${name}"/><geom size="0.1"/></body></body>`;
   const files = {
