@@ -27,9 +27,14 @@ go in the order of its table:
 - { type: joint_above, joint: drawer_slide, value: 0.15 }
 \`\`\`
 
-Controllers, observation terms and distributions take the third form. A condition's margin says how far it is from
-changing: positive while it holds, negative while it does not. Every observation term also takes
-[\`noise\`, \`delay\` and \`history\`](variables.md#noise-delay-and-history).`;
+In the third form, \`predicate\` may replace \`type\`. Controllers, observation terms and distributions take only that form. Each condition gives the unit of its
+[margin](benchmarks.md#conditions).`;
+
+/** The arguments that observation terms share are said once, under the section's title. */
+const SHARED_BY_OBSERVATIONS = ["name", "scale", ...Object.keys(SENSING)];
+const ABOUT_OBSERVATIONS = `Every term takes a \`name\`, which is its key in the observation and by default its type, and
+[\`noise\`, \`delay\` and \`history\`](variables.md#noise-delay-and-history). All but \`camera\` take \`scale\`: one factor, or one
+for each element.`;
 
 const SECTIONS: [title: string, declarations: readonly Declaration[]][] = [
   ["Conditions", CONDITIONS],
@@ -71,8 +76,8 @@ function rows(key: string, type: ValueType): string[] {
   ];
 }
 
-function entry({ name, desc, unit, args }: Declaration): string[] {
-  const body = Object.entries(args).flatMap(([key, type]) => (key in SENSING ? [] : rows(key, type)));
+function entry({ name, desc, unit, args }: Declaration, shared: string[]): string[] {
+  const body = Object.entries(args).flatMap(([key, type]) => (shared.includes(key) ? [] : rows(key, type)));
   const table = ["| Argument | Takes | Required | Meaning |", "|---|---|---|---|", ...body].join("\n");
   return [`### \`${name}\``, desc + (unit ? ` Margin: ${unit}.` : ""), ...(body.length > 0 ? [table] : [])];
 }
@@ -94,7 +99,13 @@ function expressionWords(): string[] {
   return ["## Words of expressions", about, ...tables];
 }
 
+function section(title: string, declarations: readonly Declaration[]): string[] {
+  const [about, shared] =
+    declarations === OBSERVATION_TERMS ? [[ABOUT_OBSERVATIONS], SHARED_BY_OBSERVATIONS] : [[], []];
+  return [`## ${title}`, ...about, ...declarations.flatMap((declaration) => entry(declaration, shared))];
+}
+
 export function referencePage(): string {
-  const sections = SECTIONS.flatMap(([title, declarations]) => [`## ${title}`, ...declarations.flatMap(entry)]);
+  const sections = SECTIONS.flatMap(([title, declarations]) => section(title, declarations));
   return `${[INTRODUCTION, ...sections, ...expressionWords()].join("\n\n")}\n`;
 }
