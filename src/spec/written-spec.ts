@@ -59,8 +59,8 @@ export function bindSpec(
   if (isDrawn) bound.instruction = instruction;
   if (typeof bound.instruction === "string") bound.instruction = interpolate(bound.instruction, parameters);
   const areSound = bound.variables instanceof Map && checkVariables(bound.variables, context);
-  const { success, failure, dense_reward } = spec.value;
-  const [judged, told] = [[success, failure, dense_reward], instruction].map(mentionsIn);
+  const { success, failure, dense_reward, navigation, metrics } = spec.value;
+  const [judged, told] = [[success, failure, dense_reward, navigation, metrics], instruction].map(mentionsIn);
   const untold = [...sound.values()].filter(({ name }) => judged.has(name) && !told.has(name));
   const known = { namedFrames, untold, variables: sound, sentence: isDrawn ? sentence : undefined };
   return {

@@ -142,7 +142,7 @@ function buildEvents(events: BoundSpec["events"], stage: Stage): Hook[] {
 export interface SpecFacts {
   namedFrames: ReadonlyMap<string, Frame>;
   variables: ReadonlyMap<string, Variable>;
-  /** Those that the goal or the reward depends on, and that the instruction does not name. */
+  /** Those that the goal, the reward or a metric depends on, and that the instruction does not name. */
   untold: readonly Variable[];
   /** The instruction, where it has variables. */
   sentence?: readonly Phrase[];

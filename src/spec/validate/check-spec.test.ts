@@ -155,6 +155,8 @@ describe("what would have no effect draws a warning", () => {
     [`${friction("cube", 0.2)}\n${friction("floor", 0.2).replace("init_state:\n", "")}`, undefined],
     ["init_state: [{set: {joint: slide, value: 45}}]", "outside-joint-range"],
     ["control_hz: 1000", "rounded-rate"],
+    ["events: [{ every: [100, 200], kick: { body: cube, speed: 1 } }]", "never-happens"],
+    ["variables: { v: { rotation: yaw, moves: ghost, every: 6 } }", "never-happens"],
     ["control_hz: 30", undefined],
     ["metric_name: episode_length\nfailure: {body_below_z: [cube, 0]}", undefined],
     [

@@ -11,7 +11,7 @@ import { blaming } from "../blaming.ts";
 import type { BoundSpec } from "../grammar.ts";
 import { bindSpec, buildSpecWorld, type PartlyBound, type WorldChoice, type WrittenSpec } from "../written-spec.ts";
 import { checkFrictions, checkTouches } from "./check-contacts.ts";
-import { checkControlRate } from "./check-values.ts";
+import { checkControlRate, checkTimes } from "./check-values.ts";
 import { narrowParameters } from "./narrow-parameters.ts";
 import { tryOtherStarts } from "./other-starts.ts";
 
@@ -94,6 +94,7 @@ function checkIn(world: World, spec: WrittenSpec, parameters: Parameters, report
     if (env) {
       checkTouches(env, report);
       checkFrictions(env, report);
+      checkTimes(env, spec.value, report);
       if (spec.value.control_hz != null) checkControlRate(env, bound as BoundSpec, report);
     }
     blaming(["init_state"], () => env?.reset({ seed: 0 }));

@@ -144,6 +144,12 @@ test("the default observation has what the goal depends on, but not what the ins
   expect([[...observation.z], [...observation.thing].sort()]).toEqual([[7], [0, 1]]);
 });
 
+test("the default observation has a goal that only a metric counts", async () => {
+  const metrics = { near: { desc: "Near", direction: "higher", condition: { body_above_z: ["cube", "$z"] } } };
+  const env = await envOf({ variables: { z: { choice: [7] } }, metrics, metric_name: "near" });
+  expect([...env.reset({ seed: 0 }).observation.z]).toEqual([7]);
+});
+
 test("too many values to check, and too much to remember, are refused", async () => {
   const variables = { v: { choice: Array.from({ length: 1000 }, (_, value) => value) } };
   const codes = async (spec: object) =>
