@@ -46,6 +46,10 @@ function readCall(value: unknown, path: Path, context: BindContext): Bindable<Wr
   }
   const [word, second] = Object.keys(value);
   if (word === undefined) return wrongType(context, path, "a condition or a term", null);
+  if (word === "expr" && second !== undefined && value[second] === null) {
+    const message = "YAML ends this expression at its comma. Put quotes around it.";
+    return refuse(context, [...path, word], { code: "syntax", message });
+  }
   if (second !== undefined) {
     const isKnown = (key: string): boolean => [...ALL_CONDITIONS, ...TERMS].some(({ name }) => name === key);
     const stranger = Object.keys(value).find((key) => !isKnown(key));

@@ -24,6 +24,18 @@ const TYPES = {
   object: list(NUMBER, "", { nonEmpty: true }),
 };
 
+/** What NumPy and JavaScript call our functions, where spelling would suggest another. */
+const OTHER_NAMES: Record<string, string> = {
+  log: "ln",
+  clamp: "clip",
+  where: "if",
+  arcsin: "asin",
+  arccos: "acos",
+  arctan2: "atan2",
+  minimum: "min",
+  maximum: "max",
+};
+
 function variableReference(variable: Variable | typeof INVALID): Reference | typeof INVALID {
   if (variable === INVALID) return INVALID;
   const { name, kind, size, candidates } = variable;
@@ -50,6 +62,8 @@ function parameterReference(word: string, path: Path, context: BindContext): Ref
 function countFault({ word, args }: Extract<Syntax, { kind: "call" }>): ExpressionFault | undefined {
   const declared = quantityCalled(word.text) ?? functionCalled(word.text);
   if (!declared) {
+    const ours = own(OTHER_NAMES, word.text);
+    if (ours) return new ExpressionFault("unknown-name", `Write "${ours}" for "${word.text}".`, word, ours);
     const { message, suggestion } = unknownWord(
       "word",
       word.text,

@@ -57,6 +57,14 @@ test("each fault is marked at its word", async () => {
   expect(await marksOf(`${HEAD}success:\n  all:\n${items.join("")}`)).toEqual(FAULTS.map(([, ...mark]) => mark));
 });
 
+test.each([
+  ['{ expr: "log(time) > 1" }', 'Write "ln" for "log".'],
+  ['{ expr: "time % 2 > 1" }', 'Write "mod(x, period)" for "%".'],
+  ["{ expr: max(time, 1) > 2 }", "YAML ends this expression at its comma. Put quotes around it."],
+])("%s is told what to write", async (written, message) => {
+  expect(await diagnosticsOf(`scene: lab.xml\nsuccess: ${written}`)).toMatchObject([{ message }]);
+});
+
 test("in every style of scalar", async () => {
   const scalars = [
     "pos(cube).x > 0 and\n        pos(cubee).x > 0 # cubee",

@@ -1,8 +1,8 @@
 // An expression as a condition, a term or an observation of a running env.
-import type { Condition, Shape as Drawn, Term } from "../../env/clause.ts";
-import type { Frame } from "../../env/scene/frame.ts";
+import type { Condition, Term } from "../../env/clause.ts";
 import type { Stage } from "../../env/stage.ts";
 import { compile, type Expression } from "./expression.ts";
+import { shapesOf } from "./shapes.ts";
 import { ExpressionFault } from "./syntax.ts";
 import { type Program, type Register, Tape } from "./tape.ts";
 import type { Shape, Value } from "./value.ts";
@@ -39,11 +39,6 @@ function finite(program: Program, expression: Expression, { steps }: Stage): () 
   };
 }
 
-function namedBodies({ names }: Expression): () => Drawn[] {
-  const bodies = new Set(Object.values(names).map((found) => (found as Partial<Frame>).body ?? 0));
-  return () => [...bodies].filter((body) => body !== 0).map((body) => ({ kind: "body", body }));
-}
-
 export function liveCondition(
   expression: Expression,
   stage: Stage,
@@ -58,7 +53,7 @@ export function liveCondition(
   return {
     holds: () => readVerdict()[0] === 1,
     margin: () => readMargin()[0],
-    shapes: namedBodies(expression),
+    shapes: shapesOf(expression, stage),
     watchedHolds: () => verdict.run()[0] === 1,
     watchedMargin,
   };
@@ -70,7 +65,7 @@ export function liveTerm(expression: Expression, weight: number, stage: Stage): 
   const read = finite(whole, expression, stage);
   return {
     value: () => weight * read()[0],
-    shapes: namedBodies(expression),
+    shapes: shapesOf(expression, stage),
     watchedValue: () => weight * whole.run()[0],
   };
 }

@@ -73,3 +73,18 @@ test("a variable's shape and menu are checked, beside the longest expression", a
     ["unknown-name", "$colour"],
   ]);
 });
+
+test.each(["distance(pos(door), $goal)", "norm(($goal) - pos(door))", "norm(pos(door) - pos($goal))"])(
+  "%s draws the way to the present goal",
+  async (expr) => {
+    const env = await envOf(`scene: lab.xml
+variables: { goal: { uniform: [[0, 0, 0], [1, 1, 1]], every: 0.02 } }
+dense_reward: [{ expr: "${expr} + norm(vel(door) - $goal)" }]`);
+    const goal = [...score(env).observation.goal];
+    expect(env.clauses.flatMap((clause) => clause.shapes())).toMatchObject([
+      { kind: "body" },
+      { kind: "segment", from: [4, 0, 1], to: goal },
+      { kind: "sphere", center: goal },
+    ]);
+  },
+);
