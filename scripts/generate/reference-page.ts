@@ -27,7 +27,8 @@ go in the order of its table:
 - { type: joint_above, joint: drawer_slide, value: 0.15 }
 \`\`\`
 
-In the third form, \`predicate\` may replace \`type\`. Controllers, observation terms and distributions take only that form. Each condition gives the unit of its
+A condition or a reward term may also say \`predicate\` for \`type\`. Controllers, observation terms and distributions take only
+the third form. Each condition below gives the unit of its
 [margin](benchmarks.md#conditions).`;
 
 /** The arguments that observation terms share are said once, under the section's title. */
