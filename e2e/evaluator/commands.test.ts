@@ -21,6 +21,10 @@ beforeAll(async () => {
     ...FILES,
     ...GUSTY_FILES,
     "tasks/gusty.yaml": "benchmark: ../gusty.yaml\nn_episodes: 1\n",
+    "loud.yaml":
+      'scene: gusty.xml\nobservation: [{ type: expr, value: "raw_action^2" }]\nsuccess: { expr: "step > 5" }',
+    "tasks/loud.yaml": "benchmark: ../loud.yaml\nn_episodes: 2\n",
+    "loud.js": "export const act = (_, { episode, step }) => [episode === 1 && step === 2 ? 1e200 : 0];",
     "tasks/own.yaml": "benchmark: ../rails.yaml\nn_episodes: 3\ntarget: 0.5\n",
     "tasks/served.yaml": "benchmark: guarded\nn_episodes: 2\nenv_config: { goal: 0.15 }\n",
     "net/push.onnx": linearModel([[0]], "tensors/W"),
@@ -97,6 +101,12 @@ describe("submit", () => {
     },
   );
 
+  test.each(["batch", "interactive"])("charges a policy that overflows a formula, in the %s mode", async (mode) => {
+    const flags = ["--policy", "loud.js", "--mode", mode, "--receipt", `loud-${mode}.json`, "--json"];
+    const { json } = await evaluator.cli(["submit", "tasks/loud.yaml", ...flags], token);
+    expect(json()).toMatchObject({ state: "done", metrics: { success_rate: 0.5 }, faults: { "not-finite": 1 } });
+  });
+
   test("says when the token is missing", async () => {
     expect((await evaluator.cli(["submit", "cup", "--policy", "zero"], "")).stderr).toContain("BENCHWRIGHT_TOKEN");
   });
@@ -107,7 +117,7 @@ describe("verify", () => {
     const before = await evaluator.cli(["verify", "batch.json"], token);
     expect([before.status, before.stdout]).toEqual([0, expect.stringMatching(/Signature only.*seed set is retired/s)]);
     await evaluator.cli(["seeds", "rotate", "--all"]);
-    for (const receipt of ["interactive.json", "gusty-batch.json"])
+    for (const receipt of ["interactive.json", "gusty-batch.json", "loud-interactive.json"])
       expect((await evaluator.cli(["verify", receipt, "--json"], token)).json().status).toBe("verified");
 
     await evaluator.cli(["attempts", "show", results.batch.json().attempt_id, "--audit", "audit.json"], token);
