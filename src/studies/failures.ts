@@ -40,10 +40,15 @@ function groupsOf(benchmark: string, { played, causes }: Tally, names: readonly 
 /** Benchmarks keep the table's order, each with its commonest cause first. */
 export function failuresOf(plan: StudyPlan, results: readonly (CellResult | undefined)[]): FailureGroup[] {
   const tallies = new Map<string, Tally>();
+  const runs = new Set<string>();
   for (const [cell, { row, column }] of plan.cells.entries()) {
     const { result } = results[cell] ?? {};
     if (!result) continue;
     const { benchmark, metric } = plan.rows[row];
+    // Rows that differ only in their metric have the same episodes.
+    const run = JSON.stringify([column, benchmark, result.digest, { ...result.env_config, metric: undefined }]);
+    if (runs.has(run)) continue;
+    runs.add(run);
     // Where the table shows another metric, there may be no goal to miss.
     const hasGoal = (metric === "success_rate" && hasSuccess(result)) || result.n_success > 0;
     for (const [place, outcome] of result.episodes.entries()) {

@@ -8,6 +8,7 @@ import { runInThisThread } from "../runs/practice.ts";
 import { compareResults } from "../scoring/compare.ts";
 import { summarizeStudy } from "./summary.ts";
 import { PUSH, playFiles, STUDY, STUDY_FILES, sourceOf } from "./testing/lab.ts";
+import { differenceRows } from "./wording.ts";
 
 describe("a study of 3 policies, 4 benchmarks and a 5-point sweep", () => {
   const store = memoryStore();
@@ -121,6 +122,14 @@ test("a row is shown and compared on its own metric, in that metric's direction"
     cells: [{ value: 20, ci: [20, 20] }, { value: results[1].result.avg_steps }],
   });
   expect(differences).toMatchObject([{ better: "b", difference: expect.closeTo(results[1].result.avg_steps - 20) }]);
+});
+
+test("a benchmark that is listed for two metrics has its failures counted once, and its differences told apart", async () => {
+  const rows = "slider.yaml, { benchmark: slider.yaml, env_config: { metric: episode_length } }";
+  const { plan, results } = await playFiles(studyOf(rows, "{ a: zero, b: random }"));
+  const summary = summarizeStudy(plan, results);
+  expect(summary.failures[0].policies[0]).toMatchObject({ count: 12, played: 12 });
+  expect(differenceRows(summary).map(([label]) => label)).toEqual(["slider, success_rate", "slider, episode_length"]);
 });
 
 test("a changed reference policy plays again, though the digest stays", async () => {

@@ -98,5 +98,6 @@ export function summarizeStudy(plan: StudyPlan, results: readonly (CellResult | 
     const { value, ci } = rows[row].cells[column];
     return { value, ci };
   });
-  return { name, n_episodes, seed, policies, rows, ...compared, curves, failures: failuresOf(plan, results), warnings };
+  const failures = failuresOf(plan, results);
+  return { name, n_episodes, seed, policies, rows, ...compared, curves, failures, warnings: [...new Set(warnings)] };
 }

@@ -74,6 +74,7 @@ export const DIFFERENCE_COLUMNS = ["Benchmark", "A", "B", "B − A", "Corrected 
 
 /** One for each of the summary's differences. */
 export function differenceRows({ rows, differences }: StudySummary): string[][] {
+  const metrics = new Set(rows.map(({ metric }) => metric));
   return differences.map((each) => {
     const { label, metric, cells } = rows[each.row];
     const inPoints = isRate(
@@ -84,7 +85,7 @@ export function differenceRows({ rows, differences }: StudySummary): string[][] 
     const interval = each.ci ? ` [${each.ci.map(signed).join(", ")}]` : "";
     const p = each.p_adjusted < 0.001 ? "< 0.001" : each.p_adjusted.toFixed(3);
     return [
-      label,
+      metrics.size > 1 ? `${label}, ${metric}` : label,
       each.a,
       each.b,
       signed(each.difference) + (inPoints ? " points" : "") + interval,
