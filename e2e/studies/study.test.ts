@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { STUDY, STUDY_FILES } from "../../src/studies/testing/lab.ts";
@@ -31,7 +31,13 @@ test("a study that is killed five times ends with the files of one that was not"
 
   writeFileSync(join(cwd, "whole/table.tex"), "My own table");
   expect((await benchwright(args("whole"), { cwd })).json()).toMatchObject({ code: "file-exists" });
+  const [cut, kept] = readdirSync(store, { recursive: true })
+    .filter((name) => name.includes("picture-"))
+    .map((name) => join(store, name));
+  writeFileSync(cut, '{"source":"data:ima');
+  const drawnAt = statSync(kept).mtimeMs;
   expect((await benchwright(args("killed"), { cwd })).json()).toMatchObject({ played: 0 });
+  expect(statSync(kept).mtimeMs).toBe(drawnAt);
   expect(textsIn(join(cwd, "killed"))).toEqual(files);
 });
 

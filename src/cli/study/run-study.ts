@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { counted } from "../../core/counted.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import { printable } from "../../core/format-diagnostic.ts";
-import { fileStore, readTrace } from "../../runs/episode-files.node.ts";
+import { fileStore } from "../../runs/episode-files.node.ts";
 import { isOpaque } from "../../runs/episode-store.ts";
 import { inThreadPool } from "../../runs/pools/in-thread-pool.ts";
 import type { EpisodePool } from "../../runs/pools/pool.ts";
@@ -21,6 +21,7 @@ import { adapterPoolFor, openAdapter } from "../adapters.ts";
 import { formatTable, printSavedResult } from "../output.ts";
 import { createProgress, printNote } from "../progress.ts";
 import { inputFiles, prepareOutputs, removeDrafts, writeOutputs } from "../user-files.ts";
+import { storedExample } from "./stored-examples.ts";
 
 export interface StudyFlags {
   out: string;
@@ -103,7 +104,7 @@ export async function runStudy(
       study,
       plan,
       summary.failures,
-      (example) => readTrace(join(out, STORE, plan.cells[example.cell].storeKey), example)?.actions,
+      (example) => storedExample(join(out, STORE, plan.cells[example.cell].storeKey), example),
       (message) => printNote(`warning: ${message}`),
     );
     return reportHtml(plan, results, summary, pictures);

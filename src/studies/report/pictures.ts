@@ -15,6 +15,14 @@ import type { FailurePicture, FailurePictures } from "./report.ts";
 const MOST_PICTURES = 36;
 const SIZE = { width: 320, height: 240 };
 
+/** What the store has of an example. */
+export interface StoredExample {
+  actions: Float64Array;
+  /** From an earlier report. */
+  picture?: FailurePicture;
+  keep(picture: FailurePicture): void;
+}
+
 /** Keeps the actions of only those episodes that are, so far, their run's first to fail for their cause. */
 export function keepingExamples(store: EpisodeStore): EpisodeStore {
   return {
@@ -67,24 +75,28 @@ export async function drawFailures(
   { rows }: OpenedStudy,
   plan: StudyPlan,
   failures: readonly FailureGroup[],
-  actionsOf: (example: FailureExample) => Float64Array | undefined,
+  storedOf: (example: FailureExample) => StoredExample | undefined,
   warn: (message: string) => void,
 ): Promise<FailurePictures> {
-  const scenes = new Map<string, FailureExample[]>();
-  for (const example of chooseExamples(failures, ({ row }) => rows[row].benchmark.bundle !== undefined)) {
-    const scene = JSON.stringify([example.row, example.scenario, plan.cells[example.cell].setup.envConfig]);
-    scenes.set(scene, [...(scenes.get(scene) ?? []), example]);
-  }
   const pictures = new Map<FailureExample, FailurePicture>();
+  const scenes = new Map<string, [FailureExample, StoredExample][]>();
+  for (const example of chooseExamples(failures, ({ row }) => rows[row].benchmark.bundle !== undefined)) {
+    const stored = storedOf(example);
+    if (stored?.picture) pictures.set(example, stored.picture);
+    if (!stored || stored.picture) continue;
+    const scene = JSON.stringify([example.row, example.scenario, plan.cells[example.cell].setup.envConfig]);
+    scenes.set(scene, [...(scenes.get(scene) ?? []), [example, stored]]);
+  }
   for (const examples of scenes.values()) {
-    const [{ row, cell, scenario }] = examples;
+    const [[{ row, cell, scenario }]] = examples;
     const shown = rows[row].benchmark.select(plan.cells[cell].setup.envConfig).scenarios[scenario];
     let env: SimulatedEnv | undefined;
     try {
       env = await shown.createEnv({ visuals: true });
-      for (const example of examples) {
-        const actions = actionsOf(example);
-        if (actions) pictures.set(example, draw(env, example, actions));
+      for (const [example, { actions, keep }] of examples) {
+        const picture = draw(env, example, actions);
+        pictures.set(example, picture);
+        keep(picture);
       }
     } catch (error) {
       if (!(error instanceof BenchwrightError)) throw error;
