@@ -1,4 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useLayout } from "../app/layout-store.ts";
+import { useTheme } from "../ui/theme.ts";
 import { EncodingNotice } from "../workspace/EncodingNotice.tsx";
 import { isWholeText } from "../workspace/text-files.ts";
 import { useWorkspace } from "../workspace/workspace-store.ts";
@@ -9,9 +11,11 @@ import { monaco } from "./monaco.ts";
 import { PickedBody } from "./PickedBody.tsx";
 import { provideLanguageService } from "./providers.ts";
 import { provideScriptTypes } from "./script-types.ts";
+import { wrapBetweenValues } from "./wrapping.ts";
 
 provideLanguageService();
 provideScriptTypes();
+wrapBetweenValues();
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   model: null,
@@ -40,7 +44,15 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   acceptSuggestionOnEnter: "smart",
 };
 
+const LINES_COLOURED_AT_ONCE = 150;
+
 const viewStates = new WeakMap<monaco.editor.ITextModel, monaco.editor.ICodeEditorViewState | null>();
+
+/** Monaco colours text when the page is idle, which on slow graphics it hardly is. This call does so up to a line. */
+function colourNow(editor: monaco.editor.ICodeEditor): void {
+  const model = editor.getModel();
+  if (model) monaco.editor.colorizeModelLine(model, Math.min(model.getLineCount(), LINES_COLOURED_AT_ONCE));
+}
 
 function show(editor: monaco.editor.IStandaloneCodeEditor, path: string): void {
   const bytes = useWorkspace.getState().files.get(path);
@@ -50,12 +62,14 @@ function show(editor: monaco.editor.IStandaloneCodeEditor, path: string): void {
   editor.setModel(model);
   editor.updateOptions({ ariaLabel: `${path}. Ctrl+M lets Tab leave the editor.` });
   editor.restoreViewState(viewStates.get(model) ?? null);
+  colourNow(editor);
 }
 
 export default function Editor({ path }: { path: string }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>();
   const reveal = useWorkspace((state) => state.reveal);
+  const isUnderDialog = useLayout((state) => state.dialog !== undefined);
   const garbled = useWorkspace(({ files }) => {
     const bytes = files.get(path);
     return bytes && !isWholeText(path, bytes) ? bytes : undefined;
@@ -64,9 +78,11 @@ export default function Editor({ path }: { path: string }): ReactNode {
   useEffect(() => {
     const created = monaco.editor.create(container.current as HTMLElement, OPTIONS);
     const stopFollowing = followCursor(created);
+    const stopColouring = useTheme.subscribe(() => colourNow(created));
     setEditor(created);
     return () => {
       stopFollowing();
+      stopColouring();
       created.dispose();
     };
   }, []);
@@ -74,7 +90,8 @@ export default function Editor({ path }: { path: string }): ReactNode {
   useEffect(() => {
     if (!editor) return;
     show(editor, path);
-    if (reveal?.path !== path) return;
+    // A dialog keeps the focus, and gives it back to its opener as it closes.
+    if (reveal?.path !== path || isUnderDialog) return;
     if (reveal.position) {
       const position = { lineNumber: reveal.position.line, column: reveal.position.column };
       editor.setPosition(position);
@@ -82,7 +99,7 @@ export default function Editor({ path }: { path: string }): ReactNode {
     }
     editor.focus();
     useWorkspace.setState({ reveal: undefined });
-  }, [editor, path, reveal]);
+  }, [editor, path, reveal, isUnderDialog]);
 
   useEffect(() => editor?.updateOptions({ readOnly: garbled !== undefined }), [editor, garbled]);
 

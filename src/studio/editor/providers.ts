@@ -23,18 +23,25 @@ function fromMonaco({ lineNumber, column }: monaco.IPosition): Position {
 /** Help that cannot be had is left out: the line under the editor says why. */
 function nothing(): undefined {}
 
+/** What a snippet writes, unless it has a place for the cursor. */
+function plainTextOf(snippet: string): string | undefined {
+  return snippet.replace(/\\./g, "").includes("$") ? undefined : snippet.replace(/\\(.)/g, "$1");
+}
+
 function toItem(
   { label, kind, detail, documentation, snippet, range }: Completion,
   place: number,
 ): monaco.languages.CompletionItem {
   const isPicked = label === usePreview.getState().pickedBody;
+  const plain = plainTextOf(snippet);
   return {
     label,
     kind: ICONS[kind],
     detail,
     documentation: documentation ? { value: documentation } : undefined,
-    insertText: snippet,
-    insertTextRules: CompletionItemInsertTextRule.InsertAsSnippet,
+    // Monaco takes every snippet for a change, and would let Enter accept a word that is already typed.
+    insertText: plain ?? snippet,
+    insertTextRules: plain === undefined ? CompletionItemInsertTextRule.InsertAsSnippet : undefined,
     range: toMonacoRange(range),
     preselect: isPicked,
     sortText: isPicked ? "" : String(place).padStart(6, "0"),
