@@ -1,4 +1,18 @@
-import { Color, Group, InstancedMesh, type Material, Matrix4, Mesh, MeshLambertMaterial, type Object3D } from "three";
+import {
+  BackSide,
+  type Box3,
+  type BufferGeometry,
+  Color,
+  Group,
+  InstancedMesh,
+  type Material,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  type Object3D,
+  Vector3,
+} from "three";
 import {
   type FrameVisuals,
   POSE_WIDTH,
@@ -14,12 +28,29 @@ import type { Resources } from "./resources.ts";
 
 /** A solid whose pose varies less than this between starts gets no ghost. */
 const STILL = 1e-4;
+/** As a share of the scene's extent. */
+const OUTLINE_WIDTH = 0.004;
+
+/** An outline leaves a body its own colours, which a task may be about. */
+export interface Highlight {
+  color: Color;
+  style: "outline" | "glaze";
+}
+
+/** Grows a shape by `margin` on every side of its box. */
+function swelling(geometry: BufferGeometry, margin: number): Matrix4 {
+  if (!geometry.boundingBox) geometry.computeBoundingBox();
+  const box = geometry.boundingBox as Box3;
+  const [center, size] = [box.getCenter(new Vector3()), box.getSize(new Vector3())];
+  const scale = new Vector3(...size.toArray().map((length) => (length > 0 ? 1 + (2 * margin) / length : 1)));
+  return new Matrix4().scale(scale).setPosition(center.clone().sub(center.multiply(scale)));
+}
 
 function isGround({ type }: SolidVisual): boolean {
   return type === "plane" || type === "hfield";
 }
 
-/** The geoms and sites of a scene, with their collision shapes, tints and ghosts. */
+/** The geoms and sites of a scene, with their collision shapes, highlights and ghosts. */
 export class Solids extends Group {
   private readonly meshes: Mesh[];
   /** Copies that are drawn over a solid, by its place. */
@@ -55,16 +86,24 @@ export class Solids extends Group {
     return this.meshes.filter((mesh) => mesh.visible);
   }
 
-  /** `tints` colours whole bodies, by id. */
-  update(frame: FrameVisuals, layers: Layers, groups: readonly boolean[], tints: ReadonlyMap<number, Color>): void {
+  /** `highlights` is by body. */
+  update(
+    frame: FrameVisuals,
+    layers: Layers,
+    groups: readonly boolean[],
+    highlights: ReadonlyMap<number, Highlight>,
+  ): void {
     for (const [place, solid] of this.scene.solids.entries()) {
       const mesh = this.meshes[place];
       readPose(frame.solids, place, mesh.matrix);
       mesh.matrixWorldNeedsUpdate = true;
       mesh.visible = groups[solid.group] === true && solid.appearance.rgba[3] > 0 && (layers.sites || !solid.isSite);
-      const tint = mesh.visible && !solid.isSite && !isGround(solid) ? tints.get(solid.body) : undefined;
-      const showsCollision = layers.collision && solid.collides && !isGround(solid);
-      this.coat(place, showsCollision ? this.glaze(PALETTE.collision, 0.45, false) : tint && this.glaze(tint, 0.4));
+      const highlight = mesh.visible && !solid.isSite && !isGround(solid) ? highlights.get(solid.body) : undefined;
+      if (layers.collision && solid.collides && !isGround(solid))
+        this.coat(place, this.glaze(PALETTE.collision, 0.45, false));
+      else if (highlight?.style === "outline")
+        this.coat(place, this.outline(highlight.color), OUTLINE_WIDTH * this.scene.view.extent);
+      else this.coat(place, highlight && this.glaze(highlight.color, 0.4));
     }
     this.ghosts.visible = layers.ghosts;
     for (const ghost of this.ghosts.children) ghost.visible = this.meshes[ghost.userData.place].visible;
@@ -93,18 +132,24 @@ export class Solids extends Group {
     );
   }
 
-  private coat(place: number, material: Material | undefined): void {
+  /** Of a larger copy, only the far side is drawn, so the solid hides all but its rim. */
+  private outline(color: Color): Material {
+    return this.resources.shared(["rim", color], () => new MeshBasicMaterial({ color, side: BackSide, fog: false }));
+  }
+
+  private coat(place: number, material: Material | undefined, margin = 0): void {
     let coat = this.coats.get(place);
     if (!coat) {
       if (!material) return;
       coat = new Mesh(this.meshes[place].geometry);
       coat.matrixAutoUpdate = false;
-      coat.matrix = this.meshes[place].matrix;
       this.coats.set(place, coat);
       this.add(coat);
     }
     coat.visible = material !== undefined;
+    if (!material) return;
+    coat.material = material;
+    coat.matrix.multiplyMatrices(this.meshes[place].matrix, swelling(coat.geometry, margin));
     coat.matrixWorldNeedsUpdate = true;
-    if (material) coat.material = material;
   }
 }
