@@ -50,7 +50,7 @@ test("plays, steps, scrubs, plots and films an episode", async ({ page, studio }
   await expectStep(page, 0);
   await page.getByLabel("Speed").selectOption("4×");
   await button(page, "Play").click();
-  await expect(viewport(page)).toContainText(/seed [1-9]/);
+  await expect(page.getByLabel("Seed", { exact: true })).toHaveValue(/^[1-9]/);
   await button(page, "Pause").click();
 
   const video = await downloadBy(page, "Save a video");

@@ -9,6 +9,8 @@ export interface Replay {
   title: string;
   /** Whether it is a verified episode of an evaluator's. */
   official?: boolean;
+  /** Whether `subject` is a later version than the one that it was played on. */
+  isEdited?: boolean;
   subject: Subject;
   episode: RecordedEpisode;
 }
@@ -38,6 +40,8 @@ interface PlayerState {
   speed: number;
   /** A step to go to. It is cleared on arrival. */
   seek?: number;
+  /** While a video is made, the episode on screen goes only to its `step`, and every other wish waits. */
+  film?: { step?: number };
   /** Raised to start the episode afresh. */
   restarts: number;
   pull?: Pull;
@@ -100,8 +104,12 @@ export function restart(): void {
   usePlayer.setState(({ restarts }) => ({ restarts: restarts + 1, seek: undefined }));
 }
 
+export function chooseSeed(seed: number): void {
+  usePlayer.setState({ seed, replay: undefined, seek: undefined });
+}
+
 export function nextSeed(): void {
-  usePlayer.setState(({ seed }) => ({ seed: seed + 1, replay: undefined, seek: undefined }));
+  chooseSeed(usePlayer.getState().seed + 1);
 }
 
 export function changeSpeed(notches: number): void {

@@ -3,7 +3,7 @@ import type { PolicyChoice } from "../../policy/policy-choice.ts";
 import { toast } from "../ui/toasts.ts";
 import { Pacer } from "./pacer.ts";
 import { isAtEnd, nextSeed, type Showing, usePlayer } from "./player-store.ts";
-import { isSameBenchmark, isSameEpisode, isSameSubject, PreviewConnection, type Wish } from "./preview-connection.ts";
+import { isSameEpisode, isSameSubject, isSameWish, PreviewConnection, type Wish } from "./preview-connection.ts";
 import { usePreview } from "./preview-store.ts";
 import type { Hands, ShownStep } from "./simulation.ts";
 import { WorkerLost } from "./worker-link.ts";
@@ -20,7 +20,10 @@ let policiesSeen = 0;
 function currentWish(): Wish | undefined {
   const { benchmark, envConfig, policy } = usePreview.getState();
   const { replay, scenario, seed, driving, restarts } = usePlayer.getState();
-  if (replay) return { subject: replay.subject, driver: { kind: "replay", ...replay.episode }, replay, restarts };
+  if (replay) {
+    const { subject, episode, isEdited } = replay;
+    return { subject, driver: { kind: isEdited ? "rerun" : "replay", ...episode }, replay, restarts };
+  }
   if (!benchmark) return undefined;
   const policyId = policyIds.get(policy) ?? policiesSeen++;
   policyIds.set(policy, policyId);
@@ -29,10 +32,6 @@ function currentWish(): Wish | undefined {
     driver: driving ? { kind: "hand", seed } : { kind: "policy", seed, policy, policyId },
     restarts,
   };
-}
-
-function isSameWish(a: Wish | undefined, b: Wish): boolean {
-  return a !== undefined && isSameEpisode(a, b) && isSameSubject(a.subject, b.subject);
 }
 
 function hasArrived({ step, outcome }: ShownStep, target: number): boolean {
@@ -55,6 +54,8 @@ export class Player {
   /** The last wish that was tried, which a failure does not clear. */
   private tried?: Wish;
   private losses = 0;
+  /** The step that edits come back to. It outlasts one that ends the episode sooner, as a half-typed number may. */
+  private place?: number;
   /** The time that the step on screen stands for, while playing. */
   private clock?: number;
   /** How long the last frame kept the player waiting. */
@@ -87,18 +88,19 @@ export class Player {
   }
 
   private async work(): Promise<void> {
-    const wish = currentWish();
+    const { showing, problem, seek, film, playing, pull, sticks, ghosts, wantsGhosts } = usePlayer.getState();
+    const wish = film ? this.tried : currentWish();
     if (!wish) {
       this.granted = this.tried = undefined;
       usePlayer.setState({ showing: undefined, problem: undefined });
       return this.idle();
     }
-    const { showing, problem, seek, playing, pull, sticks, ghosts, wantsGhosts } = usePlayer.getState();
     if (!isSameWish(this.tried, wish)) this.losses = 0;
     else if (problem !== undefined) return this.idle();
     this.connection?.link.ended.throwIfAborted();
     if (!this.connection || !showing || !isSameWish(this.granted, wish)) return this.begin(wish, showing);
     if (wantsGhosts && !ghosts) return usePlayer.setState({ ghosts: await this.connection.sampleStarts(GHOST_SEEDS) });
+    if (film) return film.step === undefined ? this.idle() : this.pose(this.connection, wish, film.step);
     const isDriven = playing || pull !== undefined || sticks?.some((stick) => stick !== 0);
     const isMoving = seek !== undefined || (isDriven && !isAtEnd(showing.current));
     // The worker cannot simulate while it draws, so a moving episode skips pictures.
@@ -110,8 +112,10 @@ export class Player {
   }
 
   private async begin(wish: Wish, before: Showing | undefined): Promise<void> {
-    const { tried } = this;
-    const isEdit = !!tried && isSameEpisode(tried, wish) && isSameBenchmark(tried.subject, wish.subject);
+    const isEdit = !!this.tried && isSameEpisode(this.tried, wish);
+    // An edit keeps the place in the episode, so that its effect on that step can be seen.
+    const place = isEdit && before ? (this.place ?? before.current.step) : 0;
+    this.place = place;
     this.tried = wish;
     this.granted = this.clock = undefined;
     this.painting = new Pacer();
@@ -122,8 +126,6 @@ export class Player {
     }
     const { connection } = this;
     let current = await connection.begin(wish, before, isEdit);
-    // An edit keeps the place in the episode, so that its effect on that step can be seen.
-    const place = isEdit && before ? before.current.step : 0;
     if (current.step !== place) current = await connection.goTo(place);
     this.granted = wish;
     const showing = connection.showing(current, wish);
@@ -145,6 +147,7 @@ export class Player {
 
   private async seek(connection: PreviewConnection, wish: Wish, target: number): Promise<void> {
     this.clock = undefined;
+    if (target !== this.place) this.place = undefined;
     const current = await connection.goTo(target);
     usePlayer.setState(({ seek }) => ({
       showing: connection.showing(current, wish),
@@ -154,6 +157,17 @@ export class Player {
     if (hasArrived(current, target)) await this.present(true);
   }
 
+  private async pose(connection: PreviewConnection, wish: Wish, target: number): Promise<void> {
+    this.clock = this.place = undefined;
+    const current = await connection.goTo(target);
+    const isThere = hasArrived(current, target);
+    usePlayer.setState(({ film }) => ({
+      showing: connection.showing(current, wish),
+      film: film && isThere ? {} : film,
+    }));
+    await this.present(true);
+  }
+
   private async play(connection: PreviewConnection, wish: Wish, { current: { step }, info }: Showing): Promise<void> {
     const { speed, pull, sticks } = usePlayer.getState();
     const stepMs = (1000 * info.controlPeriod) / speed;
@@ -161,6 +175,7 @@ export class Player {
     this.clock = Math.max(this.clock ?? now - stepMs, now - stepMs - LONGEST_GAP_MS);
     const steps = Math.floor((now - this.clock) / stepMs + 1e-6);
     if (steps === 0) return void (await new Promise(requestAnimationFrame));
+    this.place = undefined;
     const hands: Hands = { pull, sticks };
     let current: ShownStep;
     // The slower the drawing, the more there is to simulate between frames, and the longer it may take.
@@ -181,7 +196,7 @@ export class Player {
     this.clock = undefined;
     await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
     const { playing, seek } = usePlayer.getState();
-    if (playing && seek === undefined && this.granted && isSameWish(currentWish(), this.granted)) nextSeed();
+    if (playing && seek === undefined && isSameWish(currentWish(), this.granted)) nextSeed();
   }
 
   private idle(): Promise<void> {

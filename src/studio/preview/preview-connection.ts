@@ -31,11 +31,22 @@ export function isSameSubject(a: Subject, b: Subject): boolean {
   );
 }
 
-/** Whether two wishes differ at most in their subject. */
+function episodeKey({ driver, restarts, replay }: Wish): string {
+  const policy = driver.kind === "policy" && { ...driver.policy, files: undefined };
+  return JSON.stringify([replay ? "replay" : driver.kind, String(driver.seed), restarts, policy]);
+}
+
+/** Whether two wishes differ at most by an edit: of the benchmark, its parameters or the policy's files. */
 export function isSameEpisode(a: Wish, b: Wish): boolean {
-  const key = ({ driver, restarts }: Wish): string =>
-    `${driver.kind} ${driver.seed} ${restarts} ${driver.kind === "policy" && driver.policyId}`;
-  return a.replay === b.replay && key(a) === key(b);
+  return (
+    a.replay?.episode === b.replay?.episode && episodeKey(a) === episodeKey(b) && isSameBenchmark(a.subject, b.subject)
+  );
+}
+
+export function isSameWish(a: Wish | undefined, b: Wish | undefined): boolean {
+  if (!a || !b) return false;
+  const [first, second] = [a, b].map(({ driver }) => driver.kind === "policy" && driver.policyId);
+  return first === second && a.replay === b.replay && isSameEpisode(a, b) && isSameSubject(a.subject, b.subject);
 }
 
 /** One simulation worker, with what it has been told and has answered. */

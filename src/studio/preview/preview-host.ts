@@ -9,7 +9,7 @@ import { captureFrame, solidPoses } from "../../physics/visuals/capture.ts";
 import { describeScene, sceneFacts } from "../../physics/visuals/scene.ts";
 import { createPolicy } from "../../policy/create-policy.ts";
 import type { LoadedPolicy } from "../../policy/loaded-policy.ts";
-import { drivePolicy } from "../../policy/policy-driver.ts";
+import { drivePolicy, type PolicyDriver } from "../../policy/policy-driver.ts";
 import { goalOf } from "../../runs/cause/goal.ts";
 import { table } from "../../runs/trace.ts";
 import { describeClauses } from "./clause-state.ts";
@@ -17,7 +17,7 @@ import { driveAxes } from "./hand-control.ts";
 import type { Painting } from "./paint.ts";
 import { type Input, SeekableEpisode } from "./seekable-episode.ts";
 import type { Driver, Hands, ShownStep, Subject, SubjectInfo } from "./simulation.ts";
-import { StoredEpisode } from "./stored-episode.ts";
+import { repeatActions, StoredEpisode } from "./stored-episode.ts";
 
 /** How long one call may simulate before it answers with a frame. */
 const SLICE_MS = 200;
@@ -66,10 +66,15 @@ export class PreviewHost {
 
   /** With `keepsHandwork`, it repeats what was done by hand in the episode before. */
   async begin(driver: Driver, keepsHandwork = false): Promise<ShownStep> {
-    const inputs = (keepsHandwork && this.running?.episode.inputs) || [];
+    const inputs = (keepsHandwork && this.running?.episode.knownInputs) || [];
     const width = this.current().env.actionSpace.low.length;
     const handwork = inputs.slice(0, inputs.findLastIndex((input) => input.byHand) + 1);
     await this.start(driver, handwork[0]?.action.length === width ? handwork : []);
+    if (driver.kind === "rerun") {
+      // Like a replay, it has its verdict and its plots from the start.
+      await this.started().episode.goTo(Infinity, {});
+      await this.started().episode.goTo(0, {});
+    }
     return this.capture();
   }
 
@@ -114,13 +119,20 @@ export class PreviewHost {
 
   private async start(driver: Driver, prelude: Input[]): Promise<void> {
     const { env } = this.current();
-    const { kind, seed } = driver;
-    // As in a practice run from seed 0, the episode's index is its seed.
-    const policy = kind === "policy" ? drivePolicy(await this.load(driver), env, seed, seed) : undefined;
     const episode =
-      kind === "replay" ? new StoredEpisode(env, driver) : new SeekableEpisode(env, seed, prelude, policy);
+      driver.kind === "replay"
+        ? new StoredEpisode(env, driver)
+        : new SeekableEpisode(env, driver.seed, prelude, await this.actionsOf(driver));
     this.running = { driver, episode };
     this.rowsSent = 0;
+  }
+
+  private async actionsOf(driver: Driver): Promise<PolicyDriver | undefined> {
+    const { env } = this.current();
+    if (driver.kind === "hand") return undefined;
+    if (driver.kind !== "policy") return repeatActions(driver, env);
+    // As in a practice run from seed 0, the episode's index is its seed.
+    return drivePolicy(await this.load(driver), env, driver.seed, driver.seed);
   }
 
   private capture(): ShownStep {

@@ -42,6 +42,11 @@ export class SeekableEpisode {
     this.keep(0);
   }
 
+  /** With those of the prelude that it has not reached, or ended before. */
+  get knownInputs(): readonly Input[] {
+    return this.inputs.length < this.prelude.length ? this.prelude : this.inputs;
+  }
+
   /** Stops short of `target` at the episode's end, or once `shouldYield` says so. */
   async goTo(target: number, hands: Hands, shouldYield: () => boolean = () => false): Promise<void> {
     const known = Math.min(target, this.inputs.length);

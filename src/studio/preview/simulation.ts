@@ -74,7 +74,8 @@ export type Driver =
   /** The worker keeps a policy loaded for as long as `policyId` stays the same. */
   | { kind: "policy"; seed: number; policy: PolicyChoice; policyId: number }
   | { kind: "hand"; seed: number }
-  | ({ kind: "replay" } & RecordedEpisode);
+  /** A `replay` shows what happened. A `rerun` applies its actions to the subject, which has been edited since. */
+  | ({ kind: "replay" | "rerun" } & RecordedEpisode);
 
 /** A spring from a body's origin to a point of the world. */
 export interface Pull {

@@ -1,6 +1,8 @@
+import { counted } from "../../core/counted.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import type { CameraView, SimulatedEnv } from "../../env/env.ts";
 import { rowsOf } from "../../policy/observation-layout.ts";
+import type { PolicyDriver } from "../../policy/policy-driver.ts";
 import { resimulate } from "../../runs/resimulate.ts";
 import { frameShower, StateLog, type States } from "../../runs/trace.ts";
 import type { EpisodeOutcome } from "../../scoring/episode.ts";
@@ -14,11 +16,25 @@ function simulateStates(env: SimulatedEnv, actions: Float64Array[]): States {
   return log.finish();
 }
 
+/** Gives a finished episode's actions again, whatever they now lead to. */
+export function repeatActions({ trace, outcome }: RecordedEpisode, env: SimulatedEnv): PolicyDriver {
+  const actions = rowsOf(trace.actions, outcome.steps).values();
+  const width = env.actionSpace.low.length;
+  return async () => {
+    const { value: action } = actions.next();
+    if (!action) throw new Error("The recorded actions end here.");
+    if (action.length !== width)
+      throw new Error(`The recorded actions have ${counted(action.length, "number")}, and an action now has ${width}.`);
+    return action;
+  };
+}
+
 /** A finished episode, posed from its states. It shows what happened then, whatever its actions would lead to now. */
 export class StoredEpisode {
   step = 0;
   /** No hand can change it. */
   readonly inputs: readonly Input[] = [];
+  readonly knownInputs = this.inputs;
   readonly rows: Row[];
   readonly outcome: EpisodeOutcome;
   private readonly showFrame: (step: number) => void;

@@ -1,6 +1,6 @@
-import { Hand, LoaderCircle, MousePointer2, TriangleAlert, X } from "lucide-react";
+import { Hand, LoaderCircle, MousePointer2, TriangleAlert, Video, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { leaveReplay, usePlayer } from "../preview/player-store.ts";
+import { leaveReplay, type Replay, usePlayer } from "../preview/player-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Badge } from "../ui/feedback.tsx";
@@ -44,9 +44,15 @@ function Variables(): ReactNode {
   );
 }
 
+function ReplayBadge({ replay: { isEdited, official } }: { replay: Replay }): ReactNode {
+  if (isEdited) return <Badge tone="warn">Edited replay</Badge>;
+  return <Badge tone={official ? "official" : "neutral"}>{official ? "Official" : "Practice"} replay</Badge>;
+}
+
 /** Says what is on screen: which member and task, whose episode, and which body is picked. */
 export function Captions(): ReactNode {
-  const replay = usePlayer((state) => state.replay);
+  const replay = usePlayer((state) => (state.film ? state.showing?.replay : state.replay));
+  const isFilming = usePlayer((state) => state.film !== undefined);
   const loading = usePlayer((state) => state.loading && state.showing !== undefined);
   const touched = usePlayer((state) => state.showing?.current.touched);
   const bodies = usePlayer((state) => state.showing?.scene.bodies);
@@ -56,7 +62,7 @@ export function Captions(): ReactNode {
   const picked = useView((state) => state.picked);
   return (
     <div className="stack viewport-captions">
-      {isOutdated && !replay && (
+      {isOutdated && (!replay || replay.isEdited) && (
         <div className="viewport-chip viewport-outdated" role="status">
           <TriangleAlert className="warn" /> Showing the last valid version.
         </div>
@@ -69,13 +75,13 @@ export function Captions(): ReactNode {
       )}
       <Variables />
       {replay && (
-        <div className="viewport-chip">
-          <Badge tone={replay.official ? "official" : "neutral"}>
-            {replay.official ? "Official" : "Practice"} replay
-          </Badge>
-          <span className="truncate" title={replay.title}>
-            {replay.title}
-          </span>
+        <div className="viewport-chip viewport-replay">
+          <div className="row">
+            <ReplayBadge replay={replay} />
+            <span className="truncate" title={replay.title}>
+              {replay.title}
+            </span>
+          </div>
           <IconButton icon={X} label="Leave the replay" onClick={leaveReplay} />
         </div>
       )}
@@ -92,6 +98,12 @@ export function Captions(): ReactNode {
             {bodies?.[picked]?.name || `unnamed body ${picked}`}
           </span>
           <IconButton icon={X} label="Drop the pick" onClick={() => pickBody(undefined)} />
+        </div>
+      )}
+      {isFilming && (
+        <div className="viewport-chip" role="status">
+          <Video />
+          Saving a video. Other episodes and edits wait for it.
         </div>
       )}
       {loading && (

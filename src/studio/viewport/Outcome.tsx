@@ -31,6 +31,7 @@ function VerdictNotice(): ReactNode {
   return (
     <Notice tone={TONES[verdict.ending]} actions={verdict.reasons.length > 0 && fold}>
       <strong>{verdict.headline}</strong>
+      {isDriven && <KeepDemonstration />}
       <ul className="viewport-reasons" hidden={isFolded}>
         {verdict.reasons.map(({ clause, step, text }) => (
           <li key={`${clause} ${text}`}>
@@ -40,7 +41,6 @@ function VerdictNotice(): ReactNode {
           </li>
         ))}
       </ul>
-      {isDriven && <KeepDemonstration />}
     </Notice>
   );
 }

@@ -2,6 +2,7 @@ import { ChartLine, Dices, Eye, Gamepad2, Pause, Play, RotateCcw, StepBack, Step
 import { type CSSProperties, type ReactNode, useMemo } from "react";
 import { marksOf } from "../preview/marks.ts";
 import {
+  chooseSeed,
   nextSeed,
   observesPictures,
   restart,
@@ -13,6 +14,7 @@ import {
 } from "../preview/player-store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Select } from "../ui/inputs.tsx";
+import { NumberInput } from "../ui/NumberInput.tsx";
 import { toggleDriving, togglePictures, togglePlots } from "./commands.ts";
 import { useView } from "./view-store.ts";
 
@@ -71,8 +73,27 @@ function Timeline(): ReactNode {
         <span className="muted">/{last}</span>
       </span>
       <span className="viewport-clock viewport-wide mono muted">{seconds} s</span>
-      {!showing?.replay && <span className="viewport-clock viewport-wide mono muted">seed {showing?.seed ?? 0}</span>}
     </>
+  );
+}
+
+function SeedField(): ReactNode {
+  const seed = usePlayer((state) => (state.replay ? undefined : state.seed));
+  if (seed === undefined) return null;
+  return (
+    // The end of an episode would replace what is being typed.
+    // biome-ignore lint/a11y/noLabelWithoutControl: NumberInput is the control
+    <label className="viewport-seed mono muted" onFocus={() => usePlayer.setState({ playing: false })}>
+      <span className="viewport-wide">seed</span>
+      <NumberInput
+        aria-label="Seed"
+        whole
+        min={0}
+        max={Number.MAX_SAFE_INTEGER}
+        value={seed}
+        onChange={(chosen) => chosen !== undefined && chooseSeed(chosen)}
+      />
+    </label>
   );
 }
 
@@ -90,6 +111,7 @@ export function Transport(): ReactNode {
       <IconButton icon={StepForward} label="Step forward" disabled={isEmpty} onClick={() => stepBy(1)} />
       <IconButton icon={RotateCcw} label="Reset" disabled={isEmpty} onClick={restart} />
       <IconButton icon={Dices} label="Next seed" disabled={isEmpty} onClick={nextSeed} />
+      <SeedField />
       <Timeline />
       <Select
         aria-label="Speed"

@@ -41,7 +41,7 @@ function start(root: HTMLElement, viewer: SceneView | undefined): () => void {
   const unlink = linkToEditor();
   const player = new Player(async (isMoving) => {
     // A video draws each of its frames itself.
-    if (!useView.getState().filming) await (viewer?.draw(isMoving) ?? new Promise(requestAnimationFrame));
+    if (!usePlayer.getState().film) await (viewer?.draw(isMoving) ?? new Promise(requestAnimationFrame));
     describeDrawn(root);
   });
   return () => {
