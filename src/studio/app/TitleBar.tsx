@@ -24,16 +24,16 @@ function SaveState(): ReactNode {
 
 export function TitleBar(): ReactNode {
   const isDark = useTheme((state) => state.theme === "dark");
-  const showFiles = useLayout((state) => state.showFiles);
+  const { showFiles, isNarrow } = useLayout();
   const hasFile = useWorkspace((state) => state.active !== undefined);
   return (
     <header className="toolbar title-bar">
       <div className="row">
         <img src={logo} alt="" width={20} height={20} />
         <h1>Benchwright</h1>
-        <IconButton icon={PanelLeft} label="Show the files" pressed={showFiles} onClick={toggleFiles} />
+        {!isNarrow && <IconButton icon={PanelLeft} label="Show the files" pressed={showFiles} onClick={toggleFiles} />}
         <Button variant="quiet" icon={LayoutGrid} onClick={() => showDialog("gallery")}>
-          Gallery
+          <span>Gallery</span>
         </Button>
       </div>
       <Button icon={Search} onClick={() => showDialog("commands")}>
@@ -43,7 +43,7 @@ export function TitleBar(): ReactNode {
       <div className="row end">
         <SaveState />
         <Button variant="quiet" icon={Link} disabled={!hasFile} onClick={() => showDialog("share")}>
-          Share
+          <span>Share</span>
         </Button>
         <IconButton icon={Download} label="Export a zip" onClick={exportWorkspace} />
         <IconButton

@@ -11,10 +11,11 @@ export function bundledFolder(folder: string): FileMap {
 }
 
 export function listBundled(): { name: string; instruction: string }[] {
-  return [...bundledFiles].flatMap(([path, bytes]) => {
+  const listed = [...bundledFiles].flatMap(([path, bytes]) => {
     const name = /^@benchwright\/benchmarks\/([^/]+)\/\1\.yaml$/.exec(path)?.[1];
     return name ? { name, instruction: /^instruction: (.*)$/m.exec(decodeText(bytes))?.[1] ?? "" } : [];
   });
+  return listed.sort((a, b) => a.name.localeCompare(b.name));
 }
 
 export function hasCopyOf(name: string): boolean {

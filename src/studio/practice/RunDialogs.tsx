@@ -82,7 +82,7 @@ export function TextDialog({ run, onClose }: RunDialogProps): ReactNode {
   const { path, bytes } = files[place];
   const isText = bytes.length <= MOST_SHOWN_BYTES && !bytes.includes(0);
   return (
-    <Dialog title={`What ${run.name} ran`} width={720} onClose={onClose}>
+    <Dialog title={`What ${run.name} ran`} width={920} onClose={onClose}>
       <div className="row">
         <Select aria-label="File" value={place} onChange={({ target }) => setPlace(Number(target.value))}>
           {files.map(({ label }, each) => (

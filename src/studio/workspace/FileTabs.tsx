@@ -6,8 +6,11 @@ import { IconButton } from "../ui/Button.tsx";
 import { FileIcon } from "./FileIcon.tsx";
 import { closeTab, openFile, useWorkspace } from "./workspace-store.ts";
 
-function scrollIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ inline: "nearest", block: "nearest" });
+function keepInView(tab: HTMLDivElement): () => void {
+  // An observer also reports once at its start.
+  const observer = new ResizeObserver(() => tab.scrollIntoView({ inline: "nearest", block: "nearest" }));
+  observer.observe(tab.parentElement as HTMLElement);
+  return () => observer.disconnect();
 }
 
 export function FileTabs(): ReactNode {
@@ -17,7 +20,7 @@ export function FileTabs(): ReactNode {
   return (
     <nav className="toolbar file-tabs" aria-label="Open files">
       {tabs.map((path) => (
-        <div key={path} className="file-tab" ref={path === active ? scrollIntoView : undefined}>
+        <div key={path} className="file-tab" ref={path === active ? keepInView : undefined}>
           <button
             type="button"
             className={`row ${troubled.includes(path) ? "bad" : ""}`}
