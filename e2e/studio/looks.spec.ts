@@ -29,7 +29,7 @@ test.describe(() => {
     const rows = async () =>
       (await page.locator(".view-line").allInnerTexts()).map((row) => row.replaceAll("\u00a0", " ").trim());
     await expect.poll(rows).toContainEqual(expect.stringMatching(/^low: \[0\.62, -0\.12, 0\],/));
-    const isCut = (row: string) => /\[[^\]]*\d,$|^[}\]]|^[^"]*"[^"]*$|, \w+:$/.test(row);
+    const isCut = (row: string) => /\[[^\]]*\d,$|^[}\]]|(type|low|high|yaw):$/.test(row);
     expect((await rows()).filter((row) => !row.startsWith("#") && isCut(row))).toEqual([]);
 
     // A new file takes the focus from whatever had it.

@@ -54,15 +54,36 @@ function colourNow(editor: monaco.editor.ICodeEditor): void {
   if (model) monaco.editor.colorizeModelLine(model, Math.min(model.getLineCount(), LINES_COLOURED_AT_ONCE));
 }
 
-function show(editor: monaco.editor.IStandaloneCodeEditor, path: string): void {
-  const bytes = useWorkspace.getState().files.get(path);
-  const [before, model] = [editor.getModel(), bytes && modelOf(path, bytes)];
-  if (!model || model === before) return;
+function setModel(editor: monaco.editor.ICodeEditor, model: monaco.editor.ITextModel | null): void {
+  const before = editor.getModel();
   if (before) viewStates.set(before, editor.saveViewState());
   editor.setModel(model);
+}
+
+function show(editor: monaco.editor.IStandaloneCodeEditor, path: string): void {
+  const bytes = useWorkspace.getState().files.get(path);
+  const model = bytes && modelOf(path, bytes);
+  if (!model || model === editor.getModel()) return;
+  setModel(editor, model);
   editor.updateOptions({ ariaLabel: `${path}. Ctrl+M lets Tab leave the editor.` });
   editor.restoreViewState(viewStates.get(model) ?? null);
   colourNow(editor);
+}
+
+let theEditor: monaco.editor.IStandaloneCodeEditor | undefined;
+
+/** One editor serves the page. TypeScript brings features of Monaco that a second one would start without their services. */
+function placeEditor(parent: HTMLElement): monaco.editor.IStandaloneCodeEditor {
+  if (theEditor) {
+    parent.append(theEditor.getContainerDomNode());
+    return theEditor;
+  }
+  const container = parent.appendChild(Object.assign(document.createElement("div"), { className: "editor-text" }));
+  const editor = monaco.editor.create(container, OPTIONS);
+  followCursor(editor);
+  useTheme.subscribe(() => colourNow(editor));
+  theEditor = editor;
+  return editor;
 }
 
 export default function Editor({ path }: { path: string }): ReactNode {
@@ -76,15 +97,9 @@ export default function Editor({ path }: { path: string }): ReactNode {
   });
 
   useEffect(() => {
-    const created = monaco.editor.create(container.current as HTMLElement, OPTIONS);
-    const stopFollowing = followCursor(created);
-    const stopColouring = useTheme.subscribe(() => colourNow(created));
-    setEditor(created);
-    return () => {
-      stopFollowing();
-      stopColouring();
-      created.dispose();
-    };
+    const placed = placeEditor(container.current as HTMLElement);
+    setEditor(placed);
+    return () => setModel(placed, null);
   }, []);
 
   useEffect(() => {
@@ -107,7 +122,7 @@ export default function Editor({ path }: { path: string }): ReactNode {
     <>
       {garbled && <EncodingNotice key={path} path={path} bytes={garbled} />}
       <div className="editor">
-        <div ref={container} className="editor-text" />
+        <div ref={container} />
         {editor && <ClauseMargins editor={editor} path={path} />}
       </div>
       {editor && <PickedBody editor={editor} />}

@@ -6,8 +6,8 @@ import type { monaco } from "./monaco.ts";
 
 const PAUSE_MS = 80;
 
-/** Tells the preview which part of its spec the cursor is in. Returns the function that stops it. */
-export function followCursor(editor: monaco.editor.ICodeEditor): () => void {
+/** Tells the preview which part of its spec the cursor is in. */
+export function followCursor(editor: monaco.editor.ICodeEditor): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   async function report(): Promise<void> {
@@ -29,9 +29,5 @@ export function followCursor(editor: monaco.editor.ICodeEditor): () => void {
 
   editor.onDidChangeCursorPosition(schedule);
   editor.onDidChangeModel(schedule);
-  const unsubscribe = usePreview.subscribe(({ benchmark }, before) => benchmark !== before.benchmark && schedule());
-  return () => {
-    unsubscribe();
-    schedule();
-  };
+  usePreview.subscribe(({ benchmark }, before) => benchmark !== before.benchmark && schedule());
 }

@@ -18,7 +18,7 @@ test.each([
 });
 
 test("what is too long for a row gives way, from the outside in", () => {
-  expect(pieces("- { position: [1, 2, 3] }", 22)).toBe("-|{|position: [1, 2, 3]|}");
+  expect(pieces("- { position: [1, 2, 3] }", 22)).toBe("-|{|position: [1, 2, 3] }");
   expect(pieces("position: [1, 2, 3]", 12)).toBe("position:|[1, 2, 3]");
   expect(pieces("position: [1, 2, 3]", 6)).toBe("position:|[1,|2,|3]");
 });

@@ -1,8 +1,8 @@
-/** A string in double quotes, a list with nothing nested in it, or a word. */
-const VALUE = /(?:"[^"]*"|\[[^[\]{}]*\]|\S)+/g;
+/** A string in double quotes, a list with nothing nested in it, or a word; and the braces that close after it. */
+const VALUE = /(?:"[^"]*"|\[[^[\]{}]*\]|\S)+(?: [}\]]\S*)*/g;
 const PAIR = new RegExp(String.raw`(?:\S+: )?${VALUE.source}`, "g");
-/** A comment, or a value with what leads up to it (dashes, braces, keys and anchors) and the braces that close it. */
-const ENTRY = new RegExp(String.raw`#.*|(?:(?:-|[[{]+|&\S+|\S+:) )*${VALUE.source}(?: [}\]]\S*)*`, "g");
+/** A comment, or a value with what leads up to it (dashes, braces, keys and anchors). */
+const ENTRY = new RegExp(String.raw`#.*|(?:(?:-|[[{]+|&\S+|\S+:) )*${VALUE.source}`, "g");
 
 /**
  * Fills the spaces at which a line should not wrap, and keeps its length. An entry such as `- { low: [0.4, -0.2, 0] }`
