@@ -14,4 +14,5 @@ export const PANELS: readonly Panel[] = [
   { id: "submit", title: "Submit", Component: lazy(() => import("../submit/SubmitPanel.tsx")) },
   { id: "doctor", title: "Doctor", Component: lazy(() => import("../doctor/DoctorPanel.tsx")) },
   { id: "study", title: "Study", Component: lazy(() => import("../study/StudyPanel.tsx")) },
+  { id: "contribute", title: "Contribute", Component: lazy(() => import("../contribute/ContributePanel.tsx")) },
 ];
