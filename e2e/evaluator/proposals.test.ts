@@ -195,6 +195,18 @@ test("the doctor's error fails a proposal, and an altered bundled file is pointe
   expect(await codeOf(accept(proposal))).toBe("proposal-closed");
 });
 
+test("a task whose legal choices make no env together fails", async () => {
+  const fields =
+    "  from: { type: float, range: [-1, 0], default: -0.1, desc: From }\n  to: { type: float, range: [-1, 0], default: 0, desc: To }";
+  const spec = named("corners")
+    .replace("low: -0.1, high: 0", "low: $from, high: $to")
+    .replace("init_state", `${fields}\ninit_state`);
+  await served.harness.publishBenchmark({ benchmark: files(spec) });
+  const crossed = { benchmark: "corners", nEpisodes: 2, envConfig: { from: -0.2, to: -0.5 } };
+  const { proposal, findings } = await checked(await propose("bo", "task", { name: "crossed", task: crossed }));
+  expect([proposal.state, findings[0].message]).toEqual(["failed", expect.stringMatching(/low/)]);
+});
+
 test("the command line proposes, shows, tries and accepts", async () => {
   writeFileSync(join(served.folder, "goal.yaml"), "goal: { type: float, range: [0.1, 2], default: 0.2, desc: Far }");
   const command = ["proposal", "manifest", "guarded", "goal.yaml", "-m", "Further\u001b[2J"];

@@ -1,18 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { BenchwrightError } from "../../core/error.ts";
+import { statusOf } from "../../core/error-codes.ts";
 import type { Simulators } from "../hosting/simulators.ts";
 import type { Limits } from "../limits.ts";
 import { createSerials } from "../serial.ts";
-import type { Precheck, StoredProposal } from "../store/proposals.ts";
+import type { Precheck, ProposalContent, StoredProposal } from "../store/proposals.ts";
 import type { Store } from "../store/store.ts";
 import type { Telemetry } from "../telemetry.ts";
 
 const MOST_FINDINGS = 100;
 const LONGEST_MESSAGE = 2000;
 
-function notExamined(why: string): Precheck["findings"][number] {
-  const message = `The doctor did not finish, so faults may have been missed. ${why}`;
-  return { severity: "warning", code: "not-examined", message, file: "", line: 0 };
+/** A task's choices may each be legal and still make no env together. Any other failure is not held against a proposal. */
+function findingOfFailure(error: unknown, { pinned }: ProposalContent): Precheck["findings"][number] {
+  const { code, message } =
+    error instanceof BenchwrightError ? error : { code: "internal", message: "See the evaluator's log." };
+  const nowhere = { file: "", line: 0 };
+  if (pinned?.bundleId && statusOf(code) === "InvalidArgument") return { severity: "error", code, message, ...nowhere };
+  const doubt = "The doctor did not finish, so faults may have been missed.";
+  return { severity: "warning", code: "not-examined", message: `${doubt} ${message}`, ...nowhere };
 }
 
 /** Errors come first, so that no flood of warnings hides one. */
@@ -52,11 +58,10 @@ export class Prechecks {
     if (!this.isWanted(id)) return;
     const { store, telemetry } = this.services;
     const found: Precheck = { findings: [], trials: [] };
-    await this.examine(store.proposals.get(id), found).catch((error) => {
+    const proposal = store.proposals.get(id);
+    await this.examine(proposal, found).catch((error) => {
       if (!(error instanceof BenchwrightError)) telemetry.log.error({ err: error }, "a pre-check failed");
-      found.findings.unshift(
-        notExamined(error instanceof BenchwrightError ? error.message : "See the evaluator's log."),
-      );
+      found.findings.unshift(findingOfFailure(error, proposal.content));
     });
     if (!this.isWanted(id)) return;
     const findings = abridge(found.findings);
