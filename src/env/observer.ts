@@ -96,8 +96,14 @@ export class Observer {
 }
 
 export function sensorReader(physics: Physics, sensor: number): Omit<ObservationTerm, "name"> {
-  const { address, size } = physics.index.sensors[sensor];
-  return { size, read: () => physics.data.sensordata.subarray(address, address + size) };
+  const { address, size, needsForces } = physics.index.sensors[sensor];
+  const reading = new Float64Array(size);
+  function read(): Float64Array {
+    const all = needsForces ? physics.data.sensordata : physics.data.motionSensordata;
+    for (let at = 0; at < size; at++) reading[at] = all[address + at];
+    return reading;
+  }
+  return { size, read };
 }
 
 /** `qpos`, `qvel`, each sensor, then `extra`. A name that is taken gets a number. */

@@ -108,7 +108,10 @@ export const MODEL_INTEGERS = [
 ] as const;
 
 /** Views into the engine's heap. Read the property at each use: a kept array goes dead when the heap grows. */
-export type DataViews = { readonly [Name in (typeof DATA_REALS)[number]]: Float64Array };
+export type DataViews = { readonly [Name in (typeof DATA_REALS)[number]]: Float64Array } & {
+  /** `sensordata` without the cost of the solver. A sensor that `needsForces` is not current in it. */
+  readonly motionSensordata: Float64Array;
+};
 export type ModelViews = { readonly [Name in (typeof MODEL_REALS)[number]]: Float64Array } & {
   readonly [Name in (typeof MODEL_INTEGERS)[number]]: Int32Array;
 } & { readonly [Name in (typeof MODEL_FLOATS)[number]]: Float32Array };

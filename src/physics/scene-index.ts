@@ -67,6 +67,8 @@ export interface SensorEntry {
   address: number;
   size: number;
   isQuaternion?: boolean;
+  /** Whether its reading needs the solver, as an accelerometer's does. */
+  needsForces?: boolean;
 }
 
 /** A compiled scene's names and ranges, as plain data. An entry's place is its id; an unnamed one has the name "". */

@@ -2,7 +2,8 @@ import { basename, dirname } from "pathe";
 import { BenchwrightError } from "../core/error.ts";
 import { closest } from "../core/suggest.ts";
 import type { Benchmark } from "../env/benchmark.ts";
-import { type FileSource, sourceAt } from "../files/file-source.ts";
+import { type FileSource, layeredSource, sourceAt } from "../files/file-source.ts";
+import { installedPacks } from "../files/packs/installed.ts";
 import { gatherScript } from "../files/script-imports.ts";
 import { BUILT_IN_POLICIES } from "../manifest/keys.ts";
 import type { EnvConfig } from "../manifest/manifest.ts";
@@ -78,7 +79,7 @@ async function readLerobot(folder: string, files: FileSource, path?: string): Pr
 export async function readPolicy(nameOrPath: string, files: FileSource, configPath?: string): Promise<PolicyChoice> {
   if (/^wss?:/i.test(nameOrPath)) return readServer(nameOrPath, files, configPath);
   if (/^lerobot:/i.test(nameOrPath)) return readLerobot(nameOrPath.slice("lerobot:".length), files, configPath);
-  if (/\.onnx$/i.test(nameOrPath)) return readModel(nameOrPath, files, configPath);
+  if (/\.onnx$/i.test(nameOrPath)) return readModel(nameOrPath, layeredSource(files, installedPacks), configPath);
   if (/\.py(:[^/\\]*)?$/i.test(nameOrPath)) return readPython(nameOrPath, files, configPath);
   if (configPath !== undefined)
     throw new BenchwrightError(

@@ -25,6 +25,8 @@ const SCENES = {
 const contactsOf = ({ contacts }: Physics) => Array.from({ length: contacts.count }, (_, id) => id);
 const READINGS = [
   ...DATA_REALS.map((name) => (physics: Physics) => [...physics.data[name]]),
+  // Where there is a gyro, it comes first.
+  (physics: Physics) => [...physics.data.motionSensordata.subarray(0, 3)],
   (physics: Physics) => contactsOf(physics).map((id) => [physics.contacts.distance(id), physics.contacts.isActive(id)]),
   (physics: Physics) => contactsOf(physics).map((id) => physics.contacts.normalForce(id)),
   (physics: Physics) => [...engineHandles(physics).data.subtree_com],

@@ -53,6 +53,10 @@ class DeferredViews {
     return this.#at(SENSORS).sensordata;
   }
 
+  get motionSensordata(): Float64Array {
+    return this.#at(MOTION).sensordata;
+  }
+
   #at(stage: number): DataViews {
     this.#reach(stage);
     return this.#views;

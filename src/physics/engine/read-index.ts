@@ -16,6 +16,8 @@ const TRANSMISSION = { joint: 0, jointInParent: 1, tendon: 3, body: 5 };
 const WRAP = { joint: 1, site: 3 };
 const FILTER_PARENT = 1 << 10;
 const QUATERNION_DATA = 3;
+/** `mjSTAGE_ACC`. */
+const ACCELERATION_STAGE = 3;
 
 type Range = { range?: [low: number, high: number] };
 
@@ -73,6 +75,7 @@ export function readIndex(model: MjModel): SceneIndex {
       address: model.sensor_adr[id],
       size: model.sensor_dim[id],
       ...(model.sensor_datatype[id] === QUATERNION_DATA && { isQuaternion: true }),
+      ...(model.sensor_needstage[id] === ACCELERATION_STAGE && { needsForces: true }),
     })),
     keyframes: names(model.name_keyadr).map((name) => ({ name })),
     cameras: names(model.name_camadr).map((name) => ({ name })),

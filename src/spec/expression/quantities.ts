@@ -20,6 +20,7 @@ const QVEL: Source = ({ physics }) => physics.data.qvel;
 const CTRL: Source = ({ physics }) => physics.data.ctrl;
 const TORQUES: Source = ({ physics }) => physics.data.qfrc_actuator;
 const SENSORS: Source = ({ physics }) => physics.data.sensordata;
+const MOTION_SENSORS: Source = ({ physics }) => physics.data.motionSensordata;
 const SITE_QUAT: Source = ({ physics }) => physics.model.site_quat;
 const KEY_QPOS: Source = ({ physics }) => physics.model.key_qpos;
 const STEPS: Source = ({ steps }) => steps;
@@ -181,8 +182,8 @@ export const QUANTITIES: readonly Quantity[] = [
     desc: "The reading of one of the scene's sensors.",
     takes: { name: "sensor" },
     compile({ tape, index }, sensor: number) {
-      const { address, size, isQuaternion } = index.sensors[sensor];
-      return { parts: tape.load(SENSORS, address, size), isRotation: isQuaternion };
+      const { address, size, isQuaternion, needsForces } = index.sensors[sensor];
+      return { parts: tape.load(needsForces ? SENSORS : MOTION_SENSORS, address, size), isRotation: isQuaternion };
     },
   },
   ofContacts(

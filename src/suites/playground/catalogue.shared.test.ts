@@ -2,13 +2,13 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { resolveConfig } from "../../catalog/env-config.ts";
 import { lintFile } from "../../catalog/lint.ts";
 import { openBenchmark } from "../../catalog/open.ts";
-import { memorySource } from "../../files/file-source.ts";
+import { memorySource, textFiles } from "../../files/file-source.ts";
 import { SHARED, useSharedPacks } from "../../files/packs/testing/shared-packs.ts";
 import { describeInvariants, play } from "../../runs/testing/invariants.ts";
 import { pinOf } from "../../runs/testing/pins.ts";
 import PINS from "./fixtures/pins.json" with { type: "json" };
 import { checkedSpec } from "./open.ts";
-import { benchmarkName, SPEC_FILES, specPath, TASKS } from "./tasks.ts";
+import { benchmarkName, SPEC_FILES, specOf, specPath, TASKS } from "./tasks.ts";
 import { sharedPlayground } from "./testing/shared-pack.ts";
 
 useSharedPacks({ playground: sharedPlayground(SHARED) });
@@ -82,6 +82,21 @@ test.each([
 ])("%s has the original's %i observed numbers", async (name, width) => {
   const { env } = await envOf(`playground/${name}`);
   expect(env.observationSpaces.flatMap(({ low }) => [...low])).toHaveLength(width);
+});
+
+test("the accelerometer is read after the solver, although the other sensors are read before it", async () => {
+  const spec = {
+    ...specOf(TASKS[0]),
+    observation: [{ type: "sensor", sensor: "accelerometer" }, { expr: "sensor(accelerometer)" }],
+  };
+  const benchmark = await openBenchmark("spec.json", memorySource(textFiles({ "spec.json": JSON.stringify(spec) })));
+  const env = await benchmark.select(resolveConfig(benchmark)).scenarios[0].createEnv();
+  onTestFinished(() => env.close());
+  env.reset({ seed: 0 });
+  const { observation } = env.step(Array(12).fill(0.5));
+  env.physics.forward();
+  const { address } = env.physics.index.sensors.find(({ name }) => name === "accelerometer");
+  expect(Object.values(observation)).toEqual(Array(2).fill(env.physics.data.sensordata.slice(address, address + 3)));
 });
 
 test("the script hands the box over and delivers it on at least 80% of 20 seeds", async () => {

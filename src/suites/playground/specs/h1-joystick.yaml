@@ -26,23 +26,19 @@ events:
 
 action: { type: actuators, max_delta: 0.3 }
 
+# Playground observes before it notes the step's action and phase, so both are a step old. Gait 0 is the walk.
 observation:
-  - { type: sensor, name: angular_velocity, sensor: gyro }
-  - { type: sensor, name: up, sensor: upvector }
-  - { type: joint_positions, offset: home }
-  - { type: joint_velocities }
-  - { type: previous_action, delay: 1 } # Playground observes before it notes the step's action and phase
+  - { type: expr, name: imu, value: "[sensor(gyro), sensor(upvector)]" }
+  - { type: expr, name: joints, value: "[qpos[7:] - keyframe(home)[7:], qvel[6:], action_before]" }
   - { type: constant, name: command, values: $command }
-  - { type: joint_velocities, name: velocity_history }
-  - { type: joint_errors }
+  - { type: expr, name: servos, value: "[qvel[6:], qpos[7:] - ctrl]" }
   - type: expr
-    name: left_contact
-    value: "max(sensor(left_foot1_floor_found), sensor(left_foot2_floor_found), sensor(left_foot3_floor_found)) > 0"
-  - type: expr
-    name: right_contact
-    value: "max(sensor(right_foot1_floor_found), sensor(right_foot2_floor_found), sensor(right_foot3_floor_found)) > 0"
-  - { type: phase, frequency: $gait_frequency, offsets: [0, 3.141592653589793], delay: 1 }
-  - { type: expr, name: gait, value: "[$gait_frequency, 0, $foot_height]" } # gait 0 is the walk
+    name: gait
+    value: >-
+      [contacts(left_ankle_link, floor) > 0, contacts(right_ankle_link, floor) > 0,
+      [1, -1] * cos(2 * pi * $gait_frequency * max(time - dt, 0)),
+      [1, -1] * sin(2 * pi * $gait_frequency * max(time - dt, 0)),
+      $gait_frequency, 0, $foot_height]
 
 terminate_on_success: false
 success:
@@ -50,24 +46,23 @@ success:
     - expr: "step >= $steps"
     - hold:
         steps: 50
-        all:
-          - expr: "distance(sensor(local_linvel).xy, $command.xy) < 0.5 * norm($command.xy) + 0.2"
-          - expr: "abs(sensor(gyro).z - $command.z) < 0.5 * abs($command.z) + 0.8"
+        expr: >-
+          distance(sensor(local_linvel).xy, $command.xy) < 0.5 * norm($command.xy) + 0.2
+          and abs(sensor(gyro).z - $command.z) < 0.5 * abs($command.z) + 0.8
 
-failure: &fallen
-  any:
-    - expr: "sensor(upvector).z < 0.85"
-    # A joint is out of its range.
-    - expr: >-
-        min(qpos[7:] - [-0.43, -0.43, -1.57, -0.26, -0.87, -0.43, -0.43, -1.57, -0.26, -0.87,
-        -2.35, -2.87, -0.34, -1.3, -1.25, -2.87, -3.11, -4.45, -1.25]) < 0
-    - expr: >-
-        max(qpos[7:] - [0.43, 0.43, 1.57, 2.05, 0.52, 0.43, 0.43, 1.57, 2.05, 0.52,
-        2.35, 2.87, 3.11, 4.45, 2.61, 2.87, 0.34, 1.3, 2.61]) > 0
+failure: &fallen # It leans too far, or a joint is out of its range.
+  expr: >-
+    sensor(upvector).z < 0.85
+    or min(qpos[7:] - [-0.43, -0.43, -1.57, -0.26, -0.87, -0.43, -0.43, -1.57, -0.26, -0.87,
+    -2.35, -2.87, -0.34, -1.3, -1.25, -2.87, -3.11, -4.45, -1.25]) < 0
+    or max(qpos[7:] - [0.43, 0.43, 1.57, 2.05, 0.52, 0.43, 0.43, 1.57, 2.05, 0.52,
+    2.35, 2.87, 3.11, 4.45, 2.61, 2.87, 0.34, 1.3, 2.61]) > 0
 
 dense_reward:
-  - term: { expr: "dt * exp(-sum((sensor(local_linvel).xy - $command.xy)^2) / 0.25)" }
-  - term: { expr: "dt * 0.5 * exp(-(sensor(gyro).z - $command.z)^2 / 0.25)" }
+  - term:
+      expr: >-
+        dt * exp(-sum((sensor(local_linvel).xy - $command.xy)^2) / 0.25)
+        + dt * 0.5 * exp(-(sensor(gyro).z - $command.z)^2 / 0.25)
 
 metrics:
   linear_error:

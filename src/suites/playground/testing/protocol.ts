@@ -4,9 +4,9 @@ import { resolveConfig } from "../../../catalog/env-config.ts";
 import { openBenchmark } from "../../../catalog/open.ts";
 import { type FileSource, layeredSource } from "../../../files/file-source.ts";
 import { folderSource } from "../../../files/folder-source.node.ts";
-import { installedPacks } from "../../../files/packs/installed.ts";
 import type { EnvConfig } from "../../../manifest/manifest.ts";
 import { createPolicy } from "../../../policy/create-policy.ts";
+import { readPolicy } from "../../../policy/read-policy.ts";
 import { Episode } from "../../../runs/episode.ts";
 
 const POLICIES = "@playground/mujoco_playground/experimental/sim2sim/onnx";
@@ -22,7 +22,6 @@ export const TRAINED = {
 export type Trained = keyof typeof TRAINED;
 
 export const FILES: FileSource = layeredSource(
-  installedPacks,
   folderSource("examples/h1"),
   folderSource("../shared/robots/h1-unitree"),
 );
@@ -31,14 +30,8 @@ export function referenceOf(robot: Trained) {
   return JSON.parse(readFileSync(`../shared/robots/${robot}/reference.json`, "utf8"));
 }
 
-export async function trainedPolicy(robot: Trained) {
-  const entry = TRAINED[robot].policy;
-  const files = new Map<string, Uint8Array>();
-  for (const path of [entry, `${entry}.yaml`]) {
-    const bytes = await FILES.read(path);
-    if (bytes) files.set(path, bytes);
-  }
-  return { kind: "onnx", entry, files } as const;
+export function trainedPolicy(robot: Trained) {
+  return readPolicy(TRAINED[robot].policy, FILES);
 }
 
 /** The outcomes of seeds 0 to `count` − 1. */
