@@ -33,9 +33,8 @@ test("the gallery's task is previewed from the pack, and scored officially", asy
     await form.getByLabel("Episodes").fill("2");
     await form.getByLabel("Target").fill("0.9");
     await form.getByRole("button", { name: "Submit" }).click();
-    //REST
-    await page.screenshot({ path: "/tmp/pg/s.png" });
+    await expect(page.getByRole("region", { name: "Official result" })).toContainText(/Official score\s*1\.000/);
   } finally {
-    //STOP
+    await studio.stop();
   }
 });

@@ -52,16 +52,23 @@ dense_reward:
   - term: { expr: "dt * exp(-sum((rotate(inverse(qpos[3:7]), qvel[:3]).xy - $command.xy)^2) / 0.25)" }
   - term: { expr: "dt * 0.5 * exp(-(qvel[5] - $command.z)^2 / 0.25)" }
 
+# Each error starts at 3, and each step replaces its share of that. So the steps that a fall cuts off count as 3.
 metrics:
   linear_error:
     desc: Mean error of the planar velocity after the first second, in m/s
-    term: { expr: "if(step > 50, distance(rotate(inverse(qpos[3:7]), qvel[:3]).xy, $command.xy), 0) / ($steps - 50)" }
+    term:
+      expr: >-
+        if(step == 1, 3, 0)
+        + if(step > 50, distance(rotate(inverse(qpos[3:7]), qvel[:3]).xy, $command.xy) - 3, 0) / ($steps - 50)
     aggregate: sum
     direction: lower
     worst: 3
   yaw_error:
     desc: Mean error of the rate of turn after the first second, in rad/s
-    term: { expr: "if(step > 50, abs(qvel[5] - $command.z), 0) / ($steps - 50)" }
+    term:
+      expr: >-
+        if(step == 1, 3, 0)
+        + if(step > 50, abs(qvel[5] - $command.z) - 3, 0) / ($steps - 50)
     aggregate: sum
     direction: lower
     worst: 3

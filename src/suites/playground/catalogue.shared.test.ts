@@ -68,6 +68,15 @@ test.each(["go1", "spot"])("%s does not succeed by standing still", async (robot
   expect(outcomes).toMatchObject(Array(5).fill({ success: false, failure: false, metrics: { survival_rate: 1 } }));
 });
 
+test("a fall does not lower the errors", async () => {
+  const { scenario, env } = await envOf("playground/g1-joystick");
+  const [{ failure, steps, metrics }] = await play(scenario, env, "zero", [0]);
+  expect([failure, metrics.survival_rate]).toEqual([true, 0]);
+  expect(Math.min(metrics.linear_error, metrics.yaw_error)).toBeGreaterThanOrEqual(
+    (3 * (500 - Math.max(steps, 50))) / 450,
+  );
+});
+
 test("Spot's servos have the gains that Playground gives them", async () => {
   const { env } = await envOf("playground/spot-joystick");
   env.reset({ seed: 0 });
@@ -78,8 +87,9 @@ test("Spot's servos have the gains that Playground gives them", async () => {
 test.each([
   ["spot-joystick", 81],
   ["h1-joystick", 113],
+  ["aloha-handover", 81],
   ["aloha-peg-insertion", 82],
-])("%s has the original's %i observed numbers", async (name, width) => {
+])("%s observes %i numbers", async (name, width) => {
   const { env } = await envOf(`playground/${name}`);
   expect(env.observationSpaces.flatMap(({ low }) => [...low])).toHaveLength(width);
 });
@@ -87,7 +97,10 @@ test.each([
 test("the accelerometer is read after the solver, although the other sensors are read before it", async () => {
   const spec = {
     ...specOf(TASKS[0]),
-    observation: [{ type: "sensor", sensor: "accelerometer" }, { expr: "sensor(accelerometer)" }],
+    observation: [
+      { type: "sensor", sensor: "accelerometer" },
+      { type: "expr", value: "sensor(accelerometer)" },
+    ],
   };
   const benchmark = await openBenchmark("spec.json", memorySource(textFiles({ "spec.json": JSON.stringify(spec) })));
   const env = await benchmark.select(resolveConfig(benchmark)).scenarios[0].createEnv();

@@ -1,7 +1,7 @@
 // The shared data has Playground's models with other mesh paths. Undoing that gives the pack, as its checksums show.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "pathe";
-import { LICENSE, type PackOrigin } from "../../../files/packs/install.ts";
+import type { PackOrigin } from "../../../files/packs/install.ts";
 
 interface Copy {
   /** Finds the robot's files among the pack's. */
@@ -37,11 +37,11 @@ export function sharedPlayground(shared: string): PackOrigin {
     name: shared,
     async read(path) {
       const copy = COPIES.find(({ pattern }) => pattern.test(path));
-      if (!copy) return readFileSync(join(shared, "playground", LICENSE));
+      if (!copy) return readFileSync(join(shared, "playground/LICENSE"));
       // It lacks Go1's trunk, which is only seen.
       const name = basename(path).replace("trunk.stl", "hip.stl");
       const places =
-        name === LICENSE ? ["LICENSE-menagerie", "../LICENSE-unitree"] : [name, `${path.split("/").at(-2)}/${name}`];
+        name === "LICENSE" ? ["LICENSE-menagerie", "../LICENSE-unitree"] : [name, `${path.split("/").at(-2)}/${name}`];
       const found = places.map((place) => join(shared, copy.folder, place)).find((file) => existsSync(file));
       const bytes = found === undefined ? undefined : readFileSync(found);
       return bytes && copy.undo && name.endsWith(".xml") ? Buffer.from(copy.undo(bytes.toString())) : bytes;
