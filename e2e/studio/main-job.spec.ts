@@ -69,7 +69,10 @@ test("a new visitor sees the robot at work, mends a misspelling, practises and g
   await form.getByRole("button", { name: "Submit" }).click();
   await expect(official).toContainText(/Official score\s*0\.000/);
   await expect(official).toContainText("drawer-open, submitted with the task");
-  await expect(official.getByLabel("Attempt").getByRole("option")).toHaveText([/\(submitted\)/, /\(served\)/]);
+  await expect(page.getByRole("region", { name: "History" }).getByRole("listitem")).toHaveText([
+    /\(submitted\)/,
+    /\(served\)/,
+  ]);
   await replace(page, "max_steps: 5", "max_steps: -5");
   await form.getByRole("button", { name: "Submit" }).click();
   await expect(form.getByRole("alert")).toContainText("The benchmark has errors");

@@ -48,6 +48,8 @@ test("another evaluator: its form, a challenge, the leaderboard, an audit bundle
     await connect(page, evaluator.origin, "mistyped");
     await expect(panel.getByRole("alert")).toContainText("refused the token. Ask its operator");
     await expectAccessible(page);
+    await page.getByLabel("Token").fill("another");
+    await expect(panel.getByRole("alert")).toBeHidden();
     await connect(page, evaluator.origin.replace("http://", ""), ` ${token} `);
     await expect(panel).toContainText(`ada at ${evaluator.origin}`);
     await expect(panel.getByRole("button", { name: "Publish" })).toBeHidden();
@@ -68,6 +70,7 @@ test("another evaluator: its form, a challenge, the leaderboard, an audit bundle
     await watchAttempt(harness, (await harness.submit({ subject, policy: { builtin: "reference" } })).attempt.id);
     await form.getByLabel("Policy").selectOption("zero");
     await form.getByRole("button", { name: "Submit" }).click();
+    await form.getByRole("button", { name: "Use an attempt" }).click();
     const board = page.getByRole("region", { name: "Leaderboard" });
     await expect(board.getByRole("row")).toHaveText([/^Rank/, /^1adazero0\.000/, /^–Baselinereference1\.000/]);
     for (const shown of [board, official]) await expect(shown).toContainText("reach, served by the evaluator");
@@ -120,7 +123,8 @@ test("progress is followed across a reload, and the harness publishes after seei
   const done = async () => Number(await official.getByRole("progressbar").getAttribute("value"));
   const afterReload = await done();
   await expect.poll(done).toBeGreaterThan(afterReload);
-  await official.getByRole("button", { name: "Cancel" }).click();
+  await official.getByRole("button", { name: "Cancel…" }).click();
+  await official.getByRole("button", { name: "Cancel the attempt" }).click();
   await expect(official).toContainText("cancelled, so there is no score");
 
   await page.getByRole("button", { name: "Disconnect" }).click();
@@ -128,10 +132,10 @@ test("progress is followed across a reload, and the harness publishes after seei
   const harness = createEvaluatorClient({ url: studio.origin, token: HARNESS_TOKEN });
 
   await test.step("a batch behind its submitter's four others says what it waits for", async () => {
-    const history = official.getByLabel("Attempt").getByRole("option", { name: "harness" });
+    const history = page.getByRole("region", { name: "History" }).getByRole("button", { name: "harness" });
     await form.getByLabel("Policy").selectOption("zero");
-    await form.getByLabel("Episodes", { exact: true }).fill("5000");
     for (let batches = 1; batches <= 5; batches++) {
+      await form.getByLabel("Episodes", { exact: true }).fill(`${4995 + batches}`);
       await form.getByRole("button", { name: "Submit" }).click();
       await expect(history).toHaveCount(batches);
     }

@@ -59,14 +59,18 @@ export function explainCallFailure(error: unknown): BenchwrightError {
   return new BenchwrightError(status as ErrorCode, `The evaluator answered ${status}: ${rawMessage}`);
 }
 
+/** Whether a call failed for a reason that passes. */
+export function isUnanswered(error: unknown): boolean {
+  return ["evaluator-unreachable", "shutting-down", "rate-limit"].includes(explainCallFailure(error).code);
+}
+
 /** Repeats a call, for up to a minute, while no answer comes. Only for calls that are safe to repeat. */
 export async function retryUnanswered<T>(call: () => Promise<T>): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       return await call();
     } catch (error) {
-      const { code } = explainCallFailure(error);
-      if (!["evaluator-unreachable", "shutting-down", "rate-limit"].includes(code) || tries === MOST_TRIES) throw error;
+      if (!isUnanswered(error) || tries === MOST_TRIES) throw error;
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }

@@ -19,6 +19,8 @@ export interface SessionOptions {
   loadPolicy(scenario: RemoteScenario): Promise<Policy>;
   /** `fault` is the policy's own, in full. Its episode is abandoned. */
   onEpisode?(done: number, total: number, fault?: EpisodeFault): void;
+  /** Says that the attempt has ended elsewhere. The policy is closed, so that its answer is not waited for. */
+  signal?: AbortSignal;
 }
 
 /** Plays an official env's session to its end with a policy on this side. A dropped call never steps twice. */
@@ -38,6 +40,7 @@ export async function playSession(client: EvaluatorClient, envId: string, option
 
   let scenario = await describe();
   let policy = await options.loadPolicy(scenario);
+  options.signal?.addEventListener("abort", () => policy.close?.());
 
   function hear(instruction: unknown): void {
     if (typeof instruction === "string") scenario.instruction = instruction;
@@ -95,6 +98,7 @@ export async function playAttempt(
   try {
     await playSession(client, envId, options);
   } catch (error) {
+    if (options.signal?.aborted) return;
     // Left alone it would expire, and be scored as if the policy had given up.
     if (explainCallFailure(error).code !== "env-used")
       await client.cancelAttempt({ attemptId: attempt.id }).catch(() => undefined);

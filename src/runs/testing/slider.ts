@@ -1,5 +1,4 @@
 // A benchmark whose motion can be worked out by hand: a 1 kg puck on a frictionless rail, pushed by one force.
-import { openBenchmark } from "../../catalog/open.ts";
 import { memorySource, textFiles } from "../../files/file-source.ts";
 
 /** Two physics steps make one control step. The force has no limit, so a policy can break the simulation. */
@@ -32,6 +31,8 @@ export const SUITE_FILES = {
   "rails.yaml": "name: rails\nbenchmarks: { near: slider.yaml, far: far.yaml }\n",
 };
 
-export function openSlider(files: Record<string, string> = {}, entry = "slider.yaml") {
+export async function openSlider(files: Record<string, string> = {}, entry = "slider.yaml") {
+  // The catalogue needs Vite, and browser tests read the files above without it.
+  const { openBenchmark } = await import("../../catalog/open.ts");
   return openBenchmark(entry, memorySource(textFiles({ ...SUITE_FILES, ...files })));
 }

@@ -15,7 +15,7 @@ import { Dialog } from "../ui/Dialog.tsx";
 import { Notice, Progress } from "../ui/feedback.tsx";
 import { Field, Input, Select } from "../ui/inputs.tsx";
 import { type AuditedFile, useAudit } from "./audit-store.ts";
-import type { Inspection } from "./inspect-official.ts";
+import type { Inspection, Keys } from "./inspect-official.ts";
 
 const CHECKS: Record<Check["name"], string> = {
   signature: "The signature covers the receipt",
@@ -28,6 +28,8 @@ const CHECKS: Record<Check["name"], string> = {
   metrics: "The metrics follow from the episodes",
 };
 
+const KEY = /^[0-9a-f]{64}$/;
+
 interface Outcome {
   progress?: { done: number; total: number };
   inspection?: Inspection;
@@ -35,30 +37,30 @@ interface Outcome {
 }
 
 /** A long check is not repeated when its dialog opens again. */
-const finished = new WeakMap<AuditedFile, { key: string; inspection: Inspection }>();
+const finished = new WeakMap<AuditedFile, Keys & { inspection: Inspection }>();
 
 function close(): void {
   useAudit.setState({ isOpen: false });
 }
 
 /** Verifies in a worker of its own, so that the editor's stays free. */
-function useInspection(file: AuditedFile, key: string | undefined): Outcome {
+function useInspection(file: AuditedFile, { typed, connected }: Keys, isReady: boolean): Outcome {
   const [outcome, setOutcome] = useState<Outcome>({});
   useEffect(() => {
     const earlier = finished.get(file);
-    const isKnown = earlier !== undefined && earlier.key === key;
+    const isKnown = earlier !== undefined && earlier.typed === typed && earlier.connected === connected;
     setOutcome(isKnown ? earlier : {});
-    if (isKnown || key === undefined) return;
+    if (isKnown || !isReady) return;
     const worker = new LanguageWorker();
     let isWanted = true;
     const onProgress = proxy((done: number, total: number) =>
       setOutcome((now) => ({ ...now, progress: { done, total } })),
     );
     worker
-      .about(new Map())("inspectOfficial", file, key || undefined, onProgress)
+      .about(new Map())("inspectOfficial", file, { typed, connected }, onProgress)
       .then((inspection) => {
-        finished.set(file, { key, inspection });
-        setOutcome({ inspection });
+        finished.set(file, { typed, connected, inspection });
+        if (isWanted) setOutcome({ inspection });
       })
       .catch((error) => isWanted && setOutcome({ failure: messageOf(error) }))
       .finally(() => worker.stop("It had finished."));
@@ -66,26 +68,38 @@ function useInspection(file: AuditedFile, key: string | undefined): Outcome {
       isWanted = false;
       worker.stop("The dialog closed.");
     };
-  }, [file, key]);
+  }, [file, typed, connected, isReady]);
   return outcome;
 }
 
 function Verdict({
-  inspection: { status, resimulated, receipt, checks, notes },
+  inspection: { status, resimulated, receipt, checks, notes, replays },
+  isConnected,
 }: {
   inspection: Inspection;
+  isConnected: boolean;
 }): ReactNode {
   const isVouchedFor = status !== "consistent";
   const [verdict, shown] = resimulated
     ? ["Verified.", "Every episode was simulated again, and agrees."]
     : ["The signature holds.", "Simulation could not confirm the result."];
+  const unconfirmed = isConnected
+    ? "Consistent, but not signed by the evaluator that you are connected to."
+    : "Consistent, but the signer is unconfirmed.";
+  const isOnlyKey = checks.every(({ name, problems }) => name === "key" || problems.length === 0);
   return (
     <>
       {status === "failed" ? (
-        <Notice tone="bad">Not verified. Do not rely on what this file states.</Notice>
+        <Notice tone="bad">
+          Not verified.{" "}
+          {isOnlyKey
+            ? "The file is intact, but the key above did not sign it."
+            : "Do not rely on what this file states."}
+        </Notice>
       ) : (
         <Notice tone={isVouchedFor ? "good" : "warn"}>
-          {isVouchedFor ? verdict : "Consistent, but the signer is unconfirmed."} {shown}
+          {isVouchedFor ? verdict : unconfirmed} {shown}
+          {!isVouchedFor && " Anyone can sign a file: get the key from the evaluator's operator, and paste it above."}
         </Notice>
       )}
       <p>
@@ -94,6 +108,7 @@ function Verdict({
         {receipt.score !== undefined && ` and the score ${formatNumber(receipt.score)}`} over {receipt.n_episodes}{" "}
         episodes of {nameWithOrigin(receipt)}, on {formatTime(receipt.time)}.
       </p>
+      {replays.length > 0 && <Watch replays={replays} />}
       <TermsList terms={receipt} />
       <ul aria-label="Checks">
         {checks.map(({ name, problems }) => (
@@ -170,26 +185,35 @@ function FileChoice({ file }: { file: AuditedFile }): ReactNode {
 }
 
 export default function AuditDialog({ file }: { file: AuditedFile }): ReactNode {
-  const [key, setKey] = useState(finished.get(file)?.key);
-  const { progress, inspection, failure } = useInspection(file, key);
+  const [key, setKey] = useState(finished.get(file)?.typed ?? "");
+  const [evaluator, setEvaluator] = useState<Keys>();
+  const isKey = key === "" || KEY.test(key);
+  const keys = { typed: key || undefined, connected: evaluator?.connected };
+  const { progress, inspection, failure } = useInspection(file, keys, isKey && evaluator !== undefined);
   useEffect(() => {
-    evaluatorKey().then((known) => setKey((given) => given ?? known ?? ""));
+    evaluatorKey().then((connected) => setEvaluator({ connected }));
   }, []);
   return (
     <Dialog title={`Verify ${file.name}`} width={640} onClose={close}>
       <FileChoice file={file} />
-      <Field label="The evaluator's public key (filled in from the one that you are connected to)">
-        <Input type="text" value={key ?? ""} onChange={(event) => setKey(event.target.value.trim().toLowerCase())} />
+      <Field label="The public key of the evaluator that should have signed it">
+        <Input
+          type="text"
+          placeholder={keys.connected && "Empty: that of the evaluator that you are connected to"}
+          aria-invalid={!isKey}
+          value={key}
+          onChange={(event) => setKey(event.target.value.trim().toLowerCase())}
+        />
       </Field>
       {failure && <Notice tone="bad">{failure}</Notice>}
-      {!failure && !inspection && (
+      {!isKey && <Notice tone="warn">A public key is 64 hexadecimal digits, and this is not one.</Notice>}
+      {isKey && !failure && !inspection && (
         <>
           <Progress label="Verifying" done={progress?.done ?? 0} total={progress?.total ?? 1} />
           <p className="muted">Verifying…{progress && ` ${progress.done} of ${progress.total} episodes.`}</p>
         </>
       )}
-      {inspection && <Verdict inspection={inspection} />}
-      {inspection && inspection.replays.length > 0 && <Watch replays={inspection.replays} />}
+      {inspection && <Verdict inspection={inspection} isConnected={keys.connected !== undefined} />}
     </Dialog>
   );
 }

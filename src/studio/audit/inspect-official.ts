@@ -11,13 +11,21 @@ export interface Inspection extends Verification {
   replays: Replay[];
 }
 
-/** Runs in a worker. A replay counts as official only where `key` vouches for the signer. */
+export interface Keys {
+  /** What the user says must have signed it. */
+  typed?: string;
+  /** That of the evaluator that the studio happens to be connected to. It vouches for its own files, and damns no others. */
+  connected?: string;
+}
+
+/** Runs in a worker. A replay counts as official only where a key vouches for the signer. */
 export async function inspectOfficial(
   { name, text }: AuditedFile,
-  key: string | undefined,
+  { typed, connected }: Keys,
   onProgress: (done: number, total: number) => void,
 ): Promise<Inspection> {
   const file = readOfficialFile(text, name);
+  const key = typed ?? (connected === file.receipt.public_key ? connected : undefined);
   const verification = await verifyOfficialFile(file, { key, onProgress });
   const { audit, receipt } = file;
   const bundle = audit && verification.resimulated && bundleOf(audit);

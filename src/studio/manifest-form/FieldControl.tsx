@@ -60,7 +60,7 @@ export function FieldControl({
   const number = value as number | undefined;
   const isWhole = type === "int";
   return (
-    <div className="row">
+    <div className="row wrap">
       <NumberInput {...labels} value={number} whole={isWhole} min={range?.[0]} max={range?.[1]} onChange={onChange} />
       {range && range[0] < range[1] && (
         // For the pointer only: the box beside it takes the keyboard.

@@ -10,45 +10,24 @@ import { verifyText } from "../audit/audit-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { download } from "../ui/download.ts";
-import { Badge, Notice, Progress } from "../ui/feedback.tsx";
-import { Select } from "../ui/inputs.tsx";
-import { toast } from "../ui/toasts.ts";
-import { advise, type Connection, useEvaluator } from "./evaluator-store.ts";
+import { Badge, Notice } from "../ui/feedback.tsx";
+import { AttemptProgress } from "./AttemptProgress.tsx";
+import { advise, type Connection } from "./evaluator-store.ts";
 import { formatTime } from "./format.ts";
 import { ResultFigures } from "./ResultFigures.tsx";
+import { useSessions } from "./send-attempt.ts";
 import { TermsList } from "./TermsList.tsx";
+import { useNotice } from "./use-notice.ts";
 
 const FIRST_ROW_PIXELS = 80;
 
-function History({ shown }: { shown: Attempt }): ReactNode {
-  const attempts = useEvaluator((state) => state.attempts);
-  return (
-    <Select
-      aria-label="Attempt"
-      value={shown.id}
-      onChange={(event) => useEvaluator.setState({ shownId: event.target.value })}
-    >
-      {attempts.map((attempt) => (
-        <option key={attempt.id} value={attempt.id}>
-          {attempt.challenge && `${attempt.challenge} · `}
-          {nameWithOrigin(termsOfAttempt(attempt))} · {formatTime(attempt.createdAt)} · {attempt.submitter}
-        </option>
-      ))}
-    </Select>
-  );
-}
-
 /** An attempt from queue to receipt. Only this card, the leaderboard and an audit wear the official colour. */
-export function AttemptView({
-  connection: { client },
-  attempt,
-}: {
-  connection: Connection;
-  attempt: Attempt;
-}): ReactNode {
+export function AttemptView({ connection, attempt }: { connection: Connection; attempt: Attempt }): ReactNode {
   const edited = usePreview((state) => state.benchmark);
-  const policy = useEvaluator(({ policies }) => policies[attempt.id]);
-  const { id, state, result, reason, episodesDone, episodesTotal } = attempt;
+  const { client } = connection;
+  const { id, state, result, reason } = attempt;
+  const session = useSessions((sessions) => sessions[id]);
+  const [failure, setFailure] = useNotice(state);
   const isOutdated =
     result &&
     edited &&
@@ -64,31 +43,34 @@ export function AttemptView({
   }, [hasEnded]);
 
   function call(action: () => Promise<unknown>): () => void {
-    return () => action().catch((error) => toast("bad", advise(error)));
+    return () => {
+      setFailure();
+      action().catch((error) => setFailure(advise(error)));
+    };
   }
 
   return (
     <section ref={card} className="official stack" aria-label="Official result">
-      <div className="row">
+      <div className="row wrap">
         <Badge tone="official">
           <ShieldCheck />
           Official · hidden seeds
         </Badge>
-        <History shown={attempt} />
+        <span className="truncate" title={formatTime(attempt.createdAt)}>
+          {attempt.challenge || nameWithOrigin(termsOfAttempt(attempt))} · {attempt.submitter}
+        </span>
       </div>
       {!hasEnded && (
-        <>
-          <Progress label="Official episodes" done={episodesDone} total={episodesTotal} />
-          <div className="row">
-            <span className="grow" role="status">
-              {state === EvalState.QUEUED ? "Queued" : "Running"}: {episodesDone} of {episodesTotal} episodes. {reason}
-            </span>
-            <Button onClick={call(() => client.cancelAttempt({ attemptId: id }))}>Cancel</Button>
-          </div>
-        </>
+        <AttemptProgress
+          connection={connection}
+          attempt={attempt}
+          onCancel={call(() => client.cancelAttempt({ attemptId: id }))}
+        />
       )}
+      {failure && <Notice tone="bad">{failure}</Notice>}
+      {session?.trouble && <Notice tone={result || !hasEnded ? "warn" : "bad"}>{session.trouble}</Notice>}
       {state === EvalState.FAILED && <Notice tone="bad">It failed, so there is no score: {reason}</Notice>}
-      {state === EvalState.CANCELLED && <Notice tone="info">It was cancelled, so there is no score.</Notice>}
+      {state === EvalState.CANCELLED && <Notice tone="info">It was cancelled, so there is no score. {reason}</Notice>}
       {attempt.resultWithheld && <Notice tone="info">Entered. This challenge shows results once it closes.</Notice>}
       {attempt.unranked && <Notice tone="info">This is the reference policy: a baseline, with no rank.</Notice>}
       {result?.origin === "submitted" && (
@@ -97,7 +79,7 @@ export function AttemptView({
         </Notice>
       )}
       {result && <ResultFigures result={result} task={attempt.task} />}
-      <TermsList terms={termsOfAttempt(attempt)} policyName={policy} />
+      <TermsList terms={termsOfAttempt(attempt)} policyName={session?.url ?? attempt.policyName} />
       {result && (
         <>
           {reason && <Notice tone="warn">{reason}</Notice>}

@@ -14,6 +14,7 @@ export function ConnectForm(): ReactNode {
   return (
     <form
       className="stack"
+      onChange={() => useEvaluator.setState({ failure: undefined })}
       onSubmit={(event) => {
         event.preventDefault();
         connect(url, token);

@@ -1,42 +1,59 @@
 import { Download, Trophy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { type Challenge, type GetLeaderboardResponse, Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
+import { counted } from "../../core/counted.ts";
+import type { EvaluatorClient } from "../../wire/client.ts";
+import { type Board, type Challenge, type GetLeaderboardResponse, Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { termsOfLeaderboard } from "../../wire/terms.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { download } from "../ui/download.ts";
-import { Badge } from "../ui/feedback.tsx";
+import { Badge, Notice } from "../ui/feedback.tsx";
 import { Select } from "../ui/inputs.tsx";
 import { advise, type Connection } from "./evaluator-store.ts";
-import { formatInterval, formatNumber } from "./format.ts";
+import { formatInterval, formatNumber, formatTime, shortenPolicy } from "./format.ts";
 import { TermsList } from "./TermsList.tsx";
 
-/** A built-in policy's name, or enough of a digest to tell it from others. */
-function shortenPolicy(digest: string): string {
-  return digest.split(":")[1] ?? digest.slice(0, 8);
+function nameSeeds({ retiredAt, results }: Board): string {
+  return `${retiredAt ? `Seeds retired ${formatTime(retiredAt)}` : "Current seeds"} (${counted(results, "result")})`;
+}
+
+/** Without a `seedSet`, the newest board that has results, so that a rotation does not leave it blank. */
+async function readBoard(
+  client: EvaluatorClient,
+  request: { challenge: string; mode: Mode; seedSet: string },
+  signal: AbortSignal,
+): Promise<GetLeaderboardResponse> {
+  const board = await client.getLeaderboard(request, { signal });
+  const seedSet = request.seedSet || board.boards.find(({ results }) => results > 0)?.seedSet;
+  return seedSet && seedSet !== board.seedSet ? client.getLeaderboard({ ...request, seedSet }, { signal }) : board;
 }
 
 /** It is read again whenever `challenge` is, which is after each attempt. */
 export function Leaderboard({
   connection: { client, info },
   challenge,
+  initialMode,
 }: {
   connection: Connection;
   challenge: Challenge;
+  initialMode: Mode;
 }): ReactNode {
-  const [mode, setMode] = useState(Mode.BATCH);
+  const [mode, setMode] = useState(initialMode);
+  const [seedSet, setSeedSet] = useState("");
   const [reply, setReply] = useState<{ of: string; board?: GetLeaderboardResponse; failure?: string }>();
-  const of = `${mode} ${challenge.name}`;
+  const of = `${mode} ${seedSet}`;
   const { board, failure } = reply?.of === of ? reply : {};
   const rows = [...(board?.entries ?? []), ...(board?.baselines ?? [])];
+  const boards = reply?.board?.boards ?? [];
+  const isRetired = boards.some((each) => each.seedSet === board?.seedSet && each.retiredAt);
 
   useEffect(() => {
     const stop = new AbortController();
-    client.getLeaderboard({ challenge: challenge.name, mode }, { signal: stop.signal }).then(
+    readBoard(client, { challenge: challenge.name, mode, seedSet }, stop.signal).then(
       (board) => setReply({ of, board }),
       (error) => stop.signal.aborted || setReply({ of, failure: advise(error) }),
     );
     return () => stop.abort();
-  }, [client, challenge, mode, of]);
+  }, [client, challenge, mode, seedSet, of]);
 
   return (
     <section className="official stack" aria-label="Leaderboard">
@@ -56,6 +73,24 @@ export function Leaderboard({
           onClick={() => download(`${challenge.name}.csv`, board?.csv ?? "")}
         />
       </div>
+      {boards.length > 1 && (
+        <Select
+          aria-label="Seeds"
+          value={seedSet || reply?.board?.seedSet}
+          onChange={(event) => setSeedSet(event.target.value)}
+        >
+          {boards.map((each) => (
+            <option key={each.seedSet} value={each.seedSet}>
+              {nameSeeds(each)}
+            </option>
+          ))}
+        </Select>
+      )}
+      {isRetired && (
+        <Notice tone="info">
+          The seeds have been rotated since these results. New attempts go on a new leaderboard.
+        </Notice>
+      )}
       {board && rows.length > 0 ? (
         <table className="table">
           <thead>
@@ -63,7 +98,9 @@ export function Leaderboard({
               <th>Rank</th>
               <th>Submitter</th>
               <th className="number">Score</th>
-              <th className="number">{board.metricName}</th>
+              <th className="number">
+                {board.metricName} <div className="muted">{board.metricDirection} is better</div>
+              </th>
               <th className="number">Attempts</th>
             </tr>
           </thead>

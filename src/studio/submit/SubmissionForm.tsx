@@ -1,75 +1,62 @@
 import type { JsonObject } from "@bufbuild/protobuf";
 import { Send } from "lucide-react";
 import { type FormEvent, type ReactNode, useEffect, useState } from "react";
-import { useShallow } from "zustand/react/shallow";
-import { counted } from "../../core/counted.ts";
 import { BenchwrightError } from "../../core/error.ts";
 import { taskForm } from "../../manifest/form.ts";
-import { MOST_EPISODES } from "../../manifest/keys.ts";
-import type { EnvConfig } from "../../manifest/manifest.ts";
+import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
 import { readPolicy } from "../../policy/read-policy.ts";
-import type { EvaluatorClient } from "../../wire/client.ts";
-import type { Challenge } from "../../wire/gen/ale/v1/evaluator_pb.ts";
-import { toBenchmarkFiles, toSubmittedPolicy } from "../../wire/submission.ts";
-import { settled, useAnalysis } from "../language/analysis-store.ts";
-import { ManifestForm } from "../manifest-form/ManifestForm.tsx";
-import { isPolicyFile, usePolicy } from "../practice/policy-store.ts";
+import { isUnanswered } from "../../wire/client.ts";
+import { toBenchmarkFiles } from "../../wire/submission.ts";
+import { settled } from "../language/analysis-store.ts";
+import { SERVER, usePolicy } from "../practice/policy-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
-import { Notice } from "../ui/feedback.tsx";
+import { Notice, type Tone } from "../ui/feedback.tsx";
 import { Field, Select } from "../ui/inputs.tsx";
-import { NumberInput } from "../ui/NumberInput.tsx";
 import { useWorkspace, workspaceSource } from "../workspace/workspace-store.ts";
-import { advise, type Connection, follow, useEvaluator } from "./evaluator-store.ts";
-import { formatTime } from "./format.ts";
+import { ChallengeTerms } from "./ChallengeTerms.tsx";
+import { Confirm, dropSecondClick } from "./Confirm.tsx";
+import { advise, type Connection, refreshChallenges } from "./evaluator-store.ts";
+import { PolicySelect, type ServerChoice, ServerFields } from "./PolicyFields.tsx";
+import { type SubjectMessage, sendAttempt } from "./send-attempt.ts";
 import { listSubjects, type Subject } from "./subject.ts";
+import { TaskFields } from "./TaskFields.tsx";
+import { type TaskTerms, useTaskTerms } from "./task-terms.ts";
+import { useNotice } from "./use-notice.ts";
 
 const GROUPS = { edited: "In the editor", challenge: "Challenges", served: "The evaluator's benchmarks" };
-const BUILT_IN = ["reference", "zero", "random"];
 
-interface Terms {
-  nEpisodes?: number;
-  target?: number;
-  baseline?: number;
+/** Less the choices that are the default anyway, so that two forms that read alike send the same request. */
+function withoutDefaults(manifest: Manifest, choices: EnvConfig): JsonObject {
+  const changes = Object.entries(choices).filter(([key, value]) => {
+    const unset = taskForm(manifest, { ...choices, [key]: undefined }).fields.find((field) => field.key === key);
+    return JSON.stringify(unset?.value) !== JSON.stringify(value);
+  });
+  return Object.fromEntries(changes) as JsonObject;
 }
 
-/** Makes the score the success rate itself. No other metric has a target that goes without saying. */
-function usualTarget(subject: Subject | undefined, choices: EnvConfig): number | undefined {
-  if (!subject || subject.kind === "challenge") return undefined;
-  const { manifest } = subject;
-  return (taskForm(manifest, choices).config.metric ?? manifest.metric_name) === "success_rate" ? 1 : undefined;
-}
-
-type SubjectMessage = Parameters<EvaluatorClient["submit"]>[0]["subject"];
-
-async function toMessage(subject: Subject, terms: Terms, choices: EnvConfig): Promise<SubjectMessage> {
+async function toMessage(
+  subject: Subject,
+  { envConfig: chosen, ...terms }: TaskTerms,
+  metric?: string,
+): Promise<SubjectMessage> {
   if (subject.kind === "challenge") return { case: "challenge", value: subject.challenge.name };
-  if (subject.kind === "served") {
-    const envConfig = taskForm(subject.manifest, choices).config as JsonObject;
-    return { case: "task", value: { ...terms, benchmark: subject.title, envConfig } };
-  }
+  if (subject.kind === "served")
+    return {
+      case: "task",
+      value: { ...terms, benchmark: subject.title, envConfig: withoutDefaults(subject.manifest, chosen) },
+    };
   // The last keystroke may not have been checked yet, and an older version must never be scored in its place.
   await settled();
   const { benchmark, stale, envConfig } = usePreview.getState();
   if (!benchmark || stale) throw new BenchwrightError("invalid", "The benchmark has errors. Mend them, then submit.");
+  if ((envConfig.metric ?? benchmark.manifest.metric_name) !== metric)
+    throw new BenchwrightError("invalid", "The last edit changed the metric. Check the target, then submit.");
   const source =
     benchmark.bundle.provider === "spec"
       ? { benchmarkFiles: toBenchmarkFiles(benchmark.bundle) }
       : { benchmark: benchmark.summary.name };
-  return { case: "task", value: { ...terms, ...source, envConfig: envConfig as JsonObject } };
-}
-
-function ChallengeTerms({ challenge }: { challenge: Challenge }): ReactNode {
-  const { task, quota, attemptsUsed, opensAt, closesAt } = challenge;
-  const terms = [
-    `${counted(task?.nEpisodes ?? 0, "episode")} of ${task?.benchmark} (${challenge.origin})`,
-    task?.target !== undefined && `target ${task.target}`,
-    quota > 0 && `${attemptsUsed} of ${quota} attempts used`,
-    opensAt && `opens ${formatTime(opensAt)}`,
-    closesAt && `closes ${formatTime(closesAt)}`,
-    !challenge.open && "not open now",
-  ];
-  return <p className="muted">{terms.filter(Boolean).join(" · ")}</p>;
+  return { case: "task", value: { ...terms, ...source, envConfig: withoutDefaults(benchmark.manifest, envConfig) } };
 }
 
 interface SubmissionFormProps {
@@ -80,49 +67,49 @@ interface SubmissionFormProps {
 
 export function SubmissionForm({ connection, subject, onChoose }: SubmissionFormProps): ReactNode {
   const edited = usePreview((state) => state.benchmark);
-  const editedConfig = usePreview((state) => state.envConfig);
-  const task = useAnalysis((state) => state.checked.get(state.subject ?? "")?.task);
-  const policyFiles = useWorkspace(useShallow(({ files }) => [...files.keys()].filter(isPolicyFile)));
+  const files = useWorkspace((state) => state.files);
   // What was practised is what is offered, so that the reference is not scored in its place by oversight.
   const practised = usePolicy((state) => state.name);
+  const address = usePolicy((state) => state.address);
   const [policy, setPolicy] = useState(practised);
-  const [typedTerms, setTerms] = useState<Terms>({ nEpisodes: 20 });
-  const [choices, setChoices] = useState<EnvConfig>({});
+  const [server, setServer] = useState<ServerChoice>({ address, config: "" });
+  const task = useTaskTerms(subject);
   const [sending, setSending] = useState(false);
-  const [failure, setFailure] = useState<string>();
+  const chosen = [subject?.id, policy, server, files];
+  const [notice, setNotice] = useNotice<{ tone: Tone; text: string }>(...chosen, JSON.stringify(task.terms));
+  const [isAsking, setAsking] = useNotice<boolean>(...chosen);
   const subjects = listSubjects(connection, edited);
-  // A challenge takes the reference only from its organiser, as a baseline.
-  const takesReference = subject?.kind !== "challenge" || connection.info.role === "harness";
-  const policies = [...BUILT_IN.filter((name) => takesReference || name !== "reference"), ...policyFiles];
-  const terms = { target: usualTarget(subject, subject?.kind === "edited" ? editedConfig : choices), ...typedTerms };
+  const challenge = subject?.kind === "challenge" ? subject.challenge : undefined;
+  const left = challenge ? challenge.quota - challenge.attemptsUsed : 0;
+  const policyName = policy === SERVER ? server.address.trim() : policy;
 
   useEffect(() => setPolicy(practised), [practised]);
-  useEffect(
-    () => task && setTerms({ nEpisodes: task.n_episodes, target: task.target, baseline: task.baseline }),
-    [task],
-  );
+  useEffect(() => setServer((now) => ({ ...now, address })), [address]);
 
-  async function submit(event: FormEvent): Promise<void> {
-    event.preventDefault();
+  async function send(): Promise<void> {
     if (!subject) return;
     setSending(true);
-    setFailure(undefined);
     try {
-      const { attempt } = await connection.client.submit({
-        subject: await toMessage(subject, terms, choices),
-        policy: toSubmittedPolicy(await readPolicy(policy, workspaceSource())),
-      });
-      if (attempt) {
-        useEvaluator.setState(({ policies }) => ({
-          shownId: attempt.id,
-          policies: { ...policies, [attempt.id]: policy },
-        }));
-        follow(connection.client, attempt);
-      }
+      const message = await toMessage(subject, task.terms, task.metric);
+      const choice = await readPolicy(policyName, workspaceSource(), (policy === SERVER && server.config) || undefined);
+      if (!(await sendAttempt(connection.client, message, choice)))
+        setNotice({ tone: "info", text: "This was already submitted, so no second attempt was made." });
     } catch (error) {
-      setFailure(advise(error));
+      const remedy = isUnanswered(error) ? " If it did arrive, submitting the same again makes no second attempt." : "";
+      setNotice({ tone: "bad", text: advise(error) + remedy });
     }
     setSending(false);
+  }
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (sending) return;
+    setNotice();
+    // The reference is a baseline, which needs no quota.
+    if (challenge && challenge.quota > 0 && policy !== "reference") {
+      setAsking(true);
+      refreshChallenges();
+    } else send();
   }
 
   return (
@@ -148,68 +135,35 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
             })}
           </Select>
         </Field>
-        <Field label="Policy">
-          <Select
-            required
-            value={policies.includes(policy) ? policy : ""}
-            onChange={(event) => setPolicy(event.target.value)}
-          >
-            <option value="" hidden>
-              Choose…
-            </option>
-            {policies.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </Select>
-        </Field>
+        {/* A challenge takes the reference only from its organiser. */}
+        <PolicySelect
+          value={policy}
+          takesReference={!challenge || connection.info.role === "harness"}
+          onChange={setPolicy}
+        />
       </div>
-      {subject?.kind === "challenge" && <ChallengeTerms challenge={subject.challenge} />}
-      {subject && subject.kind !== "challenge" && (
-        <>
-          <div className="submit-fields">
-            <Field label="Episodes">
-              <NumberInput
-                required
-                whole
-                min={1}
-                max={MOST_EPISODES}
-                value={terms.nEpisodes}
-                onChange={(nEpisodes) => setTerms({ ...typedTerms, nEpisodes })}
-              />
-            </Field>
-            <Field label="Target">
-              <NumberInput
-                placeholder="none"
-                value={terms.target}
-                onChange={(target) => setTerms({ ...typedTerms, target })}
-              />
-            </Field>
-            <Field label="Baseline">
-              <NumberInput
-                placeholder="0"
-                value={terms.baseline}
-                onChange={(baseline) => setTerms({ ...typedTerms, baseline })}
-              />
-            </Field>
-          </div>
-          <details open={subject.kind === "served"}>
-            <summary>Parameters and metric</summary>
-            {subject.kind === "edited" ? (
-              <ManifestForm
-                manifest={subject.manifest}
-                value={editedConfig}
-                onChange={(envConfig) => usePreview.setState({ envConfig })}
-              />
-            ) : (
-              <ManifestForm key={subject.id} manifest={subject.manifest} value={choices} onChange={setChoices} />
-            )}
-          </details>
-        </>
+      {policy === SERVER && <ServerFields value={server} onChange={setServer} />}
+      {challenge && <ChallengeTerms challenge={challenge} />}
+      {subject && subject.kind !== "challenge" && <TaskFields subject={subject} {...task} />}
+      {notice && <Notice tone={notice.tone}>{notice.text}</Notice>}
+      {isAsking && left <= 0 && <Notice tone="bad">You have used all your attempts at {challenge?.name}.</Notice>}
+      {isAsking && challenge && left > 0 ? (
+        <Confirm
+          yes="Use an attempt"
+          no="Back"
+          onAnswer={(isYes) => {
+            setAsking(false);
+            if (isYes) send();
+          }}
+        >
+          Scoring {policyName} uses one of your {challenge.quota} attempts at {challenge.name}, even if you cancel it
+          later. You have {left} left.
+        </Confirm>
+      ) : (
+        <Button type="submit" variant="primary" icon={Send} disabled={sending} onClickCapture={dropSecondClick}>
+          Submit for an official score
+        </Button>
       )}
-      {failure && <Notice tone="bad">{failure}</Notice>}
-      <Button type="submit" variant="primary" icon={Send} disabled={sending}>
-        Submit for an official score
-      </Button>
     </form>
   );
 }

@@ -1,18 +1,22 @@
 import "./submit.css";
 import { FileCheck, RefreshCw, Unplug, Upload } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { chooseAuditFile } from "../audit/audit-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
-import { Badge } from "../ui/feedback.tsx";
-import { toast } from "../ui/toasts.ts";
+import { Badge, Notice } from "../ui/feedback.tsx";
 import { AttemptView } from "./AttemptView.tsx";
 import { ConnectForm } from "./ConnectForm.tsx";
-import { advise, type Connection, disconnect, refreshOffers, useEvaluator } from "./evaluator-store.ts";
+import { advise, type Connection, disconnect, refresh, useEvaluator } from "./evaluator-store.ts";
+import { History } from "./History.tsx";
+import { useHistory } from "./history-store.ts";
 import { Leaderboard } from "./Leaderboard.tsx";
 import { PublishDialog } from "./PublishDialog.tsx";
 import { SubmissionForm } from "./SubmissionForm.tsx";
+import { playsAny, useSessions } from "./send-attempt.ts";
 import { chosenSubject } from "./subject.ts";
+import { useNotice } from "./use-notice.ts";
 
 function VerifyButton(): ReactNode {
   return (
@@ -24,17 +28,20 @@ function VerifyButton(): ReactNode {
 
 function Connected({ connection }: { connection: Connection }): ReactNode {
   const edited = usePreview((state) => state.benchmark);
-  const attempts = useEvaluator((state) => state.attempts);
-  const shownId = useEvaluator((state) => state.shownId);
-  const shown = attempts.find(({ id }) => id === shownId);
+  const shown = useHistory(({ attempts, shownId }) => attempts.find(({ id }) => id === shownId));
+  const isPlaying = useSessions(playsAny);
+  const [failure, setFailure] = useNotice(shown);
+  const results = useRef<HTMLDivElement>(null);
   const [choice, setChoice] = useState(shown?.challenge ? `challenge:${shown.challenge}` : "");
   const [publishing, setPublishing] = useState(false);
   const subject = chosenSubject(connection, edited, choice);
+  const challenge = subject?.kind === "challenge" ? subject.challenge : undefined;
+  const mode = shown?.challenge === challenge?.name && shown?.mode ? shown.mode : (challenge?.modes[0] ?? Mode.BATCH);
   return (
     <>
       <div className="row">
         <Badge tone="good">{connection.info.role}</Badge>
-        <span className="grow truncate muted">
+        <span className="grow truncate muted" title={connection.url}>
           {connection.info.name} at {connection.url}
         </span>
         {connection.info.role === "harness" && (
@@ -50,14 +57,15 @@ function Connected({ connection }: { connection: Connection }): ReactNode {
         <VerifyButton />
         <IconButton
           icon={RefreshCw}
-          label="Refresh challenges"
-          onClick={() => refreshOffers().catch((error) => toast("bad", advise(error)))}
+          label="Refresh"
+          onClick={() => refresh().catch((error) => setFailure(advise(error)))}
         />
-        <IconButton icon={Unplug} label="Disconnect" onClick={disconnect} />
+        <IconButton icon={Unplug} label="Disconnect" disabled={isPlaying} onClick={disconnect} />
       </div>
+      {failure && <Notice tone="bad">{failure}</Notice>}
       <div className="submit-columns">
         <SubmissionForm connection={connection} subject={subject} onChoose={setChoice} />
-        <div className="stack">
+        <div ref={results} className="stack results">
           {shown ? (
             <AttemptView key={shown.id} connection={connection} attempt={shown} />
           ) : (
@@ -65,8 +73,16 @@ function Connected({ connection }: { connection: Connection }): ReactNode {
               The evaluator runs the policy on hidden seeds. Its official result appears here.
             </p>
           )}
-          {subject?.kind === "challenge" && <Leaderboard connection={connection} challenge={subject.challenge} />}
+          {challenge && (
+            <Leaderboard
+              key={`${challenge.name} ${mode}`}
+              connection={connection}
+              challenge={challenge}
+              initialMode={mode}
+            />
+          )}
         </div>
+        <History connection={connection} onShow={() => results.current?.scrollIntoView()} />
       </div>
       {publishing && <PublishDialog connection={connection} onClose={() => setPublishing(false)} />}
     </>

@@ -1,13 +1,13 @@
 import { create } from "zustand";
 import { BenchwrightError } from "../../core/error.ts";
 import { createEvaluatorClient, type EvaluatorClient, explainCallFailure } from "../../wire/client.ts";
-import type { Attempt, BenchmarkInfo, Challenge, GetInfoResponse } from "../../wire/gen/ale/v1/evaluator_pb.ts";
-import { isFinal, watchAttempt } from "../../wire/submission.ts";
+import type { BenchmarkInfo, Challenge, GetInfoResponse } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { launch } from "../app/launch.ts";
+import { readHistory, resetHistory, useHistory } from "./history-store.ts";
+import { noteFirstSeen } from "./known-versions.ts";
 
 const SESSION_KEY = "benchwright.1.evaluator";
 const CONNECT_TIMEOUT_MS = 30_000;
-const RECENT_ATTEMPTS = 20;
 
 export interface Connection {
   url: string;
@@ -23,14 +23,11 @@ interface EvaluatorState {
   connecting: boolean;
   connection?: Connection;
   failure?: string;
-  /** Newest first. */
-  attempts: Attempt[];
-  shownId?: string;
-  /** The name of the policy of each attempt that this page made. An evaluator keeps only its digest. */
-  policies: Record<string, string>;
+  /** How many times the user has asked for all to be read again. */
+  refreshes: number;
 }
 
-export const useEvaluator = create<EvaluatorState>(() => ({ url: "", connecting: false, attempts: [], policies: {} }));
+export const useEvaluator = create<EvaluatorState>(() => ({ url: "", connecting: false, refreshes: 0 }));
 
 /** Ends everything that belongs to the current connection. */
 let lifetime = new AbortController();
@@ -52,47 +49,37 @@ async function listOffers(client: EvaluatorClient): Promise<Pick<Connection, "be
   return { benchmarks, challenges };
 }
 
-/** Reads the evaluator's benchmarks and challenges again. */
-export async function refreshOffers(): Promise<void> {
-  const { connection } = useEvaluator.getState();
-  if (!connection) return;
-  const offers = await listOffers(connection.client);
-  useEvaluator.setState((state) =>
-    state.connection?.client === connection.client ? { connection: { ...connection, ...offers } } : {},
+async function update(read: (client: EvaluatorClient) => Promise<Partial<Connection>>): Promise<void> {
+  const client = useEvaluator.getState().connection?.client;
+  if (!client) return;
+  const news = await read(client);
+  useEvaluator.setState(({ connection }) =>
+    connection?.client === client ? { connection: { ...connection, ...news } } : {},
   );
 }
 
-function record(attempt: Attempt): void {
-  useEvaluator.setState(({ attempts }) => ({
-    attempts: attempts.some(({ id }) => id === attempt.id)
-      ? attempts.map((other) => (other.id === attempt.id ? attempt : other))
-      : [attempt, ...attempts],
-  }));
+/** Reads the evaluator's benchmarks and challenges again. */
+export function refreshOffers(): Promise<void> {
+  return update(listOffers);
 }
 
-/** Keeps `attempt` current until it ends. */
-export async function follow(client: EvaluatorClient, attempt: Attempt): Promise<void> {
-  const { signal } = lifetime;
-  record(attempt);
-  try {
-    await watchAttempt(client, attempt.id, { signal, onProgress: record });
-    if (attempt.challenge) await refreshOffers();
-  } catch (error) {
-    if (!signal.aborted) useEvaluator.setState({ connection: undefined, failure: advise(error) });
-  }
+/** For their counts of attempts and their leaderboards. Nobody asked for it, so a failure is not reported. */
+export function refreshChallenges(): void {
+  update(async (client) => ({ challenges: (await client.listChallenges({})).challenges })).catch(() => undefined);
+}
+
+/** Reads again all that is shown. */
+export async function refresh(): Promise<void> {
+  useEvaluator.setState(({ refreshes }) => ({ refreshes: refreshes + 1 }));
+  await Promise.all([refreshOffers(), readHistory()]);
 }
 
 export function disconnect(): void {
   lifetime.abort();
   lifetime = new AbortController();
   sessionStorage.removeItem(SESSION_KEY);
-  useEvaluator.setState({
-    connection: undefined,
-    connecting: false,
-    failure: undefined,
-    attempts: [],
-    shownId: undefined,
-  });
+  resetHistory();
+  useEvaluator.setState({ connection: undefined, connecting: false, failure: undefined });
 }
 
 function parseAddress(typed: string): URL {
@@ -113,16 +100,17 @@ export async function connect(typedUrl: string, typedToken: string): Promise<voi
     if (/[^!-~]/.test(token ?? "")) throw new BenchwrightError("unauthenticated", "Not a token.");
     const client = createEvaluatorClient({ url, token });
     const info = await client.getInfo({}, { signal, timeoutMs: CONNECT_TIMEOUT_MS });
-    const [offers, { attempts }] = await Promise.all([
-      listOffers(client),
-      client.listAttempts({ pageSize: RECENT_ATTEMPTS }),
-    ]);
+    if (signal.aborted) return;
+    const onRefusal = (error: unknown): void =>
+      useEvaluator.setState({ connection: undefined, failure: advise(error) });
+    resetHistory({ client, signal, onCharge: refreshChallenges, onRefusal });
+    const [offers] = await Promise.all([listOffers(client), readHistory()]);
     if (signal.aborted) return;
     // For this tab only: it outlives a reload, and a harness token is not left in the browser.
     sessionStorage.setItem(SESSION_KEY, JSON.stringify({ url, token: typedToken }));
-    const shownId = attempts.find(({ submitter }) => submitter === info.name)?.id;
-    useEvaluator.setState({ url, connecting: false, connection: { url, client, info, ...offers }, attempts, shownId });
-    for (const attempt of attempts) if (!isFinal(attempt.state)) follow(client, attempt);
+    if (info.role === "harness") noteFirstSeen(url, offers.benchmarks);
+    useHistory.setState(({ attempts }) => ({ shownId: attempts[0]?.id }));
+    useEvaluator.setState({ url, connecting: false, connection: { url, client, info, ...offers } });
   } catch (error) {
     if (!signal.aborted) useEvaluator.setState({ connecting: false, failure: advise(error) });
   }

@@ -13,3 +13,8 @@ export function formatInterval(interval: Interval | undefined): string {
 export function formatTime(time: string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
+
+/** A built-in policy's name, or enough of a digest to tell it from others. */
+export function shortenPolicy(digest: string): string {
+  return digest.split(":")[1] ?? digest.slice(0, 8);
+}

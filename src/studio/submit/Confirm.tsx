@@ -1,0 +1,36 @@
+import { type MouseEvent, type ReactNode, useEffect, useRef } from "react";
+import { Button } from "../ui/Button.tsx";
+import { Notice } from "../ui/feedback.tsx";
+
+/** For `onClickCapture`. The second click of a double click lands on whatever the first one put there. */
+export function dropSecondClick(event: MouseEvent): void {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+interface ConfirmProps {
+  yes: string;
+  no: string;
+  onAnswer(isYes: boolean): void;
+  children: ReactNode;
+}
+
+/** A question in place of the button that raised it. The focus goes to "no", so that a held Enter spends nothing. */
+export function Confirm({ yes, no, onAnswer, children }: ConfirmProps): ReactNode {
+  const refusal = useRef<HTMLButtonElement>(null);
+  useEffect(() => refusal.current?.focus(), []);
+  return (
+    <div className="stack" onClickCapture={dropSecondClick}>
+      <Notice tone="warn">{children}</Notice>
+      <div className="row end">
+        <Button ref={refusal} onClick={() => onAnswer(false)}>
+          {no}
+        </Button>
+        <Button variant="primary" onClick={() => onAnswer(true)}>
+          {yes}
+        </Button>
+      </div>
+    </div>
+  );
+}
