@@ -34,12 +34,12 @@ export function AttemptView({ connection, attempt }: { connection: Connection; a
     edited.summary.name === attempt.task?.benchmark &&
     runDigest(edited.digest, JSON.parse(result.receiptJson).renderer) !== attempt.benchmarkDigest;
 
-  // In a narrow panel the card is under the form, and may be out of sight.
+  // In a narrow panel the card is under the form. Beside a long form, too, it may be out of sight.
   const card = useRef<HTMLElement>(null);
   const hasEnded = isFinal(state);
   useEffect(() => {
     const isUnderForm = card.current && card.current.offsetTop > FIRST_ROW_PIXELS;
-    if (isUnderForm) card.current?.scrollIntoView({ block: hasEnded ? "start" : "nearest" });
+    if (isUnderForm || !hasEnded) card.current?.scrollIntoView({ block: hasEnded ? "start" : "nearest" });
   }, [hasEnded]);
 
   function call(action: () => Promise<unknown>): () => void {

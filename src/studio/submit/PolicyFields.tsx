@@ -51,7 +51,7 @@ export function ServerFields({
   );
   return (
     <>
-      <div className="submit-fields">
+      <div className="submit-fields server">
         <Field label="Address">
           <Input
             required

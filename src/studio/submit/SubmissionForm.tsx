@@ -59,6 +59,10 @@ async function toMessage(
   return { case: "task", value: { ...terms, ...source, envConfig: withoutDefaults(benchmark.manifest, envConfig) } };
 }
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 interface SubmissionFormProps {
   connection: Connection;
   subject: Subject | undefined;
@@ -145,7 +149,11 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
       {policy === SERVER && <ServerFields value={server} onChange={setServer} />}
       {challenge && <ChallengeTerms challenge={challenge} />}
       {subject && subject.kind !== "challenge" && <TaskFields subject={subject} {...task} />}
-      {notice && <Notice tone={notice.tone}>{notice.text}</Notice>}
+      {notice && (
+        <div ref={reveal}>
+          <Notice tone={notice.tone}>{notice.text}</Notice>
+        </div>
+      )}
       {isAsking && left <= 0 && <Notice tone="bad">You have used all your attempts at {challenge?.name}.</Notice>}
       {isAsking && challenge && left > 0 ? (
         <Confirm
