@@ -5,6 +5,8 @@ import { benchwright, PROJECT, scratchFolder } from "../support/cli.ts";
 import { validity, visit } from "./support/editor.ts";
 import { expect, startServer, test } from "./support/studio.ts";
 
+test.use({ reducedMotion: "reduce", webgl: false });
+
 test("the gallery's task is previewed from the pack, and scored officially", async ({ page }) => {
   const [copy, home] = [scratchFolder(), scratchFolder()];
   const origin = sharedPlayground(join(PROJECT, "../shared"));
@@ -24,6 +26,7 @@ test("the gallery's task is previewed from the pack, and scored officially", asy
       .getByRole("region", { name: "MuJoCo Playground" })
       .getByRole("button", { name: /^aloha-handover / })
       .click();
+    await page.getByRole("button", { name: "Install MuJoCo Playground" }).click();
     await expect(validity(page)).toHaveText("Valid task");
     await expect(page.locator('[data-benchmark="playground/aloha-handover"][data-ready=true]')).toBeVisible();
 
