@@ -1,6 +1,8 @@
 import { localFiles } from "#local-files";
 import { withDataset } from "../../catalog/dataset-config.ts";
+import { resolveConfig } from "../../catalog/env-config.ts";
 import { openBenchmark } from "../../catalog/open.ts";
+import { withChosenRobot } from "../../catalog/with-robot.ts";
 import { fromBytes, toBytes } from "../../core/array.ts";
 import type { Space } from "../../core/space.ts";
 import type { SimulatedEnv } from "../../env/env.ts";
@@ -59,9 +61,13 @@ export class GymHost {
     count,
     visuals,
   }: Opening): Promise<GymHost> {
-    const [benchmark, engine] = await Promise.all([openBenchmark(name, localFiles()), loadEngine()]);
-    const { envConfig } = await withDataset(benchmark, { envConfig: given });
-    const env_config = practiceConfig(benchmark.manifest, envConfig);
+    const files = localFiles();
+    const [named, engine] = await Promise.all([openBenchmark(name, files), loadEngine()]);
+    const choices = await withDataset(named, { envConfig: given });
+    const benchmark = await withChosenRobot(named, files, choices);
+    // Without a robot of the user's own, it refuses as an evaluator would.
+    const env_config =
+      benchmark === named ? practiceConfig(named.manifest, choices.envConfig) : resolveConfig(benchmark, choices);
     const { scenarios } = benchmark.select(env_config);
     const scenario = scenarios[chooseScenario(scenarios, wanted)];
     const create = (): Promise<SimulatedEnv> => scenario.createEnv({ visuals });

@@ -29,14 +29,16 @@ class EvaluatorError(Exception):
         return f"{self.message} [{self.code}]"
 
 
-def _to_list(value: Any) -> Any:
+def _plain(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"A {type(value).__name__} cannot be sent to the evaluator.")
 
 
 def to_json(message: Any) -> bytes:
-    return json.dumps(message, default=_to_list, allow_nan=False).encode()
+    return json.dumps(message, default=_plain, allow_nan=False).encode()
 
 
 class Connection:
