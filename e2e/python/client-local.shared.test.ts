@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { HERON } from "../../src/robots/testing/user-arms.ts";
 import { benchwright, CLI, SHARED, scratchFolder } from "../support/cli.ts";
 import { FILES, until } from "../support/evaluator.ts";
 import { childrenOf } from "../support/harm.ts";
@@ -11,6 +12,10 @@ import { barePython, fullPython, learningPython, PYTHON_PACKAGE, runPython } fro
 const [bare, full] = [barePython(), fullPython()];
 const cwd = scratchFolder({
   ...FILES,
+  ...HERON,
+  "told.yaml": FILES["slider.yaml"]
+    .replace("the puck.", "the $colour puck.\nvariables: { colour: { choice: [red, green, blue] } }")
+    .replace("max_steps: 20", "max_steps: 2"),
   // Stable-Baselines3 needs bounded actions.
   "slider.xml": FILES["slider.xml"].replace("<motor", '<motor ctrlrange="-20 20"'),
   "wrapper.sh": `#!/bin/sh\necho "Activating the environment…"\n"${process.execPath}" "${CLI}" "$@"\n`,
@@ -22,7 +27,7 @@ def children():
 def refusal(call):
     try:
         call()
-    except (ale_gym.EvaluatorError, ValueError) as error:
+    except (ale_gym.EvaluatorError, TypeError, ValueError) as error:
         return str(error)
 `;
 
@@ -103,6 +108,71 @@ print(json.dumps({
       expect.stringContaining(text),
     ),
   );
+});
+
+test("a refusal says what to do instead, and an env that failed to open is collected in silence", async () => {
+  const { refusals, unraisable } = await script(
+    full,
+    `
+import gc, sys
+unraisable = []
+sys.unraisablehook = lambda failure: unraisable.append(repr(failure.exc_value))
+refusals = [refusal(call) for call in (
+    lambda: ale_gym.make_vec("gymnasium:CartPole-v1", render_mode="rgb_array"),
+    lambda: ale_gym.make_vec("reach", {"tolerance": 0.03}),
+    lambda: ale_gym.make_vec("reach", tolerance=0.03),
+    lambda: ale_gym.make_vec("reach", autoreset_mode="same_step"),
+)]
+gc.collect()
+print(json.dumps({"refusals": refusals, "unraisable": unraisable}))`,
+  );
+  const advice = ["render_mode=None", "env_config={...}", 'env_config={"tolerance": ...}', "NextStep, SameStep"];
+  expect(refusals).toEqual(advice.map((text) => expect.stringContaining(text)));
+  expect(unraisable).toEqual([]);
+});
+
+test("a Gymnasium from before our vector env is given no vector entry point, which 0.27 refuses", async () => {
+  const source = `import gymnasium
+del gymnasium.vector.AutoresetMode
+import ale_gym
+print(json.dumps(gymnasium.spec("benchwright/reach").vector_entry_point))`;
+  expect(await runPython(full, source)).toBeNull();
+});
+
+test("each env of a vector has its own episode's instruction, beside observations that are the caller's to keep", async () => {
+  const sentences = await script(
+    full,
+    `
+import copy, gymnasium, numpy
+from gymnasium.utils.env_checker import data_equivalence
+theirs = gymnasium.vector.SyncVectorEnv([lambda: ale_gym.make("told.yaml")] * 2, autoreset_mode="SameStep")
+ours = ale_gym.make_vec("told.yaml", num_envs=2, autoreset_mode="SameStep")
+kept, expected, sentences = [ours.reset(seed=1)], [theirs.reset(seed=1)], set()
+for _ in range(12):
+    kept.append(ours.step(numpy.ones((2, 1))))
+    expected.append(copy.deepcopy(theirs.step(numpy.ones((2, 1)))))
+    assert ours.instructions == theirs.get_attr("instruction") == tuple(kept[-1][4]["instruction"])
+    sentences.update(ours.instructions)
+assert data_equivalence(kept, expected, exact=True)
+print(json.dumps(sorted(sentences)))`,
+  );
+  expect(sentences).toEqual(["blue", "green", "red"].map((colour) => `Push the ${colour} puck.`));
+});
+
+test("a local env takes a robot file, and plays as `run --robot` does", async () => {
+  await cli("run reach --robot heron/heron.robot.yaml --policy random --episodes 1 --seed 3 --record heron.bwr");
+  await cli("export heron.bwr heron.npz");
+  const robot = await script(
+    full,
+    `
+import numpy
+run = numpy.load("heron.npz")
+env = ale_gym.make("reach", env_config={"robot": pathlib.Path("heron/heron.robot.yaml")})
+env.reset(seed=3)
+assert [env.step(action)[1] for action in run["actions"]] == run["rewards"].tolist()
+print(json.dumps(env.env_config["robot"]))`,
+  );
+  expect(robot).toBe("heron.robot.yaml");
 });
 
 test("a killed process raises, Ctrl-C ends the episode, and a reset goes on from either", async () => {

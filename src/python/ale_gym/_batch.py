@@ -89,6 +89,7 @@ class Batch(abc.ABC):
         self.records = memoryview(bytearray(count * self.record_size))
         self.infos: dict[int, dict[str, Any]] = {}
         """Of the last call, by row: those that are more than the two flags of a record."""
+        self.instructions = [description.instruction] * count
         self._seeds = [SeedStream() for _ in range(count)]
         self._unstarted = set(range(count))
 
@@ -141,6 +142,9 @@ class Batch(abc.ABC):
             self._end_episodes()
             raise
         self._unstarted.difference_update(resets)
+        for row, info in self.infos.items():
+            if isinstance(info.get("instruction"), str):
+                self.instructions[row] = info["instruction"]
 
     def _end_episodes(self) -> None:
         self._unstarted = set(range(self.count))

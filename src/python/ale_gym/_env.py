@@ -88,8 +88,7 @@ class Env(_Base):
     def _read(self) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
         reward, terminated, truncated, info = self._batch.outcome(0)
         self._is_over = terminated or truncated
-        if isinstance(info.get("instruction"), str):
-            self.instruction = info["instruction"]
+        self.instruction = self._batch.instructions[0]
         return self._batch.observation(0), reward, terminated, truncated, info
 
 

@@ -79,6 +79,9 @@ class LocalConnection(Connection):
 
 def split_address(url: Source | None, benchmark: Source) -> tuple[str, str]:
     """The address, if there is one, and the benchmark, which may stand in the address's place."""
+    if not isinstance(benchmark, (str, os.PathLike)):
+        advice = "Without an address, give the other arguments by keyword, as in env_config={...}."
+        raise TypeError(f"The argument after an address is a benchmark, not {benchmark!r}. {advice}")
     address, name = os.fspath(url or ""), os.fspath(benchmark)
     if not (address or name):
         raise ValueError("Give an evaluator's address, a benchmark, or both.")

@@ -12,6 +12,15 @@ from ._remote_env import RemoteBatch
 
 _MOST_ENVS = 10_000
 _LONGEST_SIDE = 2048
+# Stable-Baselines3's make_vec_env asks for a render_mode by itself, so leaving it out is not enough.
+_NO_RENDER_ON_EVALUATOR = (
+    "An env on an evaluator cannot render. Pass render_mode=None. "
+    "For pictures, make the env without an address, or read a camera term of its observation."
+)
+_NO_RENDER_OF_ADAPTER = (
+    "An adapter's env cannot render. Pass render_mode=None. "
+    "For pictures, have the adapter put them in its observation, or render with the simulator itself."
+)
 
 
 def _whole(name: str, value: Any, most: int) -> int:
@@ -34,7 +43,11 @@ def open_batch(
     width: int = 480,
     height: int = 480,
     num_processes: int | None = None,
+    **unknown: Any,
 ) -> Batch:
+    if unknown:
+        key = next(iter(unknown))
+        raise TypeError(f'There is no keyword {key}. Give a benchmark\'s parameter as env_config={{"{key}": ...}}.')
     count = _whole("num_envs", num_envs, _MOST_ENVS)
     if render_mode not in (None, *RENDER_MODES):
         raise ValueError(f"render_mode must be one of {', '.join(RENDER_MODES)}, not {render_mode!r}.")
@@ -46,7 +59,7 @@ def open_batch(
         opening = {"benchmark": name, "env_config": dict(env_config or {}), "scenario": scenario}
         return LocalBatch(opening, count, float32, view, processes)
     if render_mode:
-        raise ValueError("An evaluator or an adapter draws only what its observation has. Leave out render_mode.")
+        raise ValueError(_NO_RENDER_ON_EVALUATOR if address else _NO_RENDER_OF_ADAPTER)
     connection, name = connect(url, benchmark, token)
     request = {"benchmark": name, "envConfig": dict(env_config or {}), "scenario": scenario}
     return RemoteBatch(connection, request, count, float32)

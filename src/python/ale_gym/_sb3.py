@@ -44,6 +44,11 @@ class Sb3VecEnv(VecEnv):  # type: ignore[misc]
         super().__init__(batch.count, to_dict_space(batch.observation_spaces), to_space(batch.action_space))
         self.metadata: dict[str, Any] = {**metadata_of(batch), **self.metadata}
 
+    @property
+    def instructions(self) -> tuple[str, ...]:
+        """The sentence that goes with each env's latest observation."""
+        return tuple(self._batch.instructions)
+
     def reset(self) -> dict[str, Any]:
         if any(self._options):
             for row, options in enumerate(self._options):

@@ -37,19 +37,31 @@ class VectorEnv(gymnasium.vector.VectorEnv[Dict[str, Any], Any, Any]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
+        # Gymnasium closes an env as it is collected, even one that failed to open.
+        self.closed = True
+        modes = [mode.value for mode in AutoresetMode]
+        if autoreset_mode not in (*AutoresetMode, *modes):
+            raise ValueError(f"autoreset_mode must be one of {', '.join(modes)}, not {autoreset_mode!r}.")
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self._batch = batch = open_batch(url, benchmark, env_config, num_envs, render_mode=render_mode, **options)
+        self.closed = False
         self._columns = Columns(batch)
         self._everywhere = numpy.ones(batch.count, bool)
         self.metadata = {**metadata_of(batch), "autoreset_mode": self.autoreset_mode}
         self.render_mode = render_mode
         self.num_envs = batch.count
         self.env_config = batch.env_config
+        self.max_steps = batch.description.max_steps
         self.labels = batch.labels
         self.single_observation_space = to_dict_space(batch.observation_spaces)
         self.single_action_space = to_space(batch.action_space)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    @property
+    def instructions(self) -> tuple[str, ...]:
+        """The sentence that goes with each env's latest observation."""
+        return tuple(self._batch.instructions)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
