@@ -77,6 +77,16 @@ test("a fall does not lower the errors", async () => {
   );
 });
 
+test.each(["g1", "h1"])("%s succeeds while it stands still only under a command near zero", async (robot) => {
+  const { env } = await envOf(`playground/${robot}-joystick`, { steps: 100 });
+  for (const seed of seeds(20)) {
+    const [x, y, turn] = env.reset({ seed }).observation.command;
+    const qpos = env.physics.data.qpos.slice();
+    const { success } = seeds(100).map(() => env.scoreState({ qpos }).info)[99];
+    expect(success).toBe(Math.hypot(x, y) < 0.2 && Math.abs(turn) < 0.4);
+  }
+});
+
 test("Spot's servos have the gains that Playground gives them", async () => {
   const { env } = await envOf("playground/spot-joystick");
   env.reset({ seed: 0 });

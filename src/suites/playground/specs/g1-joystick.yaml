@@ -39,16 +39,29 @@ success:
     - expr: "step >= $steps"
     - hold:
         steps: 50
-        all:
-          - expr: "distance(sensor(local_linvel_pelvis).xy, $command.xy) < 0.5 * norm($command.xy) + 0.2"
-          - expr: "abs(sensor(gyro_pelvis).z - $command.z) < 0.5 * abs($command.z) + 0.8"
+        # The pelvis sways past these bounds in each stride. Wider ones would let a robot that stands still succeed.
+        not:
+          any:
+            - hold:
+                steps: 10
+                expr: "distance(sensor(local_linvel_pelvis).xy, $command.xy) > 0.5 * norm($command.xy) + 0.1"
+            - hold:
+                steps: 10
+                expr: "abs(sensor(gyro_pelvis).z - $command.z) > 0.5 * abs($command.z) + 0.2"
 
 failure: &fallen
   expr: "sensor(upvector_torso).z < 0"
 
 dense_reward:
-  - term: { expr: "dt * exp(-sum((sensor(local_linvel_pelvis).xy - $command.xy)^2) / 0.25)" }
-  - term: { expr: "dt * 0.5 * exp(-(sensor(gyro_pelvis).z - $command.z)^2 / 0.25)" }
+  - term:
+      {
+        type: base_velocity_tracking,
+        vx: $command.x,
+        vy: $command.y,
+        wz: $command.z,
+        lin_weight: 0.02,
+        ang_weight: 0.01,
+      }
 
 # Each error starts at 3, and each step replaces its share of that. So the steps that a fall cuts off count as 3.
 metrics:

@@ -46,8 +46,15 @@ failure: &fallen
   expr: "sensor(upvector).z < 0"
 
 dense_reward:
-  - term: { expr: "dt * exp(-sum((sensor(local_linvel).xy - $command.xy)^2) / 0.25)" }
-  - term: { expr: "dt * 0.5 * exp(-(sensor(gyro).z - $command.z)^2 / 0.25)" }
+  - term:
+      {
+        type: base_velocity_tracking,
+        vx: $command.x,
+        vy: $command.y,
+        wz: $command.z,
+        lin_weight: 0.02,
+        ang_weight: 0.01,
+      }
 
 # Each error starts at 3, and each step replaces its share of that. So the steps that a fall cuts off count as 3.
 metrics:

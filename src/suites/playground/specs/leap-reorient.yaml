@@ -63,7 +63,7 @@ dense_reward:
   - term: { type: indicator, condition: *reached, weight: 20 }
 
 metrics:
-  goals: { desc: Goals reached in an episode, condition: *reached, aggregate: count, direction: higher, worst: 0 }
+  goals: { desc: Goals reached in an episode, condition: *reached, aggregate: sum, direction: higher, worst: 0 }
   goals_per_minute: { desc: Goals a minute, condition: *reached, aggregate: per_minute, direction: higher, worst: 0 }
   drop_rate: { desc: The share of episodes that drop the cube, condition: *dropped, aggregate: ever, direction: lower }
 metric_menu:
