@@ -12,6 +12,8 @@ async function goToMoment(page: Page, name: string) {
   const timeline = viewport.getByRole("slider", { name: "Timeline" });
   await timeline.press("End");
   await viewport.locator(".notice.tone-good").waitFor();
+  // The verdict comes before the drawing, and `data-step` after it.
+  await viewport.and(page.locator(':not([data-state-hash=""])')).waitFor();
   const step = Math.round(MOMENT * Number(await viewport.getAttribute("data-step")));
   await timeline.fill(String(step));
   await page.locator(`[data-step="${step}"]`).waitFor();
@@ -59,7 +61,10 @@ async function drawScreenshot(page: Page) {
   await form.getByLabel("Target").fill("0.9");
   await form.getByRole("button", { name: "Submit" }).click();
   await page.getByText("Official score", { exact: true }).waitFor();
+  const canvas = page.getByLabel("3D view of the scene");
+  const draws = await canvas.getAttribute("data-draws");
   await page.locator(".view-line").getByText("joint_above").first().click();
+  await canvas.and(page.locator(`:not([data-draws="${draws}"])`)).waitFor();
   await page.waitForTimeout(2000);
   mkdirSync("docs/images", { recursive: true });
   await page.screenshot({ path: "docs/images/studio.png" });
