@@ -270,6 +270,7 @@ assert numpy.array_equal(ours.render(), theirs.render())
 warnings.simplefilter("error", UserWarning)
 model = PPO("MultiInputPolicy", VecNormalize(ours), n_steps=32, batch_size=64, n_epochs=1, seed=0).learn(64)
 assert model.ep_info_buffer and model.ep_success_buffer
+assert model.get_env().instructions == tuple(theirs.get_attr("instruction"))
 print(json.dumps({"endings": endings, "mean": float(evaluate_policy(model, model.get_env(), 2)[0])}))`,
   );
   expect(new Set(endings.map(String))).toEqual(new Set(["true,false", "false,true"]));
