@@ -1,10 +1,19 @@
 import { createEvaluatorClient } from "../../src/wire/client.ts";
 import { replace, visit } from "./support/editor.ts";
-import { expect, expectAccessible, HARNESS_TOKEN, test } from "./support/studio.ts";
+import { test as base, expect, expectAccessible, HARNESS_TOKEN, startServer } from "./support/studio.ts";
 
+/** A studio of its own, since what it accepts would be served to later tests. */
+const test = base.extend({
+  async ownStudio({ page }, use) {
+    const server = await startServer(["studio", "--port", "0"]);
+    await use(server);
+    await page.close();
+    await server.stop();
+  },
+});
 test.use({ reducedMotion: "reduce", webgl: false });
 
-test("a proposal goes from the form through review to a scored task", async ({ page, studio }) => {
+test("a proposal goes from the form through review to a scored task", async ({ page, ownStudio: studio }) => {
   const harness = createEvaluatorClient({ url: studio.origin, token: HARNESS_TOKEN });
   const panel = page.getByRole("tabpanel", { name: "Contribute" });
   const form = panel.getByRole("form", { name: "New proposal" });

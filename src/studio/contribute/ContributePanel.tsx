@@ -2,11 +2,13 @@ import "./contribute.css";
 import "../submit/submit.css";
 import { RefreshCw, Unplug } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
+import { createPortal } from "react-dom";
 import type { Proposal } from "../../wire/gen/ale/v1/proposals_pb.ts";
 import { listProposals, titleOf } from "../../wire/proposal.ts";
 import { ConnectForm } from "../submit/ConnectForm.tsx";
 import { advise, type Connection, disconnect, refreshOffers, useEvaluator } from "../submit/evaluator-store.ts";
 import { formatTime } from "../submit/format.ts";
+import { playsAny, useSessions } from "../submit/send-attempt.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Badge, Notice } from "../ui/feedback.tsx";
 import { toast } from "../ui/toasts.ts";
@@ -23,6 +25,7 @@ function Connected({ connection }: { connection: Connection }): ReactNode {
   const { client, info, url } = connection;
   const read = useCallback(() => listProposals(client), [client]);
   const { value: proposals, failure, reload } = usePolled(read, hasUnchecked);
+  const isPlaying = useSessions(playsAny);
   const [shown, setShown] = useState<Proposal>();
 
   function refresh(): void {
@@ -43,7 +46,7 @@ function Connected({ connection }: { connection: Connection }): ReactNode {
           {info.name} at {url}
         </span>
         <IconButton icon={RefreshCw} label="Refresh proposals" onClick={refresh} />
-        <IconButton icon={Unplug} label="Disconnect" onClick={disconnect} />
+        <IconButton icon={Unplug} label="Disconnect" disabled={isPlaying} onClick={disconnect} />
       </div>
       <div className="contribute-columns">
         <section className="stack" aria-label="Proposals">
@@ -68,14 +71,19 @@ function Connected({ connection }: { connection: Connection }): ReactNode {
         </section>
         <ProposalForm connection={connection} onProposed={showNew} />
       </div>
-      {shown && (
-        <ProposalDialog
-          connection={connection}
-          listed={shown}
-          onChanged={refresh}
-          onClose={() => setShown(undefined)}
-        />
-      )}
+      {/* Outside the dock, whose clipping would make tools take the dialog's labels for hidden. */}
+      {shown &&
+        createPortal(
+          <div className="contribute">
+            <ProposalDialog
+              connection={connection}
+              listed={shown}
+              onChanged={refresh}
+              onClose={() => setShown(undefined)}
+            />
+          </div>,
+          document.body,
+        )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Proposal } from "../../wire/gen/ale/v1/proposals_pb.ts";
 import { LONGEST_REMARK } from "../../wire/proposal.ts";
+import { dropSecondClick } from "../submit/Confirm.tsx";
 import { advise, type Connection } from "../submit/evaluator-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/feedback.tsx";
@@ -44,7 +45,7 @@ export function Decision({ connection: { client, info }, proposal, canAccept, on
         </Field>
       )}
       {failure && <Notice tone="bad">{failure}</Notice>}
-      <div className="row end">
+      <div className="row end" onClickCapture={dropSecondClick}>
         {info.name === proposal.submitter && (
           <Button disabled={busy} onClick={() => decide("withdrawProposal")}>
             Withdraw
