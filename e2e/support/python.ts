@@ -13,7 +13,7 @@ function interpreter(...kind: string[]) {
 export const fullPython = () => interpreter();
 /** Python 3.8 with no package at all. */
 export const barePython = () => interpreter("bare");
-/** PyTorch for the CPU, with LeRobot, robomimic, Stable-Baselines3, onnx and onnxruntime. */
+/** PyTorch for the CPU, with LeRobot, robomimic, Stable-Baselines3, ONNX, ManiSkill, Gymnasium-Robotics and dm_control. */
 export const learningPython = () => interpreter("learning");
 
 /** Runs a program to its end, and rejects with all that it printed if it fails. */
