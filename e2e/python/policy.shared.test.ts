@@ -7,12 +7,6 @@ import { barePython, fullPython, runPython } from "../support/python.ts";
 const POLICY = `import os, random
 from gains import FORCE
 
-class Tensor:
-    def __init__(self, values):
-        self.values = values
-    def tolist(self):
-        return self.values
-
 class Push:
     def __init__(self, force=FORCE):
         self.force = force
@@ -20,7 +14,7 @@ class Push:
         print("a new episode")
         self.noise = random.random()
     def act(self, observation):
-        return Tensor([self.force + self.noise - observation["qvel"][0]])
+        return [self.force + self.noise - observation["qvel"][0]]
 
 class Flaky:
     def act(self, observation, context):
@@ -88,7 +82,7 @@ test("a raise, a death and a bad action each cost one episode; a policy that can
   expect(
     flaky.json().episodes.map(({ fault, success }) => (fault ? `${fault.code}: ${fault.message}` : success)),
   ).toEqual([
-    "policy-error: Flaky failed in act: ValueError: no grip (policy.py, line 22).",
+    "policy-error: Flaky failed in act: ValueError: no grip (policy.py, line 16).",
     "policy-error: Flaky stopped: Python ended with status 9.",
     "bad-action: The action has shape [2], but the benchmark takes [1].",
     true,

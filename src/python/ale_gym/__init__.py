@@ -14,6 +14,7 @@ from ._spaces import Space
 
 if TYPE_CHECKING:
     from ._env import Env, make
+    from ._export import export_onnx as export_onnx
     from ._sb3 import make_sb3 as make_sb3
     from ._vector import make_vec
 
@@ -30,7 +31,7 @@ __all__ = [
 ]
 
 # These import packages that may be missing, or slow to load.
-_LAZY = {"Env": "._env", "make": "._env", "make_sb3": "._sb3", "make_vec": "._vector"}
+_LAZY = {"Env": "._env", "export_onnx": "._export", "make": "._env", "make_sb3": "._sb3", "make_vec": "._vector"}
 
 # The process of an adapter or a policy is started with this option, and need not wait for Gymnasium.
 if "ale_gym_host" not in sys._xoptions and importlib.util.find_spec("gymnasium"):

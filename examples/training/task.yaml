@@ -1,0 +1,3 @@
+benchmark: reach
+n_episodes: 100
+target: 0.8
