@@ -4,7 +4,7 @@ import { findChromium } from "./scripts/chromium.js";
 const SHARED = "*.shared.spec.ts";
 /** These would take `npm test` past ten minutes. */
 const LONG =
-  /\b(cameras|contribute|doctor|image-policy|looks|runs|study|submit|viewport-playback|viewport-scene|workspace-[a-z]+)\.spec\.ts$/;
+  /\b(cameras|contribute|doctor|image-policy|looks|runs|study|submit|tutorial|viewport-playback|viewport-scene|workspace-[a-z]+)\.spec\.ts$/;
 
 export default defineConfig({
   testDir: "e2e/studio",

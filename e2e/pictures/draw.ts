@@ -1,7 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { chromium, type Page } from "@playwright/test";
+import UPNG from "upng-js";
 import config from "../../playwright.config.ts";
 import { startServer } from "../studio/support/server.ts";
+import { followTutorial } from "../studio/support/tutorial.ts";
 
 const [WIDTH, HEIGHT] = [440, 248];
 /** How far into the reference policy's episode a picture is taken. */
@@ -37,6 +39,14 @@ async function toThumbnail(page: Page, png: Buffer) {
   return Buffer.from(address.split(",")[1], "base64");
 }
 
+/** With a palette of 256 colours, a screenshot takes a third of the bytes. */
+async function saveScreenshot(page: Page, name: string) {
+  await page.waitForTimeout(2000);
+  const image = UPNG.decode(await page.screenshot());
+  const png = UPNG.encode(UPNG.toRGBA8(image), image.width, image.height, 256);
+  writeFileSync(`docs/images/${name}.png`, new Uint8Array(png));
+}
+
 async function drawGallery(page: Page) {
   // The canvas gets the shape of a card.
   await page.setViewportSize({ width: 1760, height: 860 });
@@ -65,12 +75,15 @@ async function drawScreenshot(page: Page) {
   const draws = await canvas.getAttribute("data-draws");
   await page.locator(".view-line").getByText("joint_above").first().click();
   await canvas.and(page.locator(`:not([data-draws="${draws}"])`)).waitFor();
-  await page.waitForTimeout(2000);
-  mkdirSync("docs/images", { recursive: true });
-  await page.screenshot({ path: "docs/images/studio.png" });
+  await saveScreenshot(page, "studio");
 }
 
-const DRAWINGS = { gallery: drawGallery, screenshot: drawScreenshot };
+async function drawTutorial(page: Page) {
+  await page.setViewportSize({ width: 1280, height: 760 });
+  await followTutorial(page, (name) => saveScreenshot(page, `tutorial-${name}`));
+}
+
+const DRAWINGS = { gallery: drawGallery, screenshot: drawScreenshot, tutorial: drawTutorial };
 
 const studio = await startServer(["studio", "--port", "0"]);
 const browser = await chromium.launch(config.use.launchOptions);
