@@ -27,6 +27,8 @@ const CONTESTED = "contested";
 let stored = new Map<string, StoredFile>();
 /** The stamp that each refused write was based on. */
 const refused = new Map<string, string | undefined>();
+/** Where "Keep both" put the other version of a file. Until that copy is saved, the file is its only place. */
+const copies = new Map<string, string>();
 let storage: WorkspaceStorage;
 let drafts: Drafts | undefined;
 let hasInherited = false;
@@ -131,7 +133,8 @@ function restore(inherited: readonly Write[]): void {
 
 /** Writes what changed here. */
 async function push(): Promise<void> {
-  const writes = unsavedWrites().filter(({ base }) => base !== CONTESTED);
+  for (const [path, copy] of copies) if (!isUnsaved(copy)) copies.delete(path);
+  const writes = unsavedWrites().filter(({ path, base }) => base !== CONTESTED && !copies.has(path));
   if (writes.length === 0) return;
   let failure: Error | undefined;
   for (const [place, outcome] of (await storage.write(writes)).entries()) {
@@ -140,6 +143,7 @@ async function push(): Promise<void> {
     else if (outcome !== undefined) {
       refused.delete(path);
       remember(path, bytes && { bytes, stamp: outcome });
+      mustRepeat ||= [...copies.values()].includes(path);
     } else if (refused.has(path) && refused.get(path) === base)
       // Reading again showed nothing new, so trying again is futile.
       failure ??= new BenchwrightError(
@@ -215,7 +219,11 @@ export function resolveConflict(path: string, keep: "mine" | "theirs" | "both"):
   const theirs = stored.get(path)?.bytes;
   useSaving.setState(({ conflicts }) => ({ conflicts: conflicts.filter((other) => other !== path) }));
   if (keep === "theirs") changeFiles([[path, theirs]]);
-  if (keep === "both" && theirs) changeFiles([[freePath(useWorkspace.getState().files, path), theirs]]);
+  if (keep === "both" && theirs) {
+    const copy = freePath(useWorkspace.getState().files, path);
+    if (copy !== path) copies.set(path, copy);
+    changeFiles([[copy, theirs]]);
+  }
   saveNow();
 }
 
