@@ -3,6 +3,7 @@ import { languageOf } from "../language/languages.ts";
 import { atOrigin, type Problem, useProblems } from "../language/problems.ts";
 import { bytesOf, isWholeText, textOf } from "../workspace/text-files.ts";
 import { changeFiles, useWorkspace } from "../workspace/workspace-store.ts";
+import { withLineEndsOf } from "./line-ends.ts";
 import { monaco } from "./monaco.ts";
 
 /** TypeScript marks its own problems. */
@@ -53,7 +54,7 @@ export function modelOf(path: string, bytes: Uint8Array): monaco.editor.ITextMod
   opened.set(path, entry);
   model.onDidChangeContent(() => {
     if (isAdopting || !isWholeText(path, entry.bytes)) return;
-    entry.bytes = bytesOf(path, model.getValue(), entry.bytes);
+    entry.bytes = bytesOf(path, withLineEndsOf(textOf(path, entry.bytes), model.getValue()), entry.bytes);
     changeFiles([[path, entry.bytes]]);
   });
   showMarkers();
