@@ -1,10 +1,14 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "../support/cli.ts";
-import { drop, editorShows, getText, openFile, replace, select, validity, visit } from "./support/editor.ts";
+import { drop, editorShows, getText, openFile, replace, select, setText, validity, visit } from "./support/editor.ts";
 import { expect, expectAccessible, startServer, test } from "./support/studio.ts";
 import { BALL, exported, OUTAGE, onDisk, row, SPEC, saveState } from "./support/workspace.ts";
 
 test.use({ reducedMotion: "reduce", webgl: false });
+
+/** As a spreadsheet saves a cell of two lines. */
+const ROWS = '\r\n"one\ntwo"\r\n';
 
 async function startRename(page, from: string, to: string) {
   await row(page, from).press("F2");
@@ -30,7 +34,7 @@ test("a folder on disk keeps every kind of file, byte and reference, through ren
     "a/train.py": "import helper\n",
     "a/helper.py": "",
     "a/notes.txt": Buffer.from("Die Tür klemmt\n", "latin1"),
-    "a/results.csv": "\uFEFFscore\n",
+    "a/results.csv": `\uFEFFscore${ROWS}`,
     "a/.gitignore": "*.pt",
   });
   const disk = () => onDisk(folder);
@@ -71,7 +75,7 @@ test("a folder on disk keeps every kind of file, byte and reference, through ren
       "b/train.py.bak": "# import helper\n",
       "b/helper.py": "",
       "b/notes.txt": "Die Tür klemmt\n",
-      "b/results.csv": "\xef\xbb\xbfreturn\n",
+      "b/results.csv": `\xef\xbb\xbfreturn${ROWS}`,
       "b/.gitignore": "*.pt",
       "b/LICENSE": "MIT",
     });
@@ -107,6 +111,20 @@ test("a folder on disk keeps every kind of file, byte and reference, through ren
     expect([await getText(next), disk()["b/fall.yaml"]]).toEqual(
       Array(2).fill(expect.stringContaining("max_steps: 12")),
     );
+
+    // A double click settles one clash, and not the next as well.
+    await next.route("**/api/folder*", (route) => route.abort());
+    for (const path of ["b/helper.py", "b/LICENSE"]) {
+      await openFile(next, path);
+      await setText(next, "mine");
+      writeFileSync(join(folder, path), "theirs");
+    }
+    await next.unroute("**/api/folder*");
+    await expect(next.getByText("The same goes for 1 more.")).toBeVisible();
+    await expect(next.getByText("Your work is not being saved")).toBeHidden();
+    await next.getByRole("button", { name: "Take the other" }).dblclick();
+    await next.getByRole("button", { name: "Keep mine" }).click();
+    await expect.poll(() => [disk()["b/helper.py"], disk()["b/LICENSE"]].sort()).toEqual(["mine", "theirs"]);
   } finally {
     for (const each of context.pages()) await each.close();
     await server.stop();

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
 import type { Proposal } from "../../wire/gen/ale/v1/proposals_pb.ts";
 import { LONGEST_REMARK } from "../../wire/proposal.ts";
-import { dropSecondClick } from "../submit/Confirm.tsx";
 import { advise, type Connection } from "../submit/evaluator-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/feedback.tsx";
 import { Field } from "../ui/inputs.tsx";
+import { dropSecondClick } from "../ui/second-click.ts";
 import { editComment, useContribute } from "./contribute-store.ts";
 
 interface DecisionProps {

@@ -1,8 +1,9 @@
 import { FolderOpen, Play } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
+import type { ReactNode } from "react";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Field, Input, Select } from "../ui/inputs.tsx";
+import { dropSecondClick } from "../ui/second-click.ts";
 import { attempt } from "../ui/toasts.ts";
 import { pickFiles } from "../workspace/dropped-files.ts";
 import { PolicyPicker } from "./PolicyPicker.tsx";
@@ -11,11 +12,6 @@ import { openRunFiles, RECORDING_EXTENSION } from "./run-files.ts";
 
 function setOption(option: keyof RunOptions, value: number): void {
   usePractice.setState(({ options }) => ({ options: { ...options, [option]: value } }));
-}
-
-/** A short run can be over before the second half of a double click. */
-function ignoreRepeat(event: MouseEvent): void {
-  if (event.detail > 1) event.preventDefault();
 }
 
 async function pickRuns(): Promise<void> {
@@ -62,7 +58,13 @@ export function RunForm(): ReactNode {
           ))}
         </Select>
       </Field>
-      <Button type="submit" variant="primary" icon={Play} disabled={!hasBenchmark || isRunning} onClick={ignoreRepeat}>
+      <Button
+        type="submit"
+        variant="primary"
+        icon={Play}
+        disabled={!hasBenchmark || isRunning}
+        onClickCapture={dropSecondClick}
+      >
         Run
       </Button>
       <span className="grow" />

@@ -1,13 +1,7 @@
-import { type MouseEvent, type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/feedback.tsx";
-
-/** For `onClickCapture`. The second click of a double click lands on whatever the first one put there. */
-export function dropSecondClick(event: MouseEvent): void {
-  if (event.detail < 2) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
+import { dropSecondClick } from "../ui/second-click.ts";
 
 interface ConfirmProps {
   yes: string;

@@ -8,8 +8,8 @@ import { type PreviewedBenchmark, usePreview } from "../preview/preview-store.ts
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/feedback.tsx";
+import { dropSecondClick } from "../ui/second-click.ts";
 import { attempt, toast } from "../ui/toasts.ts";
-import { dropSecondClick } from "./Confirm.tsx";
 import { advise, type Connection, refreshOffers } from "./evaluator-store.ts";
 import { isKnownVersion, notePublished } from "./known-versions.ts";
 

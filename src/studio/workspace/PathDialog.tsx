@@ -4,6 +4,7 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/feedback.tsx";
 import { Field, Input } from "../ui/inputs.tsx";
+import { dropSecondClick } from "../ui/second-click.ts";
 
 interface PathDialogProps {
   title: string;
@@ -50,7 +51,7 @@ export function PathDialog({ title, label, verb, initial, onAccept, onClose, chi
         </Field>
         {children?.(path.trim())}
         {fault && <Notice tone="bad">{fault}</Notice>}
-        <div className="row end">
+        <div className="row end" onClickCapture={dropSecondClick}>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary">
             {verb}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/feedback.tsx";
+import { dropSecondClick } from "../ui/second-click.ts";
 import { resolveConflict, saveNow, useSaving } from "./saving.ts";
 import { exportWorkspace } from "./transfer-commands.ts";
 
@@ -9,7 +10,7 @@ export function SavingNotices(): ReactNode {
   const conflicts = useSaving((state) => state.conflicts);
   const isDrafted = useSaving((state) => state.isDrafted && state.unsaved);
   return (
-    <div className="banners">
+    <div className="banners" onClickCapture={dropSecondClick}>
       {failure && (
         <Notice
           tone="bad"
