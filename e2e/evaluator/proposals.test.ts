@@ -61,6 +61,11 @@ async function checked({ id }) {
   return read();
 }
 
+test("the operator's own file cannot be extended, even unnamed", async () => {
+  expect(await servedNames()).toEqual(["slider"]);
+  expect(await codeOf(propose("di", "manifest", { benchmark: "", manifestJson: "" }))).toBe("bad-proposal");
+});
+
 test("a benchmark is proposed once, seen by whom it concerns, and served only when accepted, across restarts", async () => {
   const sent = files(GUARDED_SPEC, { "adapter.py": "open('loaded', 'w')", "../escape.txt": "" });
   const [first, second] = await Promise.all([propose("amy", "benchmark", sent), propose("amy", "benchmark", sent)]);

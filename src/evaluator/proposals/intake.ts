@@ -53,8 +53,10 @@ async function draftBenchmark(services: Services, benchmark: HostedBenchmark): P
   return draftOf("benchmark", benchmark);
 }
 
-async function findExtensible({ library }: Services, name: string): Promise<HostedBenchmark> {
-  const served = await library.get(name);
+async function findExtensible({ library }: Services, given: string): Promise<HostedBenchmark> {
+  const served = await library.get(given);
+  // No name stands for the only benchmark that is served.
+  const name = given || served.summary.name;
   if (library.isFixed(name)) throw badProposal(`${name} is served from the operator's file, and only changes there.`);
   if (name.includes("/") || served.bundle?.provider !== "spec")
     throw badProposal(`${name} is not a spec or a suite file by itself, so it cannot be extended.`);
