@@ -52,9 +52,9 @@ describe("the file API", () => {
   });
   afterAll(() => server.stop());
 
-  function call(method: string, path?: string, { headers = {}, body = undefined } = {}) {
+  function call(method: string, path?: string, { headers = {}, body = undefined, to = undefined } = {}) {
     const token = new URLSearchParams(new URL(server.url).hash.slice(1)).get("token");
-    const query = path === undefined ? "" : `?${new URLSearchParams({ path })}`;
+    const query = path === undefined ? "" : `?${new URLSearchParams({ path, ...(to && { to }) })}`;
     return fetch(`${server.origin}/api/folder${query}`, {
       method,
       body,
@@ -86,6 +86,8 @@ describe("the file API", () => {
   ])("refuses %s", async (path) => {
     for (const method of ["GET", "PUT", "DELETE"])
       expect((await call(method, path, { body: method === "PUT" ? "x" : undefined })).status).toBe(400);
+    expect((await call("POST", path, { to: "taken.yaml" })).status).toBe(400);
+    expect((await call("POST", "b.yaml", { to: path })).status).toBe(400);
     expect(readdirSync(parent).sort()).toEqual(["dir", "secret.yaml"]);
     expect(readFileSync(join(parent, "secret.yaml"), "utf8")).toBe("secret");
   });
