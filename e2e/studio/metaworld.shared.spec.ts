@@ -104,7 +104,7 @@ test.describe(() => {
       await dialog.getByRole("region", { name: "Meta-World" }).getByRole("button", { name: "Remove" }).click();
       await page.keyboard.press("Escape");
       await expect(installButton(page)).toBeVisible();
-      await drop(page, [windowsCheckoutZip()]);
+      await drop(page, [windowsCheckoutZip()], page.getByRole("treeitem").first());
       await expect(validity(page)).toHaveText("Valid task");
       await expect(page.getByTestId("save-state")).toHaveText("Saved in this browser");
       await page.reload();
