@@ -10,7 +10,8 @@ const PICTURES = import.meta.glob<string>("./pictures/*.webp", { query: "?no-inl
 export function gallerySections(): { title: string; entries: GalleryEntry[] }[] {
   const bundled = listBundled().map(({ name, instruction }) => ({
     name,
-    description: instruction,
+    // No episode has drawn its variables yet.
+    description: instruction.replace(/\$(\w+)/g, "[$1]"),
     picture: PICTURES[`./pictures/${name}.webp`],
     open: () => openBundled(name),
     copyAgain: hasCopyOf(name) ? () => copyBundled(name) : undefined,

@@ -1,12 +1,13 @@
 import { BenchwrightError } from "../../core/error.ts";
 import type { FileMap } from "../../files/file-source.ts";
-import { freePath, isTaken, isWithin, movedPath, pathFault, pathsUnder } from "./paths.ts";
+import { ancestorsOf, freePath, isTaken, isWithin, movedPath, pathFault, pathsUnder } from "./paths.ts";
 import { moveStored, saveNow, whileUnsaved } from "./saving.ts";
 import { changeFiles, focusFile, moveFiles, useWorkspace } from "./workspace-store.ts";
 
 function requireFree(files: FileMap, path: string): void {
-  const fault =
-    pathFault(path) ?? (isTaken(files, path) ? `${path} already exists, or lies inside a file.` : undefined);
+  const file = ancestorsOf(path).find((each) => files.has(each));
+  const taken = file ? `${file} is a file, not a folder.` : `${path} already exists.`;
+  const fault = pathFault(path) ?? (isTaken(files, path) ? taken : undefined);
   if (fault) throw new BenchwrightError("bad-path", fault);
 }
 
