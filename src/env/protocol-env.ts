@@ -46,6 +46,8 @@ export interface EnvParts {
   hooks?: readonly Hook[];
   /** Whether episodes differ in their instruction, which `info` then carries. */
   hasOwnSentences?: boolean;
+  /** Whether the benchmark keeps no action, so that it need not be given a copy of its own at each step. */
+  keepsNoAction?: boolean;
   /** The keys that `reset` accepts as options. */
   resetOptions?: readonly string[];
 }
@@ -91,7 +93,7 @@ export class ProtocolEnv implements SimulatedEnv {
   readonly #afterStep: Required<Hook>["afterStep"][];
   readonly #afterSubstep: Hook["afterSubstep"];
   readonly #observer: Observer;
-  readonly #nextAction: () => Float64Array;
+  readonly #actionForBenchmark: () => Float64Array;
   readonly #hash = new StateHash();
   #episode: Episode | undefined;
   #nextSeed = 0n;
@@ -110,7 +112,13 @@ export class ProtocolEnv implements SimulatedEnv {
     this.observationSpaces = this.#observer.spaces;
     this.observedViews = observation.flatMap((term) => ("space" in term ? (term.view ?? []) : []));
     const { length } = controller.channels;
-    this.#nextAction = batchAllocator(() => new Float64Array(length), length);
+    const nextAction = batchAllocator(() => new Float64Array(length), length);
+    this.#actionForBenchmark = () => {
+      if (parts.keepsNoAction) return stage.action.clipped;
+      const action = nextAction();
+      copyInto(action, stage.action.clipped);
+      return action;
+    };
     this.#sim = createSimEngine(stage);
     const all: Hook[] = [...hooks, ...observation, ...metrics];
     this.#history = together(all);
@@ -267,9 +275,7 @@ export class ProtocolEnv implements SimulatedEnv {
     this.physics.forwardOnDemand();
     stage.steps[0]++;
     this.#history.advance();
-    const action = this.#nextAction();
-    copyInto(action, stage.action.clipped);
-    const said = benchmark.onStep(this.#sim, episode.observation, action);
+    const said = benchmark.onStep(this.#sim, episode.observation, this.#actionForBenchmark());
     if (!isRecord(said) || said instanceof Promise) throw badAnswer("onStep", "a StepInfo", said);
     const { reward, done, info } = said instanceof StepInfo ? said : new StepInfo(said);
     if (!Number.isFinite(reward)) {

@@ -163,6 +163,7 @@ export function createSpecEnv(spec: BoundSpec, world: World, facts: SpecFacts): 
     controller,
     benchmark,
     hooks,
+    keepsNoAction: true,
     hasOwnSentences: facts.sentence !== undefined,
     metrics: [
       ...(navigation ? [blaming(["navigation"], () => navigation.build(stage))] : []),
