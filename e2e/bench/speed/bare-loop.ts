@@ -30,7 +30,14 @@ export function recordTape(env: SimulatedEnv, episode: Episode): Tape {
   const { step, stepWithControl } = engine;
   engine.step = (count: number, afterEach?: (taken: number) => void) => {
     keep(count);
-    step.call(physics, count, afterEach);
+    step.call(physics, count, (taken: number) => {
+      afterEach?.(taken);
+      // PD control writes new torques between physics steps.
+      const last = stretches[stretches.length - 1];
+      if (taken === count || last.ctrl.every((value, at) => value === physics.data.ctrl[at])) return;
+      last.steps -= count - taken;
+      keep(count - taken);
+    });
   };
   engine.stepWithControl = (count: number, control: () => void, afterEach?: (taken: number) => void) => {
     const controlAndKeep = (): void => {
