@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { MOST_EPISODES } from "../../manifest/keys.ts";
 import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
 import { ManifestForm } from "../manifest-form/ManifestForm.tsx";
+import { TaskNumbers } from "../manifest-form/TaskNumbers.tsx";
 import { Field, Input } from "../ui/inputs.tsx";
 import { NumberInput } from "../ui/NumberInput.tsx";
 import { type Draft, editDraft } from "./contribute-store.ts";
@@ -10,11 +10,12 @@ const MOST_QUOTA = 1_000_000;
 
 export function TaskFields({ draft, manifest }: { draft: Draft; manifest: Manifest }): ReactNode {
   const metricOf = (config: EnvConfig): unknown => config.metric ?? manifest.metric_name;
+  const metric = metricOf(draft.envConfig);
   // A target means nothing under another metric.
   const choose = (envConfig: EnvConfig): void =>
     editDraft({
       envConfig,
-      ...(metricOf(envConfig) !== metricOf(draft.envConfig) && { target: undefined, baseline: undefined }),
+      ...(metricOf(envConfig) !== metric && { target: undefined, baseline: undefined }),
     });
   return (
     <>
@@ -23,22 +24,7 @@ export function TaskFields({ draft, manifest }: { draft: Draft; manifest: Manife
       </Field>
       <ManifestForm key={draft.benchmark} manifest={manifest} value={draft.envConfig} onChange={choose} />
       <div className="proposal-numbers">
-        <Field label="Episodes">
-          <NumberInput
-            required
-            whole
-            min={1}
-            max={MOST_EPISODES}
-            value={draft.nEpisodes}
-            onChange={(nEpisodes) => editDraft({ nEpisodes })}
-          />
-        </Field>
-        <Field label="Target">
-          <NumberInput placeholder="none" value={draft.target} onChange={(target) => editDraft({ target })} />
-        </Field>
-        <Field label="Baseline">
-          <NumberInput placeholder="0" value={draft.baseline} onChange={(baseline) => editDraft({ baseline })} />
-        </Field>
+        <TaskNumbers numbers={draft} metric={metric} scale={`${draft.benchmark} ${metric}`} change={editDraft} />
         <Field label="Quota">
           <NumberInput
             whole

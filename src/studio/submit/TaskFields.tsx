@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
-import { MOST_EPISODES } from "../../manifest/keys.ts";
 import { ManifestForm } from "../manifest-form/ManifestForm.tsx";
-import { Field } from "../ui/inputs.tsx";
-import { NumberInput } from "../ui/NumberInput.tsx";
+import { TaskNumbers } from "../manifest-form/TaskNumbers.tsx";
 import type { Subject } from "./subject.ts";
 import type { TaskTermsState } from "./task-terms.ts";
 
@@ -11,38 +9,10 @@ interface TaskFieldsProps extends TaskTermsState {
 }
 
 export function TaskFields({ subject, terms, metric, scale, change }: TaskFieldsProps): ReactNode {
-  const rate = metric === "success_rate" ? { min: 0, max: 1 } : {};
   return (
     <>
       <div className="submit-fields">
-        <Field label="Episodes">
-          <NumberInput
-            required
-            whole
-            min={1}
-            max={MOST_EPISODES}
-            value={terms.nEpisodes}
-            onChange={(nEpisodes) => change({ nEpisodes })}
-          />
-        </Field>
-        <Field label="Target">
-          <NumberInput
-            key={scale}
-            {...rate}
-            placeholder="none"
-            value={terms.target}
-            onChange={(target) => change({ target })}
-          />
-        </Field>
-        <Field label="Baseline">
-          <NumberInput
-            key={scale}
-            {...rate}
-            placeholder="0"
-            value={terms.baseline}
-            onChange={(baseline) => change({ baseline })}
-          />
-        </Field>
+        <TaskNumbers numbers={terms} metric={metric} scale={scale} change={change} />
       </div>
       {metric && (
         <p className="muted">
