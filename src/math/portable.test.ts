@@ -20,7 +20,7 @@ const SIMULATION = [
   "doctor",
 ];
 /** Test helpers, and script policies, which run on QuickJS's own arithmetic. */
-const EXEMPT = /testing|^suites.\w+.policies./;
+const EXEMPT = /testing|^suites.\w+.(policies|specs)./;
 const EXACT = /^(abs|min|max|floor|ceil|round|trunc|sign|sqrt|fround|imul|clz32|[A-Z0-9_]+)$/;
 
 function hostMath(name: string, text: string) {
