@@ -4,7 +4,7 @@ import { assemblyScriptPlugin } from "./scripts/assemblyscript-plugin.js";
 /** Tests that need ../shared, Python or another program that `npm test` does not install. */
 const SHARED = "**/*.shared.test.ts";
 /** These start and stop many evaluators and commands, and would take `npm test` past ten minutes. */
-const LONG = "e2e/{evaluator,studies}/**/*.test.ts";
+const LONG = "e2e/{evaluator/*,studies/*,init,outputs}.test.ts";
 
 function project(name: string, include: string[], exclude: string[]) {
   return { extends: true as const, test: { name, include, exclude } };
