@@ -4,7 +4,7 @@ import { engineHandles } from "../engine/engine-physics.ts";
 import type { Physics } from "../physics.ts";
 import { ROBOT_PREFIX, type SceneIndex } from "../scene-index.ts";
 import { readAppearance, readHeightField, readMesh, readTexture, rowOf, textureKind } from "./assets.ts";
-import { readView } from "./overview.ts";
+import { readView } from "./read-view.ts";
 import { readSurfaces } from "./surfaces.ts";
 import { type LightVisual, type SceneVisuals, SOLID_TYPES, type SolidVisual } from "./visuals.ts";
 

@@ -7,7 +7,8 @@ import { engineHandles } from "../engine/engine-physics.ts";
 import { growthOf } from "../engine/resize.ts";
 import type { Physics } from "../physics.ts";
 import { readHeightField, readMesh, readTexture, rowOf, textureKind } from "./assets.ts";
-import { OVERVIEW, OVERVIEW_DISTANCE, overviewPose, readView } from "./overview.ts";
+import { OVERVIEW, OVERVIEW_DISTANCE, overviewPose } from "./overview.ts";
+import { readView } from "./read-view.ts";
 import { geomsAddress, readShapes, ropeTubes, type Shape } from "./shapes.ts";
 import type { HeightFieldVisual, MeshVisual, Rgba, TextureVisual } from "./visuals.ts";
 
