@@ -94,8 +94,9 @@ test("one tab edits a BDDL task, then shows ten LIBERO tasks in turn", async ({ 
     await afterEdit(page, () => replace(page, "(0 0.15 0.1 0.25)", "(-0.1 0.1 0.2 0.35)"));
   });
 
-  await createFile(page, "tour.task.yaml", "");
+  // First, since a new file takes the focus.
   await pressKey(page, "y");
+  await createFile(page, "tour.task.yaml", "");
   const original = await decodePicture(page, readFileSync(join(SHARED, "recordings/libero/agentview_five_arenas.png")));
   const heaps = [];
   for (const [place, [suite, id]] of TASKS.entries()) {
