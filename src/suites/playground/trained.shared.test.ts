@@ -8,7 +8,16 @@ import { SHARED, useSharedPacks } from "../../files/packs/testing/shared-packs.t
 import { createPolicy } from "../../policy/create-policy.ts";
 import { Episode } from "../../runs/episode.ts";
 import { SPEC_FILES } from "./tasks.ts";
-import { FILES, meanOf, playSeeds, referenceOf, TRAINED, type Trained, trainedPolicy } from "./testing/protocol.ts";
+import {
+  deviations,
+  FILES,
+  meanOf,
+  playSeeds,
+  referenceOf,
+  TRAINED,
+  type Trained,
+  trainedPolicy,
+} from "./testing/protocol.ts";
 import { sharedPlayground } from "./testing/shared-pack.ts";
 
 useSharedPacks({ playground: sharedPlayground(SHARED) });
@@ -53,7 +62,7 @@ test("LEAP sees and does what the trace has", async () => {
 });
 
 test.each(WALKERS)(
-  "%s tracks within the native range, survives the least kick and seldom the greatest",
+  "%s tracks within the native range, survives the least kick and the greatest as seldom as natively",
   async (robot) => {
     const { linearError, yawError, survival } = referenceOf(robot).figures;
     const outcomes = await playSeeds(robot, 2);
@@ -64,7 +73,8 @@ test.each(WALKERS)(
     const share = async ({ kick }, count) =>
       meanOf(await playSeeds(robot, count, { kick, steps: 300 }), "survival_rate");
     expect(await share(survival[0], 1)).toBe(1);
-    expect(await share(survival.at(-1), 3)).toBeLessThan(0.5);
+    const [greatest, of] = [survival.at(-1), 50];
+    expect(deviations({ count: of * (await share(greatest, of)), of }, greatest)).toBeLessThan(3);
   },
 );
 
