@@ -89,9 +89,9 @@ test("a proposal goes from the form through review to a scored task", async ({ p
   await form.getByRole("combobox", { name: "Benchmark", exact: true }).selectOption("my-drawer");
   await form.getByLabel("Challenge name").fill("drawer-cup");
   await form.getByLabel("Episodes", { exact: true }).fill("2");
-  await form.getByLabel("Target").fill("50");
+  await form.getByRole("textbox", { name: /^Target/ }).fill("50");
   await expect(form).toContainText("Give a number from 0 to 1.");
-  await form.getByLabel("Target").fill("1");
+  await form.getByRole("textbox", { name: /^Target/ }).fill("1");
   await send("Two drawers.");
   await close();
   await become(HARNESS_TOKEN);

@@ -75,6 +75,7 @@ test("scripts and ONNX models give Node's results on a static host, which serves
   await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
   await page.reload();
   await editorShows(page, "rail.yaml");
+  await expect(page.getByLabel("Shown run").locator("option")).toHaveCount(2);
   await runInPanel(page, { policy: "rail/net.onnx", episodes: 1 });
   expect(await exportedResult(page)).toMatchObject({ n_faults: 0 });
 });

@@ -20,10 +20,10 @@ test("the gallery pictures every bundled benchmark, keeps the user's copy, and e
   await replace(page, "max_steps: 250", "max_steps: 251");
   await page.getByRole("button", { name: "Gallery" }).click();
   const bundled = page.getByRole("region", { name: "Bundled benchmarks" });
-  await expect(bundled.getByRole("listitem")).toHaveCount(8);
+  await expect(bundled.getByRole("listitem")).toHaveCount(10);
   await expect
     .poll(() => bundled.locator("img").evaluateAll((all) => all.filter((image) => image.naturalWidth > 0).length))
-    .toBe(8);
+    .toBe(10);
   await expectAccessible(page);
   await bundled.getByRole("button", { name: /^cartpole-swingup/ }).click();
   await expect(page.locator("[data-benchmark=cartpole-swingup]")).toBeVisible();
