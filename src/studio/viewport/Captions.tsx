@@ -51,7 +51,8 @@ function ReplayBadge({ replay: { isEdited, official } }: { replay: Replay }): Re
 
 /** Says what is on screen: which member and task, whose episode, and which body is picked. */
 export function Captions(): ReactNode {
-  const replay = usePlayer((state) => (state.film ? state.showing?.replay : state.replay));
+  // A replay that is loading does not name the scene before it. One that failed is named, so that it can be left.
+  const replay = usePlayer(({ showing, problem, replay }) => (showing && !problem ? showing.replay : replay));
   const isFilming = usePlayer((state) => state.film !== undefined);
   const loading = usePlayer((state) => state.loading && state.showing !== undefined);
   const touched = usePlayer((state) => state.showing?.current.touched);
