@@ -4,6 +4,7 @@ import { requireOptions } from "../core/options.ts";
 import { listSome } from "../core/suggest.ts";
 import type { EnvOptions, Scenario } from "../env/benchmark.ts";
 import type { Env, ResetResult, SimulatedEnv } from "../env/env.ts";
+import { type EpisodeCalls, leanUntilDrawn } from "../env/lean-until-drawn.ts";
 import { VectorEnv } from "../env/vector-env.ts";
 import { withDataset } from "./dataset-config.ts";
 import { type Choices, resolveConfig } from "./env-config.ts";
@@ -11,7 +12,7 @@ import { openChosen } from "./with-robot.ts";
 
 const MOST_ENVS = 1024;
 
-async function onlyScenario(benchmark: string, choices: Choices): Promise<Scenario> {
+async function onlyScenario(benchmark: string, choices: Choices): Promise<{ scenario: Scenario; hasBundle: boolean }> {
   requireOptions("option", choices, ["envConfig", "robot"]);
   const opened = await openChosen(benchmark, localFiles(), choices);
   const { scenarios } = opened.select(resolveConfig(opened, await withDataset(opened, choices)));
@@ -22,13 +23,13 @@ async function onlyScenario(benchmark: string, choices: Choices): Promise<Scenar
       `${benchmark} selects ${scenarios.length} benchmarks, and an env is one. Pick from: ${members}.`,
     );
   }
-  return scenarios[0];
+  return { scenario: scenarios[0], hasBundle: opened.bundle !== undefined };
 }
 
 export async function makeVectorEnv(benchmark: string, count: number, choices: Choices = {}): Promise<VectorEnv> {
   if (!Number.isInteger(count) || count < 1 || count > MOST_ENVS)
     throw new BenchwrightError("usage", `The number of envs must be a whole number from 1 to ${MOST_ENVS}.`);
-  const scenario = await onlyScenario(benchmark, choices);
+  const { scenario } = await onlyScenario(benchmark, choices);
   const envs: Env[] = [];
   try {
     while (envs.length < count) envs.push(await scenario.createEnv());
@@ -39,30 +40,41 @@ export async function makeVectorEnv(benchmark: string, count: number, choices: C
   }
 }
 
-/** A scene whose looks do not compile can still be simulated. `failure` says why it cannot be drawn. */
-async function drawableEnv(scenario: Scenario): Promise<{ env: SimulatedEnv; failure?: BenchwrightError }> {
-  try {
-    return { env: await scenario.createEnv({ visuals: true }) };
-  } catch (failure) {
-    if (!(failure instanceof BenchwrightError)) throw failure;
-    return { env: await scenario.createEnv(), failure };
-  }
-}
-
 /** Draws its pictures now, since the caller may read them at any later time. */
 function keepable<Result extends ResetResult>(result: Result): Result {
   return { ...result, observation: { ...result.observation } };
+}
+
+/** A scene whose looks do not compile can still be simulated. `failure` says why it cannot be drawn. */
+async function withVisuals(
+  scenario: Scenario,
+  lean: SimulatedEnv,
+  isRepeatable: boolean,
+): Promise<{ env: EpisodeCalls; failure?: BenchwrightError }> {
+  try {
+    const drawable = await scenario.createEnv({ visuals: true });
+    if (isRepeatable) return { env: leanUntilDrawn(lean, drawable) };
+    lean.close();
+    return { env: drawable };
+  } catch (failure) {
+    if (failure instanceof BenchwrightError) return { env: lean, failure };
+    lean.close();
+    throw failure;
+  }
 }
 
 /** `benchmark` is a registered name or a file. Close the env when you are done with it. */
 export async function makeEnv(benchmark: string, options: Choices & EnvOptions = {}): Promise<Env> {
   requireOptions("option", options, ["envConfig", "robot", "visuals"]);
   const { visuals = true, ...choices } = options;
-  const scenario = await onlyScenario(benchmark, choices);
-  const { env, failure } = visuals ? await drawableEnv(scenario) : { env: await scenario.createEnv() };
-  const keep: typeof keepable = env.observedViews.length > 0 ? keepable : (result) => result;
+  const { scenario, hasBundle } = await onlyScenario(benchmark, choices);
+  const lean = await scenario.createEnv();
+  const observesPictures = lean.observedViews.length > 0;
+  // The hooks of a benchmark in TypeScript may count their calls, or draw numbers of their own.
+  const { env, failure } = visuals && !observesPictures ? await withVisuals(scenario, lean, hasBundle) : { env: lean };
+  const keep: typeof keepable = observesPictures ? keepable : (result) => result;
   // Only the public members, so that no program comes to rely on the rest.
-  const { observationSpaces, actionSpace, maxSteps, controlPeriod } = env;
+  const { observationSpaces, actionSpace, maxSteps, controlPeriod } = lean;
   return {
     observationSpaces,
     actionSpace,
