@@ -11,14 +11,16 @@ export type EpisodeCalls = Pick<Env, "instruction" | "reset" | "step" | "scoreSt
 export function leanUntilDrawn(lean: SimulatedEnv, drawable: SimulatedEnv): EpisodeCalls {
   const width = lean.actionSpace.low.length;
   let isLean = true;
-  let episode: { seed: bigint; steps: number; actions: number[] } | undefined;
+  let episode: { seed: bigint; steps: number } | undefined;
+  /** The episode's, one after another. Each episode overwrites the last one's. */
+  const actions: number[] = [];
 
   function takeOver(): SimulatedEnv {
     if (!isLean) return drawable;
     isLean = false;
     lean.close();
     if (episode) {
-      const { seed, steps, actions } = episode;
+      const { seed, steps } = episode;
       drawable.reset({ seed });
       for (let step = 0; step < steps; step++) drawable.step(actions.slice(step * width, (step + 1) * width));
     }
@@ -33,7 +35,7 @@ export function leanUntilDrawn(lean: SimulatedEnv, drawable: SimulatedEnv): Epis
       if (!isLean || given?.options) return takeOver().reset(given);
       try {
         const result = lean.reset(given);
-        episode = { seed: BigInt(given?.seed ?? (episode ? episode.seed + 1n : 0n)), steps: 0, actions: [] };
+        episode = { seed: BigInt(given?.seed ?? (episode ? episode.seed + 1n : 0n)), steps: 0 };
         return result;
       } catch {
         return takeOver().reset(given);
@@ -43,8 +45,8 @@ export function leanUntilDrawn(lean: SimulatedEnv, drawable: SimulatedEnv): Epis
       if (!isLean || !episode) return takeOver().step(action);
       try {
         const result = lean.step(action);
-        episode.steps++;
-        for (let at = 0; at < width; at++) episode.actions.push(action[at]);
+        const start = width * episode.steps++;
+        for (let at = 0; at < width; at++) actions[start + at] = action[at];
         return result;
       } catch {
         return takeOver().step(action);
