@@ -62,6 +62,11 @@ test("shows the pixels that a policy gets, and adds a camera from the view", asy
   await test.step("in a replay", async () => {
     await runInPanel(page, { policy: "reference", episodes: 1 });
     await page.getByRole("table", { name: "Episodes" }).getByRole("row").nth(1).click();
+    // The caption must not come while the live episode is still on screen, at step 23.
+    const caption = await page.waitForFunction(
+      () => document.querySelector(".viewport-replay") && [document.querySelector(".viewport-timeline").value],
+    );
+    expect(await caption.jsonValue()).toEqual(["0"]);
     await expect(viewport(page)).toContainText("Practice replay");
     await expectPixelsAt(23, 35);
   });
