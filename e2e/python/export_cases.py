@@ -6,6 +6,7 @@ import pathlib
 import gymnasium
 import torch
 from stable_baselines3 import DQN, PPO, SAC
+from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import DummyVecEnv, VecFrameStack, VecNormalize
 
 import ale_gym
@@ -52,9 +53,19 @@ export("stacked", PPO("MultiInputPolicy", VecFrameStack(envs, 2)))
 turned = ale_gym.make("slider.yaml")
 turned.observation_space = gymnasium.spaces.Dict(list(reversed(turned.observation_space.spaces.items())))
 flat = gymnasium.wrappers.FlattenObservation(turned)
-export("sac", SAC("MlpPolicy", VecNormalize(DummyVecEnv([lambda: flat])), buffer_size=50, seed=0).learn(20))
-export("dqn", DQN("MlpPolicy", "CartPole-v1", buffer_size=1, seed=0), "gymnasium:CartPole-v1")
-export("camera", SAC("MultiInputPolicy", ale_gym.make_sb3("camera.yaml"), buffer_size=1, seed=0), "camera.yaml")
+sac = SAC("MlpPolicy", VecNormalize(DummyVecEnv([lambda: flat])), buffer_size=50, seed=0).learn(20)
+export("sac", sac)
+sac.save("sac")
+export("loaded sac", SAC.load("sac"))
+export("on a plain env", SAC.load("sac", flat, force_reset=False))
+export("on a new VecNormalize", SAC.load("sac", VecNormalize(DummyVecEnv([lambda: flat]))))
+export("bare", sac.policy)
+export("denied", sac, normalize=False)
+export("dqn", DQN("MlpPolicy", "CartPole-v1", buffer_size=50, seed=0).learn(20), "gymnasium:CartPole-v1")
+DQN("MlpPolicy", VecNormalize(make_vec_env("CartPole-v1")), buffer_size=50, seed=0).learn(20).save("dqn")
+export("loaded dqn", DQN.load("dqn"), "gymnasium:CartPole-v1")
+untrained = SAC("MultiInputPolicy", ale_gym.make_sb3("camera.yaml"), buffer_size=1, seed=0)
+export("camera", untrained, "camera.yaml", normalize=False)
 
 chunks = Chunks()
 export("chunks", chunks, as_dict=True, normalize=envs)

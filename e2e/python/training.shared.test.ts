@@ -31,9 +31,12 @@ test("export_onnx writes what acts as the original does, and nothing else", { ti
   const source = readFileSync(join(PROJECT, "e2e/python/export_cases.py"), "utf8");
   const outcomes = await runPython(learningPython(), source, { cwd, env });
   const written = ["camera", "chunks", "dqn", "ppo", "sac", "script"];
+  const untold = ["loaded", "loaded sac", "loaded dqn", "on a plain env", "bare"];
   expect(outcomes).toEqual({
     ...Object.fromEntries(written.map((name) => [name, expect.closeTo(0, 3)])),
-    loaded: expect.stringContaining("trained with VecNormalize"),
+    ...Object.fromEntries(untold.map((name) => [name, expect.stringContaining("or say normalize=False")])),
+    "on a new VecNormalize": expect.stringContaining("has seen no observation"),
+    denied: expect.stringContaining("normalize cannot be False"),
     elsewhere: expect.stringContaining("the benchmark in Discrete(2)"),
     stacked: expect.stringContaining("the wrapper VecFrameStack"),
     wide: expect.stringContaining("an action has 1 numbers"),

@@ -95,8 +95,9 @@ def export_onnx(
     First `benchwright run` plays an episode of `benchmark` with them. Returns the largest difference of its actions
     from the original's. Beyond `tolerance` it raises ValueError, and writes nothing.
 
-    `normalize` is a `VecNormalize`, by default the model's own. A policy of one array gets `terms` end to end, by
-    default all. With `as_dict`, a module gets a dict of them instead.
+    `normalize` is a `VecNormalize`, by default the model's own. Where a Stable-Baselines3 model cannot tell whether it
+    had one, it must be given, or be False. A policy of one array gets `terms` end to end, by default all. With
+    `as_dict`, a module gets a dict of them instead.
     """
     target = Path(path)
     if target.suffix != ".onnx":

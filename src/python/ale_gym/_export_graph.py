@@ -39,6 +39,7 @@ class Graph(torch.nn.Module):  # type: ignore[misc]
 
     def __init__(self, policy: Any, inputs: list[Input], normalize: Any) -> None:
         super().__init__()
+        normalize = None if normalize is False else normalize
         if normalize is not None and not hasattr(normalize, "normalize_obs"):
             raise TypeError(f"normalize must be a VecNormalize, not a {type(normalize).__name__}.")
         self.policy, self.inputs = policy, inputs

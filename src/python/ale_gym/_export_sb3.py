@@ -10,7 +10,6 @@ import numpy
 import torch
 from stable_baselines3.common import vec_env
 from stable_baselines3.common.base_class import BaseAlgorithm
-from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.policies import BasePolicy
 
 from ._export_graph import Graph, Input, end_to_end
@@ -26,6 +25,8 @@ _FOLLOWED = (
     gymnasium.wrappers.FlattenObservation,
     gymnasium.wrappers.FilterObservation,
 )
+
+_GIVE_IT = "Give it as normalize=VecNormalize.load(FILE, env)"
 
 
 def is_sb3(policy: Any) -> bool:
@@ -43,18 +44,44 @@ def _wrappers_of(env: Any) -> Iterator[Any]:
         env = env.env
 
 
-def _normalize_of(model: Any, given: Any) -> Any:
-    """Refuses what the check cannot see, since the original would go without it too."""
+def _refuse_wrappers(model: Any) -> None:
+    """The check cannot see these, since the original would go without them too."""
     changing = (each for each in _wrappers_of(model.get_env()) if isinstance(each, _CHANGING))
     if lost := [type(each).__name__ for each in changing if not isinstance(each, _FOLLOWED)]:
         raise ValueError(
             f"The model's env has the wrapper {lost[0]}, which the exported model would go without. "
-            "If it changes no observation and no action, export model.policy, with any VecNormalize as normalize."
+            "If it changes no observation and no action, export model.policy, with its VecNormalize or False as normalize."
         )
-    normalize = model.get_vec_normalize_env() if given is None else given
-    # A saved model has this from a VecNormalize. Off-policy algorithms set it in any case.
-    if normalize is None and isinstance(model, OnPolicyAlgorithm) and model._last_original_obs is not None:
-        raise ValueError("The model was trained with VecNormalize. Give it as normalize=VecNormalize.load(FILE, env).")
+
+
+def _had_raw_observations(model: Any) -> bool:
+    """Whether that is certain, of a model that has no `VecNormalize` now."""
+    if not isinstance(model, BaseAlgorithm) or model.num_timesteps == 0:
+        return False
+    # Only a VecNormalize gives an on-policy algorithm an original. Without one, an off-policy algorithm keeps the
+    # observation of the step before there, and nothing tells that from one that was normalised.
+    if model._last_original_obs is None:
+        return True
+    # It learnt on the env that it has: `learn` makes the logger, which is never saved, and another env drops the observation.
+    return model.get_env() is not None and model._last_obs is not None and hasattr(model, "_logger")
+
+
+def _normalize_of(model: Any, given: Any) -> Any:
+    """The check cannot see one that is missing, since the original would go without it too."""
+    own = model.get_vec_normalize_env() if isinstance(model, BaseAlgorithm) else None
+    normalize = own if given is None else given
+    if normalize is None and not _had_raw_observations(model):
+        raise ValueError(
+            "The model may have been trained with VecNormalize, without which it would act wrongly. "
+            f"{_GIVE_IT}, or say normalize=False if its observations were not normalised."
+        )
+    if normalize is False and own is not None and own.norm_obs:
+        raise ValueError("The model's env has a VecNormalize, so normalize cannot be False.")
+    if isinstance(normalize, vec_env.VecNormalize) and normalize.norm_obs:
+        statistics = normalize.obs_rms.values() if isinstance(normalize.obs_rms, dict) else [normalize.obs_rms]
+        # A count starts just above 0.
+        if any(each.count < 1 for each in statistics):
+            raise ValueError(f"This VecNormalize has seen no observation, so the training had another. {_GIVE_IT}.")
     return normalize
 
 
@@ -101,10 +128,11 @@ class Sb3Graph(Graph):
         if any(isinstance(module, torch.nn.RNNBase) for module in policy.children()):
             raise ValueError("A recurrent policy must be exported by hand, with `state` in its sidecar.")
         if is_model:
-            normalize, spaces = _normalize_of(model, normalize), _as_flattened(model, spaces)
+            _refuse_wrappers(model)
+            spaces = _as_flattened(model, spaces)
         if not _is_same(policy.action_space, action_space):
             raise ValueError(f"The policy acts in {policy.action_space}, and the benchmark in {action_space}.")
-        super().__init__(policy, _inputs_of(policy.observation_space, spaces), normalize)
+        super().__init__(policy, _inputs_of(policy.observation_space, spaces), _normalize_of(model, normalize))
         self.width = math.prod(action_space.shape)
         self.is_continuous = isinstance(action_space, gymnasium.spaces.Box)
         if self.is_continuous:
