@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "n
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { version } from "../../package.json";
+import { sourceDigest } from "../../scripts/source-digest.js";
 import { packFiles } from "../../src/evaluator/store/packed-files.ts";
 import { textFiles } from "../../src/files/file-source.ts";
 import { ENGINE } from "../../src/physics/engine/engine-version.ts";
@@ -167,6 +168,20 @@ test("a worker of another release or engine takes nothing, whichever starts firs
   const late = startWorker(redis.url, { cli: buildWith(ENGINE, "@mujoco/mujoco@3.0.0") });
   await expect(forThisTest(late)).rejects.toThrow(`this worker benchwright@${version}+rules.2+@mujoco/mujoco@3.0.0`);
   expect(await batch.now()).toMatchObject({ state: EvalState.QUEUED, episodesDone: 0 });
+});
+
+test("a worker of another build of the release leaves a study to those of its own", async () => {
+  const other = await forThisTest(startWorker(redis.url, { cli: buildWith(sourceDigest(PROJECT), "another build") }));
+  const cwd = scratchFolder({
+    ...FILES,
+    "study.yaml": "{ benchmarks: [slider.yaml], policies: [zero], n_episodes: 2 }",
+  });
+  const study = benchwright(["study", "study.yaml", "--out", "out", "--queue", redis.url, "--json"], { cwd });
+  await until(() => other.output().includes("built from other sources") || other.episodes() > 0);
+  const own = await forThisTest(startWorker(redis.url));
+  expect((await study).json()).toMatchObject({ played: 2 });
+  await until(() => own.episodes() + other.episodes() >= 2);
+  expect(other.episodes()).toBe(0);
 });
 
 test("a worker that lacks an asset pack leaves the batch to others, until the pack is installed", async () => {

@@ -14,5 +14,7 @@ export function openQueue(url: string): Promise<EpisodePool> {
     if (note && !said.has(note)) printNote(`queue: ${note}`);
     said.add(note);
   }
-  return openQueuePool(queueAt(url), DEFAULT_LIMITS, new Telemetry({ level: "info", to: { write } }));
+  const telemetry = new Telemetry({ level: "info", to: { write } });
+  // The store files each episode under this build.
+  return openQueuePool(queueAt(url), DEFAULT_LIMITS, telemetry, import.meta.env.SOURCE_DIGEST);
 }

@@ -2,18 +2,19 @@ import type { Redis } from "ioredis";
 import type { Logger } from "pino";
 import { toErrorReport } from "../../core/error.ts";
 import type { EpisodePool } from "../../runs/pools/pool.ts";
-import type { RunSetup } from "../../runs/run-setup.ts";
 import { type Answer, type QueuedEpisode, toAnswer } from "./messages.ts";
-import { fetchRun, isWanted } from "./shared-run.ts";
+import { fetchRun, isWanted, type QueuedRun } from "./shared-run.ts";
 
 interface OpenRun {
-  fetched: Promise<RunSetup | undefined>;
+  fetched: Promise<QueuedRun | undefined>;
   stop: AbortController;
   declined?: { reason: string; until: number };
 }
 
 /** Faults of this machine, and not of the run. */
 const DECLINED_CODES = ["missing-pack", "benchmark-differs"];
+const OTHER_BUILD =
+  "The worker was built from other sources than the study's command, so its episodes could differ. Install the same build on both.";
 /** After which it looks again, so that a pack may be installed while it runs. */
 const DECLINED_MS = 2000;
 
@@ -32,6 +33,7 @@ export class OpenRuns {
     const run = this.runs.get(id) ?? this.open(id);
     const setup = await run.fetched;
     if (!setup) return undefined;
+    if (setup.build && setup.build !== import.meta.env.SOURCE_DIGEST) return this.decline(run, OTHER_BUILD);
     if (run.declined && performance.now() < run.declined.until) return { declined: run.declined.reason };
     try {
       return toAnswer(await this.pool.run(setup, { ...job, seed: BigInt(job.seed) }, run.stop.signal));

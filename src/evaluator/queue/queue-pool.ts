@@ -67,6 +67,7 @@ class QueuePool implements EpisodePool {
     private readonly listener: Redis,
     private readonly limits: Limits,
     private readonly telemetry: Telemetry,
+    private readonly build?: string,
   ) {
     this.outage = new Outage(telemetry.log);
     this.evaluators = new Roster(redis, "evaluators");
@@ -126,7 +127,7 @@ class QueuePool implements EpisodePool {
   };
 
   private open(setup: RunSetup): Run {
-    const shared = new SharedRun(this.redis, setup);
+    const shared = new SharedRun(this.redis, { ...setup, build: this.build });
     const backlog = new Backlog({
       add: (ticket) => this.add(shared.id, setup.account, ticket),
       remove: (jobId) => void Promise.all(this.queues.map((queue) => queue.remove(jobId))).catch(this.onError),
@@ -230,7 +231,13 @@ class QueuePool implements EpisodePool {
   }
 }
 
-export async function openQueuePool(options: QueueOptions, limits: Limits, telemetry: Telemetry): Promise<EpisodePool> {
+/** With `build`, only workers of that `SOURCE_DIGEST` play its episodes. */
+export async function openQueuePool(
+  options: QueueOptions,
+  limits: Limits,
+  telemetry: Telemetry,
+  build?: string,
+): Promise<EpisodePool> {
   const address = parseQueueAddress(options);
   const redis = await connect(address);
   // A blocking read needs a connection to itself.
@@ -238,7 +245,7 @@ export async function openQueuePool(options: QueueOptions, limits: Limits, telem
     redis.disconnect();
     throw error;
   });
-  const pool = new QueuePool(redis, listener, limits, telemetry);
+  const pool = new QueuePool(redis, listener, limits, telemetry, build);
   await pool.start().catch(async (error) => {
     await pool.close();
     throw error;

@@ -9,7 +9,12 @@ import type { RunSetup } from "../../runs/run-setup.ts";
 import { packFiles, unpackFiles } from "../store/packed-files.ts";
 import { KEPT_SECONDS, PREFIX, pack, unpack } from "./messages.ts";
 
-interface RunRecord extends Omit<RunSetup, "bundle" | "policy"> {
+export interface QueuedRun extends RunSetup {
+  /** The `SOURCE_DIGEST` that a worker must have. Without it, any of the release may play. */
+  build?: string;
+}
+
+interface RunRecord extends Omit<QueuedRun, "bundle" | "policy"> {
   bundle: string;
   /** A digest, or a built-in policy. */
   policy: string | PolicyChoice;
@@ -32,7 +37,7 @@ export class SharedRun {
 
   constructor(
     private readonly redis: Redis,
-    { bundle, policy, ...rest }: RunSetup,
+    { bundle, policy, ...rest }: QueuedRun,
   ) {
     const files = { bundle: this.keep(bundle), policy: "files" in policy ? this.keep(policy) : policy };
     this.blobs.set(runKey(this.id), pack({ ...files, ...rest } satisfies RunRecord));
@@ -73,7 +78,7 @@ async function fetchFiles<T extends PolicyFiles>(redis: Redis, digest: string): 
 }
 
 /** The worker's side. It gives nothing for a run that is not wanted. */
-export async function fetchRun(redis: Redis, id: string): Promise<RunSetup | undefined> {
+export async function fetchRun(redis: Redis, id: string): Promise<QueuedRun | undefined> {
   const record = await redis.getBuffer(runKey(id));
   if (!record) return undefined;
   const { bundle, policy, ...rest } = unpack<RunRecord>(record);
