@@ -6,6 +6,7 @@ import { checkTask } from "../manifest/task.ts";
 import { checkManifest } from "../manifest/validate.ts";
 import type { LoadOptions } from "../physics/load-physics.ts";
 import { lintRobotFile, loadRobotModel } from "../robots/description/read-robot.ts";
+import { whyUnmeasured } from "../scoring/no-success.ts";
 import { findingOf } from "../spec/validate/check-worlds.ts";
 import { type AuthoredFile, noSuchFile, placeFindings, readAuthoredFile } from "./authored-file.ts";
 import { inspectBddlFile, readBddlFile } from "./bddl-file.ts";
@@ -34,8 +35,11 @@ async function lintTask({ document, value, files }: AuthoredFile, report: Report
   for (const [key, message] of idleKeys(benchmark, task.env_config))
     report({ severity: "warning", code: "no-effect", path: ["env_config", key], at: "key", message });
   try {
+    const { scenarios } = benchmark.select(task.env_config);
+    const message = task.target !== undefined && whyUnmeasured(task.env_config.metric, scenarios);
+    if (message) report({ severity: "error", code: "unreachable-target", path: ["target"], message });
     // Values that are each legal may still not go together, as two corners of a region.
-    for (const scenario of benchmark.select(task.env_config).scenarios) (await scenario.createEnv()).close();
+    for (const scenario of scenarios) (await scenario.createEnv()).close();
   } catch (error) {
     report({ ...findingOf(error, []), path: ["env_config"], at: "key" });
   }

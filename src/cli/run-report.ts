@@ -3,6 +3,7 @@ import { printable } from "../core/format-diagnostic.ts";
 import { groupByCause } from "../runs/cause/group.ts";
 import { type BenchmarkResult, hasSuccess, type PracticeResult } from "../runs/practice-result.ts";
 import { span } from "../scoring/intervals.ts";
+import { isMeasured, lacksSuccess } from "../scoring/no-success.ts";
 import { formatTable } from "./output.ts";
 
 export function percent(rate: number): string {
@@ -22,7 +23,7 @@ function describeMembers(members: readonly BenchmarkResult[]): string {
     ["benchmark", "success", "", "95% interval", "reward", "faults"],
     ...members.map((member) => [
       printable(member.benchmark),
-      ...successOf(member),
+      ...(lacksSuccess(member) ? ["-", "", ""] : successOf(member)),
       member.avg_reward === null ? "-" : figure(member.avg_reward),
       String(member.n_faults),
     ]),
@@ -32,7 +33,7 @@ function describeMembers(members: readonly BenchmarkResult[]): string {
 function describeMetrics(result: PracticeResult): string {
   const [count, rate, interval] = successOf(result);
   const others = Object.entries(result.metrics).filter(
-    ([name]) => !["success_rate", "episode_reward", "episode_length"].includes(name),
+    ([name]) => !["success_rate", "episode_reward", "episode_length"].includes(name) && isMeasured(result, name),
   );
   return formatTable([
     ...(hasSuccess(result) ? [["success_rate", `${rate} (${count})`, `95% interval ${interval}`]] : []),

@@ -18,6 +18,7 @@ export const MENU_METRIC_KEYS = {
   direction: "Whether a `higher` or a `lower` value is better.",
   desc: "One line that says what the metric measures.",
   worst: "What an abandoned or faulted episode counts as. No episode counts as worse.",
+  best: "The best value there can be, such as 1 for a share. A task whose target lies beyond it is refused.",
 } as const;
 
 export const SAFETY_METRIC_KEYS = {

@@ -20,6 +20,8 @@ export interface MenuMetric {
   desc: string;
   /** What an abandoned or faulted episode counts as. No episode counts as worse. */
   worst?: number;
+  /** No run can do better, so no target may lie beyond it. */
+  best?: number;
 }
 
 export interface SafetyMetric {

@@ -8,6 +8,9 @@ import type { Direction, Manifest, MenuMetric, SafetyMetric } from "./manifest.t
 
 type Metrics = Pick<Manifest, "metric_name" | "metric_direction" | "metric_menu" | "safety_metrics">;
 
+/** Whoever computes them, these lie between 0 and 1, and are 0 without a success. */
+export const RATES_OF_SUCCESS = ["success_rate", "spl"];
+
 /** What a task may select as `metric`, the headline first. */
 export function selectableMetrics({ metric_name, metric_menu = {} }: Metrics): string[] {
   return [...new Set([...(metric_name === undefined ? [] : [metric_name]), ...Object.keys(metric_menu)])];
@@ -28,15 +31,18 @@ function checkDirection(check: Checker, direction: unknown, path: Path): Directi
 function checkMenuMetric(check: Checker, raw: Record<string, unknown>, path: Path): MenuMetric | undefined {
   check.checkKeys(raw, Object.keys(MENU_METRIC_KEYS), path, () => true);
   const desc = check.checkDesc(raw, path);
-  const { worst } = raw;
-  if (worst !== undefined && !isFiniteNumber(worst))
-    check.error("bad-worst", [...path, "worst"], `worst must be a finite number, not ${quote(worst)}.`);
+  const { worst, best } = raw;
+  for (const [key, value] of Object.entries({ worst, best }))
+    if (value !== undefined && !isFiniteNumber(value))
+      check.error(`bad-${key}`, [...path, key], `${key} must be a finite number, not ${quote(value)}.`);
   if (raw.direction === undefined)
     return check.error("bad-direction", path, `${quote(path.at(-1))} needs a direction: higher or lower.`, {
       at: "key",
     });
   const direction = checkDirection(check, raw.direction, [...path, "direction"]);
-  return direction && { direction, desc, ...(isFiniteNumber(worst) && { worst }) };
+  return (
+    direction && { direction, desc, ...(isFiniteNumber(worst) && { worst }), ...(isFiniteNumber(best) && { best }) }
+  );
 }
 
 function checkSafetyMetric(check: Checker, raw: Record<string, unknown>, path: Path): SafetyMetric | undefined {

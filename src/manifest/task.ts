@@ -5,7 +5,7 @@ import { Checker } from "./checker.ts";
 import { isFiniteNumber } from "./field-values.ts";
 import { MOST_EPISODES, TASK_KEYS } from "./keys.ts";
 import type { EnvConfig, Manifest } from "./manifest.ts";
-import { directionOf, selectableMetrics } from "./metrics.ts";
+import { directionOf, RATES_OF_SUCCESS, selectableMetrics } from "./metrics.ts";
 import { checkEnvConfig } from "./resolve.ts";
 
 /** How a benchmark or suite is scored. */
@@ -20,14 +20,27 @@ export interface Task {
   baseline?: number;
 }
 
+const FRACTION_HINT = " Write a rate as a fraction, such as 0.8.";
+
 function checkNumber(check: Checker, raw: Record<string, unknown>, key: "target" | "baseline"): number | undefined {
   const value = raw[key];
   if (value === undefined || isFiniteNumber(value)) return value;
-  const hint = typeof value === "string" && value.endsWith("%") ? " Write a rate as a fraction, such as 0.8." : "";
+  const hint = typeof value === "string" && value.endsWith("%") ? FRACTION_HINT : "";
   return check.error(`bad-${key}`, [key], `${key} must be a finite number, not ${quote(value)}.${hint}`);
 }
 
+/** A target beyond the best would give a perfect policy a poor score. */
+function checkReachable(check: Checker, manifest: Manifest, metric: string, target: number): void {
+  const isHigher = directionOf(manifest, metric) === "higher";
+  const best = RATES_OF_SUCCESS.includes(metric) ? Number(isHigher) : own(manifest.metric_menu ?? {}, metric)?.best;
+  if (best === undefined || (isHigher ? target <= best : target >= best)) return;
+  const hint = isHigher && best === 1 ? FRACTION_HINT : "";
+  const message = `${metric} is at ${isHigher ? "most" : "least"} ${best}, so no policy can reach ${target}.${hint}`;
+  check.error("unreachable-target", ["target"], message);
+}
+
 function checkTarget(check: Checker, manifest: Manifest, metric: string, target: number, baseline?: number): void {
+  const errorsBefore = check.errors;
   if (directionOf(manifest, metric) === "higher") {
     const message = `A higher ${quote(metric)} is better, so target must be above the baseline, ${baseline ?? 0}.`;
     if (target <= (baseline ?? 0)) check.error("bad-target", ["target"], message);
@@ -41,8 +54,7 @@ function checkTarget(check: Checker, manifest: Manifest, metric: string, target:
     const message = `An episode that faults counts as ${quote(metric)} ${worst}, which meets the target, ${target}. Set a harder target, or give the metric a worse worst.`;
     check.error("bad-target", ["target"], message);
   }
-  if (metric === "success_rate" && target > 1)
-    check.warn("unreachable-target", ["target"], `success_rate is at most 1, so no policy can reach ${target}.`);
+  if (check.errors === errorsBefore) checkReachable(check, manifest, metric, target);
 }
 
 /** Checks a task, and its env_config and target too if its benchmark's manifest is known. Gives nothing on an error. */

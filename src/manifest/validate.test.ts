@@ -133,7 +133,7 @@ describe("a task", () => {
   const manifest = {
     env_config_schema: { robot: choice(["arm7", "arm6"]) },
     metric_name: "success_rate",
-    metric_menu: { steps: { direction: "lower", desc: "d" } },
+    metric_menu: { steps: { direction: "lower", desc: "d", best: 1 }, spl: { direction: "higher", desc: "d" } },
   };
   const base = { benchmark: "lift", n_episodes: 5 };
   const lower = { env_config: { metric: "steps" } };
@@ -152,7 +152,10 @@ describe("a task", () => {
     [{ target: 0.5, baseline: 0.5 }, ["error bad-target target"]],
     [{ target: -1, baseline: -2 }, []],
     [{ target: "80%" }, ["error bad-target target"]],
-    [{ target: 80 }, ["warning unreachable-target target"]],
+    [{ target: 1 }, []],
+    [{ target: 50 }, ["error unreachable-target target"]],
+    [{ env_config: { metric: "spl" }, target: 50 }, ["error unreachable-target target"]],
+    [{ ...lower, target: 0.8 }, ["error unreachable-target target"]],
     [{ baseline: 0.1 }, ["warning unused-baseline baseline"]],
     [{ ...lower, target: 0, baseline: -1 }, ["error bad-target target", "warning unused-baseline baseline"]],
     [{ ...lower, target: 50 }, []],

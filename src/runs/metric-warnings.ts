@@ -5,10 +5,10 @@ import type { EpisodeGroup } from "../scoring/aggregate.ts";
 import { countedValue, isLowerBetter, worstOf } from "../scoring/counted-value.ts";
 import type { RunWarning } from "./run-warnings.ts";
 
-function warnOfFailures({ manifest, outcomes }: EpisodeGroup): RunWarning[] {
+function warnOfFailures({ manifest, outcomes }: EpisodeGroup, exposed: readonly string[]): RunWarning[] {
   const failed = outcomes.filter(({ failure, fault }) => failure && !fault).length;
   if (failed === 0) return [];
-  return (manifest.early_end?.improves ?? [])
+  return (manifest.early_end?.improves ?? exposed)
     .filter((name) => worstOf(manifest, name) === undefined)
     .map((name) => ({
       code: "missing-worst",
@@ -28,10 +28,17 @@ function warnOfPassedWorsts({ manifest, outcomes }: EpisodeGroup): RunWarning[] 
   });
 }
 
-/** Where a run's `metrics` are not the means of what its episodes measured, though none of those faulted. */
-export function warnOfMetrics(groups: readonly (EpisodeGroup & { name: string })[], isSuite: boolean): RunWarning[] {
+/**
+ * Where a run's `metrics` are not the means of what its episodes measured, though none of those faulted.
+ * `exposed` stands for `early_end.improves`, which an adapter lacks.
+ */
+export function warnOfMetrics(
+  groups: readonly (EpisodeGroup & { name: string })[],
+  isSuite: boolean,
+  exposed: readonly string[] = [],
+): RunWarning[] {
   return groups.flatMap((group) =>
-    [...warnOfFailures(group), ...warnOfPassedWorsts(group)].map(({ code, message }) => ({
+    [...warnOfFailures(group, exposed), ...warnOfPassedWorsts(group)].map(({ code, message }) => ({
       code,
       message: isSuite ? `${group.name}: ${message}` : message,
     })),

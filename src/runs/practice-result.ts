@@ -7,8 +7,10 @@ import type { EnvConfig, Manifest } from "../manifest/manifest.ts";
 import { ENGINE } from "../physics/engine/engine-version.ts";
 import { isPrivileged, referenceOf } from "../policy/policy-choice.ts";
 import { aggregate, type EpisodeGroup, type RunMetrics } from "../scoring/aggregate.ts";
+import { exposedToFailure } from "../scoring/counted-value.ts";
 import { toCsv } from "../scoring/csv.ts";
 import type { NumberedOutcome } from "../scoring/episode.ts";
+import { isMeasured, lacksSuccess } from "../scoring/no-success.ts";
 import { safetyFactors, safetyLimits } from "../scoring/score.ts";
 import { causeOf, type EpisodeCause } from "./cause/group.ts";
 import type { RunPlan } from "./episode-job.ts";
@@ -103,6 +105,11 @@ export function toPracticeResult(
   own?: OwnMetrics,
 ): PracticeResult {
   const groups = plan.scenarios.map((scenario, index) => ({ ...scenario, outcomes: episodes[index] }));
+  const exposed =
+    own &&
+    exposedToFailure(plan.manifest, envConfig.metric as string | undefined).filter(
+      (name) => !Object.hasOwn(own.metrics, name),
+    );
   return {
     format: 1,
     status: "success",
@@ -113,7 +120,7 @@ export function toPracticeResult(
     ...(plan.renderer && { renderer: plan.renderer }),
     env_config: envConfig,
     policy: factsOf(policy),
-    warnings: [...warnings, ...warnOfMetrics(groups, plan.isSuite)],
+    warnings: [...warnings, ...warnOfMetrics(groups, plan.isSuite, exposed)],
     ...measure(plan.manifest, groups, own),
     ...(plan.isSuite && {
       benchmarks: groups.map((group) => ({ benchmark: group.name, ...measure(group.manifest, [group]) })),
@@ -122,9 +129,16 @@ export function toPracticeResult(
   };
 }
 
-/** An adapter may define no success, which is not a rate of 0. */
-export function hasSuccess({ engine, metrics, n_success }: PracticeResult): boolean {
-  return engine !== ADAPTER || n_success > 0 || Object.hasOwn(metrics, "success_rate");
+/** A spec or an adapter may define no success, which is not a rate of 0. */
+export function hasSuccess(result: PracticeResult): boolean {
+  const { engine, metrics, n_success } = result;
+  if (engine !== ADAPTER) return !lacksSuccess(result);
+  return n_success > 0 || Object.hasOwn(metrics, "success_rate");
+}
+
+/** Whether its value of `metric` may be shown and compared. */
+export function measures(result: PracticeResult, metric: string): boolean {
+  return metric === "success_rate" ? hasSuccess(result) : isMeasured(result, metric);
 }
 
 /** A run in which every episode faulted measured nothing, so it is an error and not 0%. */

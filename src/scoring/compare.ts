@@ -8,6 +8,7 @@ import { bootstrapInterval, mcNemar, pairedRateInterval } from "./compare-paired
 import type { EpisodeOutcome } from "./episode.ts";
 import { episodeConfig } from "./episode-config.ts";
 import type { Interval } from "./intervals.ts";
+import { type Judged, lacksSuccess } from "./no-success.ts";
 
 type Episode = Pick<EpisodeOutcome, "success" | "cumulative_reward" | "state_hash" | "fault"> & {
   benchmark?: string;
@@ -15,7 +16,7 @@ type Episode = Pick<EpisodeOutcome, "success" | "cumulative_reward" | "state_has
 };
 
 /** What comparing needs of a run's result. */
-interface ComparableResult {
+interface ComparableResult extends Judged {
   benchmark: string;
   engine: string;
   digest: string;
@@ -29,6 +30,8 @@ interface ComparableResult {
 export interface PairedFigures {
   benchmark: string;
   n_pairs: number;
+  /** Where the benchmark, or a member of it, defines no success. `success` then holds no rates. */
+  success_rule?: "none";
   success: { a: number; b: number; difference: number; ci: Interval; only_a: number; only_b: number; p_value: number };
   /** `null` where an episode faulted, since its return was cut short. The interval needs two pairs of each member. */
   reward: { a: number; b: number; difference: number; ci: Interval | null } | null;
@@ -86,7 +89,7 @@ function pairByStart(a: ComparableResult, b: ComparableResult): Map<string, Pair
   return groups;
 }
 
-function figuresOf(benchmark: string, strata: readonly Pair[][]): PairedFigures {
+function figuresOf(benchmark: string, strata: readonly Pair[][], sides: readonly Judged[]): PairedFigures {
   const pairs = strata.flat();
   const onlyA = pairs.filter(([a, b]) => succeeded(a) && !succeeded(b)).length;
   const onlyB = pairs.filter(([a, b]) => succeeded(b) && !succeeded(a)).length;
@@ -96,6 +99,7 @@ function figuresOf(benchmark: string, strata: readonly Pair[][]): PairedFigures 
   return {
     benchmark,
     n_pairs: pairs.length,
+    ...(sides.some(lacksSuccess) && { success_rule: "none" }),
     success: {
       a: rates[0],
       b: rates[1],
@@ -131,10 +135,17 @@ export function compareResults(a: ComparableResult, b: ComparableResult): Compar
   const groups = pairByStart(a, b);
   const strata = [...groups.values()];
   const isSuite = a.episodes[0].benchmark !== undefined;
+  const members = [a, b].flatMap(({ benchmarks = [] }) => benchmarks);
+  const memberFigures = ([name, pairs]: [string, Pair[]]): PairedFigures =>
+    figuresOf(
+      name,
+      [pairs],
+      members.filter(({ benchmark }) => benchmark === name),
+    );
   return {
     format: 1,
-    ...figuresOf(a.benchmark, strata),
-    ...(isSuite && { benchmarks: [...groups].map(([name, pairs]) => figuresOf(name, [pairs])) }),
+    ...figuresOf(a.benchmark, strata, [a, b]),
+    ...(isSuite && { benchmarks: [...groups].map(memberFigures) }),
     warnings: warningsOf(a, b, strata.flat()),
   };
 }

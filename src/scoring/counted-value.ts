@@ -1,11 +1,9 @@
 // What an episode counts as in a run's mean. Ending one early must never pay: by a fault, by leaving, or by failing.
 import { own } from "../core/values.ts";
 import type { Manifest } from "../manifest/manifest.ts";
-import { directionOf } from "../manifest/metrics.ts";
+import { directionOf, RATES_OF_SUCCESS } from "../manifest/metrics.ts";
 import { clamp } from "../math/portable.ts";
 import type { EpisodeOutcome } from "./episode.ts";
-
-const RATES_OF_SUCCESS = ["success_rate", "spl"];
 
 export function isLowerBetter(manifest: Manifest, name: string): boolean {
   return own(manifest.safety_metrics ?? {}, name) !== undefined || directionOf(manifest, name) === "lower";
@@ -25,6 +23,13 @@ export function worstOf(manifest: Manifest, name: string): number | undefined {
   // A limit bounds a run's mean. Were no episode to count as more than that, no run could pass it.
   const isTrueBound = name === "episode_length" || (known === 1 && limit === 1);
   return known > limit || isTrueBound ? Math.max(known, limit) : undefined;
+}
+
+/** What enters a task's score and failing sooner could improve, where nothing is known of how it is computed. */
+export function exposedToFailure(manifest: Manifest, metric = manifest.metric_name): string[] {
+  const scored = new Set([...(metric === undefined ? [] : [metric]), ...Object.keys(manifest.safety_metrics ?? {})]);
+  const onlyFalls = [...RATES_OF_SUCCESS, "episode_length"];
+  return [...scored].filter((name) => isLowerBetter(manifest, name) || !onlyFalls.includes(name));
 }
 
 /** NaN where it is unknown. */

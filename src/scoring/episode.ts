@@ -4,8 +4,8 @@ export interface EpisodeFault {
   message: string;
 }
 
-/** Either the first success ends an episode, or the episode runs on and a success at any step counts. */
-export const SUCCESS_RULES = ["ends_episode", "any_step"] as const;
+/** Either the first success ends an episode, or the episode runs on and a success at any step counts, or none is defined. */
+export const SUCCESS_RULES = ["ends_episode", "any_step", "none"] as const;
 export type SuccessRule = (typeof SUCCESS_RULES)[number];
 
 export function successRuleOf(terminatesOnSuccess: unknown): SuccessRule {

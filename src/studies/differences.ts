@@ -1,6 +1,6 @@
 import { mean } from "../math/portable.ts";
 import type { RunPlan } from "../runs/episode-job.ts";
-import type { PracticeResult } from "../runs/practice-result.ts";
+import { measures, type PracticeResult } from "../runs/practice-result.ts";
 import { succeeded } from "../scoring/aggregate.ts";
 import { bootstrapInterval, mcNemar, pairedRateInterval } from "../scoring/compare-paired.ts";
 import { countedValue, isLowerBetter } from "../scoring/counted-value.ts";
@@ -78,7 +78,7 @@ export function differencesOf(
       const { plan: run, envConfig } = plan.cells[index].setup;
       const { result, error } = results[index] ?? {};
       if (!result || error) return undefined;
-      const values = countedValues(run, result, metric);
+      const values = measures(result, metric) ? countedValues(run, result, metric) : undefined;
       if (!values) warn(row, `${name} is not compared, since its ${metric} is unknown or no mean over episodes.`);
       return values && { name, run, values, result, config: JSON.stringify(episodeConfig(run.name, envConfig)) };
     });

@@ -1,7 +1,8 @@
 import { own } from "../core/values.ts";
-import { type BenchmarkResult, hasSuccess, type PracticeResult } from "../runs/practice-result.ts";
+import { type BenchmarkResult, measures, type PracticeResult } from "../runs/practice-result.ts";
 import { bootstrapInterval } from "../scoring/compare-paired.ts";
 import { isLowerBetter } from "../scoring/counted-value.ts";
+import { isMeasured, whyUnmeasured } from "../scoring/no-success.ts";
 import { curvesOf, type Estimate, type StudyCurve } from "./curves.ts";
 import { countedValues, differencesOf, type StudyDifference } from "./differences.ts";
 import { type FailureGroup, failuresOf } from "./failures.ts";
@@ -52,11 +53,15 @@ function figuresOf(plan: StudyPlan, cell: number, { result, error }: CellResult 
   const { row, setup } = plan.cells[cell];
   const { metric } = plan.rows[row];
   const members = setup.plan.isSuite ? setup.plan.scenarios : [];
-  if (!result || error || (metric === "success_rate" && !hasSuccess(result)))
-    return [0, ...members].map(() => ({ cell, ...UNKNOWN, error: error?.message }));
+  if (!result || error) return [0, ...members].map(() => ({ cell, ...UNKNOWN, error: error?.message }));
   const values = countedValues(setup.plan, result, metric);
-  const own = (result.benchmarks ?? []).map((member, at) => estimate(member, metric, values?.slice(at, at + 1)));
-  return [estimate(result, metric, values), ...own].map((figures) => ({ cell, ...figures }));
+  const own = (result.benchmarks ?? []).map((member, at) =>
+    isMeasured(member, metric) ? estimate(member, metric, values?.slice(at, at + 1)) : UNKNOWN,
+  );
+  return [measures(result, metric) ? estimate(result, metric, values) : UNKNOWN, ...own].map((figures) => ({
+    cell,
+    ...figures,
+  }));
 }
 
 function caveatsOf({ warnings, episodes, n_episodes, n_faults, policy }: PracticeResult): string[] {
@@ -93,6 +98,10 @@ export function summarizeStudy(plan: StudyPlan, results: readonly (CellResult | 
     const caveats = error ? [error.message] : result ? caveatsOf(result) : [];
     return caveats.map((caveat) => `${policies[column]} on ${rows[row].label}: ${caveat}`);
   });
+  for (const [row, { label, metric }] of rows.entries()) {
+    const unmeasured = whyUnmeasured(metric, plan.cells[row * policies.length].setup.plan.scenarios);
+    if (unmeasured) warnings.push(`${label}: ${unmeasured}`);
+  }
   const compared = differencesOf(plan, results, (row, message) => warnings.push(`${rows[row].label}: ${message}`));
   const curves = curvesOf(plan, (row, column) => {
     const { value, ci } = rows[row].cells[column];

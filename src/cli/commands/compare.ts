@@ -3,6 +3,7 @@ import { printable } from "../../core/format-diagnostic.ts";
 import type { PolicyFacts } from "../../runs/practice-result.ts";
 import type { Comparison, PairedFigures } from "../../scoring/compare.ts";
 import { SIGNIFICANT, span } from "../../scoring/intervals.ts";
+import { lacksSuccess } from "../../scoring/no-success.ts";
 import { formatTable, printResult } from "../output.ts";
 import { figure, percent } from "../run-report.ts";
 import { readInput } from "../user-files.ts";
@@ -23,16 +24,19 @@ function rewardRow({ a, b, difference, ci }: NonNullable<PairedFigures["reward"]
   return ["avg_reward", ...[a, b, difference].map(figure), ci ? span(ci, figure) : "-", ""];
 }
 
-/** An adapter may define no success. */
-function describe(report: Report, isJudged: boolean): string {
+function describe(report: Report): string {
   const { benchmark, n_pairs, success, reward, benchmarks = [], warnings } = report;
+  const isJudged = !lacksSuccess(report);
+  const aimless = benchmarks.find(lacksSuccess)?.benchmark ?? benchmark;
   const sides = [report.a, report.b].map(({ file, policy }, side) =>
     printable(`${"AB"[side]}: ${file} (${policy.name}${policy.privileged ? ", privileged" : ""})`),
   );
   const table = formatTable([
     ["", "A", "B", "B - A", "95% interval", "McNemar p"],
     ...(isJudged ? [successRow("success_rate", report)] : []),
-    ...benchmarks.map((member) => successRow(`  ${member.benchmark}`, member)),
+    ...benchmarks
+      .filter((member) => !lacksSuccess(member))
+      .map((member) => successRow(`  ${member.benchmark}`, member)),
     ...(reward ? [rewardRow(reward)] : []),
   ]);
   const verdict =
@@ -45,7 +49,7 @@ function describe(report: Report, isJudged: boolean): string {
     `\n${table}\n`,
     isJudged
       ? `Only A succeeded on ${success.only_a}, and only B on ${success.only_b}. ${verdict}`
-      : `${printable(benchmark)} defines no success.`,
+      : `${printable(aimless)} defines no success.`,
     ...warnings.map((warning) => `warning: ${warning}`),
   ].join("\n");
 }
@@ -64,6 +68,8 @@ export function register(program: Command): void {
       const a = resultIn(await readInput(fileA), fileA);
       const b = resultIn(await readInput(fileB), fileB);
       const sides = { a: { file: fileA, policy: a.policy }, b: { file: fileB, policy: b.policy } };
-      printResult({ ...compareResults(a, b), ...sides }, json, (report) => describe(report, [a, b].some(hasSuccess)));
+      // An adapter's result has no rule of success to say so.
+      const rule = [a, b].some(hasSuccess) ? {} : { success_rule: "none" as const };
+      printResult<Report>({ ...compareResults(a, b), ...rule, ...sides }, json, describe);
     });
 }

@@ -1,6 +1,13 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { withConnectionFlags } from "../official/connection.ts";
 import type { SubmitFlags } from "../official/submit.ts";
+
+/** `run` takes the flag, so it is tried here too. */
+function refuseRobot(): never {
+  throw new InvalidArgumentError(
+    "A task names its robot in env_config. For a robot file of your own, list it under robots in the spec, and name that spec's file in the task.",
+  );
+}
 
 export function register(program: Command): void {
   withConnectionFlags(program.command("submit"))
@@ -19,6 +26,7 @@ export function register(program: Command): void {
     )
     .option("--receipt <file>", "save the signed receipt")
     .option("--request-id <id>", "the same command with the same id shows the first one's attempt, and spends no other")
+    .addOption(new Option("--robot <robot>").hideHelp().argParser(refuseRobot))
     .option("--no-wait", "return once a batch is accepted")
     .action(async (task: string, flags: SubmitFlags) => (await import("../official/submit.ts")).submit(task, flags));
 }

@@ -5,6 +5,7 @@ import { own } from "../../core/values.ts";
 import type { Receipt } from "../../records/receipt.ts";
 import { describeTerms, nameWithOrigin, type Origin, originOf, type Terms } from "../../records/terms.ts";
 import { span } from "../../scoring/intervals.ts";
+import { isMeasured, type Judged } from "../../scoring/no-success.ts";
 import { EvalState } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import { type Attempt, Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { termsOfAttempt } from "../../wire/terms.ts";
@@ -90,8 +91,9 @@ export function formatTerms(terms: Terms): string {
 }
 
 export function describeReceipt(receipt: Receipt): string {
-  const { mode, n_episodes, metric_name, metrics, intervals, safety_factors, faults, benchmarks = [] } = receipt;
-  function metricRow(label: string, name: string, from: Pick<Receipt, "metrics" | "intervals">): string[] {
+  const { mode, n_episodes, metric_name, metrics, safety_factors, faults, benchmarks = [] } = receipt;
+  function metricRow(label: string, name: string, from: Judged & Pick<Receipt, "metrics" | "intervals">): string[] {
+    if (!isMeasured(from, name)) return [label, "-", "no success is defined"];
     const [value, interval] = [own(from.metrics, name), own(from.intervals, name)];
     return [label, value === undefined ? "-" : figure(value), interval ? `95% interval ${span(interval, figure)}` : ""];
   }
@@ -99,9 +101,7 @@ export function describeReceipt(receipt: Receipt): string {
     describeScore(receipt),
     metricRow(metric_name, metric_name, receipt),
     ...benchmarks.map((member) => metricRow(`  ${member.benchmark}`, metric_name, member)),
-    ...Object.keys(metrics).flatMap((name) =>
-      name === metric_name ? [] : [metricRow(name, name, { metrics, intervals })],
-    ),
+    ...Object.keys(metrics).flatMap((name) => (name === metric_name ? [] : [metricRow(name, name, receipt)])),
     ...Object.entries(safety_factors).map(([name, factor]) => ["safety factor", figure(factor), `from ${name}`]),
     ...Object.entries(faults).map(([code, count]) => ["faults", String(count), `${code}; they count at their worst`]),
   ];

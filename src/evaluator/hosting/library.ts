@@ -103,11 +103,11 @@ export class Library {
     return hostBundle(this.simulators, bundle, { trusted: false, account });
   }
 
-  /** `baseVersion` is the one that the caller means to replace. Without it, any is replaced. See `Bundles.publish` for `alongside`. */
+  /** `baseOf` gives the version that the caller means to replace. Without one, any is replaced. See `Bundles.publish` for `alongside`. */
   publish(
     bundle: BenchmarkBundle,
     extend: boolean,
-    baseVersion?: string,
+    baseOf: (name: string) => string | undefined,
     alongside?: () => void,
   ): Promise<HostedBenchmark> {
     return this.publishing(async () => {
@@ -120,6 +120,7 @@ export class Library {
         throw new BenchwrightError("name-taken", `${name} is already served. Extend it, or choose another name.`);
       }
       const served = extend ? await this.get(name) : undefined;
+      const baseVersion = baseOf(name);
       // A repeat of a call that went through finds its own version served.
       if (served && baseVersion && served.version !== baseVersion && served.version !== benchmark.version) {
         const message = `Another version of ${name} has been published since the one that this was to replace.`;

@@ -3,6 +3,7 @@ import { drawsAlike, runDigest } from "../../env/renderer-facts.ts";
 import type { EnvConfig } from "../../manifest/manifest.ts";
 import { directionOf } from "../../manifest/metrics.ts";
 import { checkTask } from "../../manifest/task.ts";
+import { whyUnmeasured } from "../../scoring/no-success.ts";
 import { safetyLimits } from "../../scoring/score.ts";
 import { withServedDataset } from "../datasets-folder.ts";
 import { orRefuse } from "../findings.ts";
@@ -18,6 +19,13 @@ export interface TaskChoices {
   baseline?: number;
 }
 
+export interface TaskUse {
+  /** The submitter whose storage the benchmark's files take. */
+  broughtBy?: string;
+  /** A challenge ranks by its metric, even without a target. */
+  isRanked?: boolean;
+}
+
 /** Files that came with a task are the served benchmark too, where they have its name and its digest. */
 export async function lookUpOrigin(library: Library, name: string, digest: string): Promise<PinnedTask["origin"]> {
   const served = await library.get(name).catch(() => undefined);
@@ -29,8 +37,7 @@ export async function pinTask(
   { library, limits, datasets }: Services,
   benchmark: HostedBenchmark,
   { envConfig: given, nEpisodes, target, baseline }: TaskChoices,
-  /** The submitter whose storage the benchmark's files take. */
-  broughtBy?: string,
+  { broughtBy, isRanked }: TaskUse = {},
 ): Promise<PinnedTask> {
   const { manifest, digest, engine, revision, seedBits, modes } = benchmark;
   const envConfig = await withServedDataset(datasets, benchmark, given);
@@ -47,6 +54,8 @@ export async function pinTask(
   }
 
   const metric = String(task.env_config.metric);
+  const unmeasured = (isRanked || target !== undefined) && whyUnmeasured(metric, selection.scenarios);
+  if (unmeasured) throw new BenchwrightError("bad-task", unmeasured);
   const rule = {
     metric_name: metric,
     metric_direction: directionOf(manifest, metric),

@@ -93,7 +93,7 @@ async function draftTask(services: Services, { name, task, quota }: ProposedTask
     throw badProposal("A proposed task names a benchmark that is served. Propose its benchmark first.");
   checkChallengeName(services, name);
   const served = await services.library.get(task.benchmark);
-  const pinned = await pinTask(services, served, task);
+  const pinned = await pinTask(services, served, task, { isRanked: true });
   const { digest, bundleId } = pinned;
   const base = baseOf(services, served);
   return { content: { kind: "task", name, digest, manifest: served.manifest, bundleId, base, pinned, quota } };

@@ -62,7 +62,7 @@ export async function accept(services: Services, proposal: StoredProposal, by: s
   await checkStanding(services, content);
   const mark = (): void => store.proposals.decide(id, "accepted", by, comment);
   if (!pinned)
-    return void (await library.publish(store.bundles.load(bundleId), base !== undefined, base?.version, mark));
+    return void (await library.publish(store.bundles.load(bundleId), base !== undefined, () => base?.version, mark));
   store.database.transaction(() => {
     mark();
     store.challenges.add({ name, pinned, quota, withholdResults: false, references });

@@ -2,10 +2,11 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { ServiceImpl } from "@connectrpc/connect";
 import { normalize } from "pathe";
 import { BenchwrightError } from "../../core/error.ts";
+import { own } from "../../core/values.ts";
 import type { BenchmarkBundle } from "../../env/benchmark.ts";
 import type { BenchmarkFiles, BenchmarkInfoSchema, Evaluator, Task } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import type { HostedBenchmark } from "../hosting/hosted.ts";
-import { pinTask } from "../official/pin-task.ts";
+import { pinTask, type TaskUse } from "../official/pin-task.ts";
 import { toFileMap } from "../official/submission.ts";
 import type { Services } from "../services.ts";
 import type { PinnedTask } from "../store/pinned-task.ts";
@@ -22,6 +23,7 @@ export async function pinRequestedTask(
   services: Services,
   caller: Caller,
   task: Task | undefined,
+  { isRanked }: Pick<TaskUse, "isRanked"> = {},
 ): Promise<PinnedTask> {
   if (!task) throw new BenchwrightError("bad-task", "The request has no task.");
   const broughtBy = task.benchmarkFiles && caller.role !== "harness" ? caller.name : undefined;
@@ -32,7 +34,7 @@ export async function pinRequestedTask(
   const benchmark = task.benchmarkFiles
     ? library.bring(toBundle(task.benchmarkFiles), caller.account)
     : library.get(task.benchmark);
-  return pinTask(services, await benchmark, task, broughtBy);
+  return pinTask(services, await benchmark, task, { broughtBy, isRanked });
 }
 
 function toInfo({
@@ -63,8 +65,9 @@ export function benchmarkCalls({
     listBenchmarks: async ({ name }) => ({
       benchmarks: (name ? [await library.get(name)] : await library.list()).map(toInfo),
     }),
-    publishBenchmark: async ({ benchmark, extend, baseVersion }) => ({
-      benchmark: toInfo(await library.publish(toBundle(benchmark), extend, baseVersion)),
-    }),
+    async publishBenchmark({ benchmark, extend, baseVersion, seenVersions }) {
+      const baseOf = (name: string): string | undefined => baseVersion || own(seenVersions, name);
+      return { benchmark: toInfo(await library.publish(toBundle(benchmark), extend, baseOf)) };
+    },
   };
 }

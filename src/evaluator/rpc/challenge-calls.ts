@@ -56,7 +56,7 @@ export function challengeCalls(services: Services): ChallengeCalls {
           "Results are withheld until the challenge closes, so it needs a closing time.",
         );
       }
-      const pinned = await pinRequestedTask(services, callerOf(context), asked.task);
+      const pinned = await pinRequestedTask(services, callerOf(context), asked.task, { isRanked: true });
       const references = (await referencesOf(services, pinned)).map(digestReference);
       const challenge = { name, pinned, quota, opensAt, closesAt, withholdResults, references };
       store.challenges.add(challenge);

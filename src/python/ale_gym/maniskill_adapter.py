@@ -48,7 +48,12 @@ class ManiSkillAdapter(EnvAdapter):
     """By robot. These come with ManiSkill, where many others need its downloads."""
     metric_menu = {
         "success_rate": {"direction": "higher", "desc": "The share of episodes that succeed at any step"},
-        "success_at_end_rate": {"direction": "higher", "desc": "The share that succeed at the last step", "worst": 0},
+        "success_at_end_rate": {
+            "direction": "higher",
+            "desc": "The share that succeed at the last step",
+            "worst": 0,
+            "best": 1,
+        },
         "episode_reward": {"direction": "higher", "desc": "The mean return of an episode"},
     }
     simulator = f"ManiSkill {mani_skill.__version__}"

@@ -31,6 +31,12 @@ export const SUITE_FILES = {
   "rails.yaml": "name: rails\nbenchmarks: { near: slider.yaml, far: far.yaml }\n",
 };
 
+/** A spec that defines no success, and a suite of it and the slider. */
+export const AIMLESS_FILES = {
+  "aimless.yaml": SLIDER_SPEC.replace("name: slider", "name: aimless").replace(/success:\n.*\n/, ""),
+  "mixed.yaml": "name: mixed\nbenchmarks: { slider: slider.yaml, aimless: aimless.yaml }\n",
+};
+
 export async function openSlider(files: Record<string, string> = {}, entry = "slider.yaml") {
   // The catalogue needs Vite, and browser tests read the files above without it.
   const { openBenchmark } = await import("../../catalog/open.ts");

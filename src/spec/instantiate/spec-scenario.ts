@@ -59,7 +59,7 @@ export function specScenario(spec: CheckedSpec, read: FileMap, files: FileSource
   return {
     name: summary.name,
     manifest: early_end ? { ...manifest, early_end } : manifest,
-    successRule: successRuleOf(bound.terminate_on_success),
+    successRule: spec.value.success == null ? "none" : successRuleOf(bound.terminate_on_success),
     readsCamera: readsCamera(spec.value),
     referencePolicy: paths && { entry: paths[0], files: new Map([...read].filter(([path]) => paths.includes(path))) },
     createEnv: ({ visuals } = {}) => createEnv(spec, files, envConfig, visuals),

@@ -76,7 +76,10 @@ const fields: Schema = {
 
 /** `required` differs in a spec, whose menu only amends the metrics that it computes. */
 export function metricMenu(required: string[]): Schema {
-  const entry = closed(described(MENU_METRIC_KEYS, { direction, desc: line, worst: { type: "number" } }), required);
+  const entry = closed(
+    described(MENU_METRIC_KEYS, { direction, desc: line, worst: { type: "number" }, best: { type: "number" } }),
+    required,
+  );
   return { type: "object", propertyNames: { names: "metrics" }, additionalProperties: entry };
 }
 

@@ -29,9 +29,13 @@ function entriesOf(value: unknown): [string, unknown][] {
 }
 
 /** The worst value of a metric would be the best once its direction is reversed. */
-function changed({ worst, ...entry }: MenuMetric, changes: Record<string, unknown>): Record<string, unknown> {
+function changed({ worst, best, ...entry }: MenuMetric, changes: Record<string, unknown>): Record<string, unknown> {
   const isReversed = (changes.direction ?? entry.direction) !== entry.direction;
-  return { ...entry, ...(worst !== undefined && !isReversed && { worst }), ...changes };
+  return {
+    ...entry,
+    ...(!isReversed && { ...(worst !== undefined && { worst }), ...(best !== undefined && { best }) }),
+    ...changes,
+  };
 }
 
 /** The metrics that have a worst by their nature, with it: the shares and the length. */

@@ -1,6 +1,7 @@
 import type { Report } from "../../core/diagnostic.ts";
 import { own } from "../../core/values.ts";
 import type { FieldSpec, Manifest, MenuMetric } from "../../manifest/manifest.ts";
+import { mean } from "../../math/portable.ts";
 
 function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
@@ -47,7 +48,9 @@ function sharedMetrics(members: readonly Manifest[]): Record<string, MenuMetric>
     if (entries.some((entry) => entry?.direction !== direction)) return [];
     const worsts = entries.map((entry) => entry?.worst ?? Number.NaN);
     const worst = direction === "higher" ? Math.min(...worsts) : Math.max(...worsts);
-    return [[name, { direction, desc, ...(!Number.isNaN(worst) && { worst }) }] as const];
+    const best = mean(entries.map((entry) => entry?.best ?? Number.NaN));
+    const bounds = { ...(!Number.isNaN(worst) && { worst }), ...(!Number.isNaN(best) && { best }) };
+    return [[name, { direction, desc, ...bounds }] as const];
   });
   return Object.fromEntries(shared);
 }

@@ -46,7 +46,13 @@ export function menuEntryOf(written: Record<string, unknown>): Partial<MenuMetri
     ["ever", "always"].includes(aggregate) ||
     (written.condition !== undefined && !["sum", "count", "per_minute"].includes(aggregate));
   const implied = isShare ? Number(direction === "lower") : undefined;
-  return { desc, direction, ...((worst ?? implied) === undefined ? {} : { worst: worst ?? implied }) };
+  return {
+    desc,
+    direction,
+    ...((worst ?? implied) === undefined ? {} : { worst: worst ?? implied }),
+    // Where lower is better, every target is above 0 anyway.
+    ...(isShare && direction === "higher" && { best: 1 }),
+  };
 }
 
 /** The signs of the changes that further steps can make to it. */

@@ -1,9 +1,11 @@
 // Tidy tables: a row for each cell, and a row for each episode. Both start with the columns that name the cell.
 import { own } from "../../core/values.ts";
 import { isScalar } from "../../manifest/field-values.ts";
+import { RATES_OF_SUCCESS } from "../../manifest/metrics.ts";
 import { causeOf } from "../../runs/cause/group.ts";
-import { hasSuccess } from "../../runs/practice-result.ts";
+import { hasSuccess, measures, type PracticeEpisode } from "../../runs/practice-result.ts";
 import { type CsvCell, toCsv } from "../../scoring/csv.ts";
+import { lacksSuccess } from "../../scoring/no-success.ts";
 import type { CellResult, StudyCell, StudyPlan } from "../study.ts";
 
 const FIGURES = [
@@ -62,7 +64,7 @@ export function summaryCsv(plan: StudyPlan, results: readonly CellResult[]): str
       result.n_episodes,
       ...success.map((figure) => (hasSuccess(result) ? figure : null)),
       ...[result.avg_reward, result.avg_steps, result.n_faults],
-      ...metrics.map((name) => own(result.metrics, name)),
+      ...metrics.map((name) => (measures(result, name) ? own(result.metrics, name) : null)),
       ...rates.flatMap((name) => own(result.intervals, name) ?? [null, null]),
       ...[result.digest, result.revision, result.policy.digest, null],
     ];
@@ -81,17 +83,22 @@ export function episodesCsv(plan: StudyPlan, results: readonly CellResult[]): st
   const blocks = results.map(({ result }, index) => {
     if (!result) return "";
     const lead = columns.of(plan.cells[index]);
-    const isJudged = hasSuccess(result);
+    const aimless = result.benchmarks?.filter(lacksSuccess).map(({ benchmark }) => benchmark);
+    const isWholeJudged = hasSuccess(result);
+    const isJudged = ({ benchmark = "" }: PracticeEpisode): boolean =>
+      isWholeJudged || aimless?.includes(benchmark) === false;
     return toCsv(
       result.episodes.map((episode) => [
         ...lead,
         episode.benchmark,
-        ...OUTCOMES.map((key) => (key === "success" && !isJudged ? null : episode[key])),
-        episode.fault || (isJudged && !episode.success) ? causeOf(episode).summary : null,
+        ...OUTCOMES.map((key) => (key === "success" && !isJudged(episode) ? null : episode[key])),
+        episode.fault || (isJudged(episode) && !episode.success) ? causeOf(episode).summary : null,
         episode.fault?.code,
         episode.fault?.message,
         // What a faulted episode measured is not what it counts as.
-        ...metrics.map((name) => (episode.fault ? null : own(episode.metrics, name))),
+        ...metrics.map((name) =>
+          episode.fault || (!isJudged(episode) && RATES_OF_SUCCESS.includes(name)) ? null : own(episode.metrics, name),
+        ),
       ]),
     );
   });
