@@ -79,6 +79,8 @@ export class EnvAdapter {
   step?(action: Float64Array): AdapterStep | Promise<AdapterStep>;
   /** Asked with the last step's info. */
   episodeSuccess?(info: AdapterInfo): boolean | Promise<boolean>;
+  /** Whether the episode ended in a failure, such as a fall. Ending so then never improves the task's metric or a safety metric. */
+  episodeFailure?(info: AdapterInfo): boolean | Promise<boolean>;
   metrics?(episodes: AdapterEpisode[]): EvalResult | Promise<EvalResult>;
   /** `submissionDir` holds a private copy of what was submitted. */
   runBatchEval?(submissionDir: string): EvalResult | Promise<EvalResult>;

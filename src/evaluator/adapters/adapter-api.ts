@@ -38,6 +38,7 @@ export interface AdapterApi {
   reset(seed: bigint, options: Record<string, unknown>): Promise<AdapterStart>;
   step(action: Float64Array): Promise<AdapterStep>;
   episodeSuccess(info: AdapterInfo): Promise<boolean>;
+  episodeFailure(info: AdapterInfo): Promise<boolean>;
   metrics(episodes: AdapterEpisode[]): Promise<Record<string, unknown>>;
   runBatchEval(submissionDir: string): Promise<Record<string, unknown>>;
   close(): Promise<void>;

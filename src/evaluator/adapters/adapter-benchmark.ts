@@ -108,7 +108,13 @@ export async function hostAdapter(
     await checkUnchanged();
     return launch({ account, quiet: hidden }, async (remote) => {
       const declared = await remote.call("construct", envConfig);
-      return new AdapterEnv(remote, manifest, toEnvSpec(declared), declared.clipsActions !== false);
+      return new AdapterEnv(
+        remote,
+        manifest,
+        toEnvSpec(declared),
+        declared.clipsActions !== false,
+        envConfig.metric as string | undefined,
+      );
     });
   }
 

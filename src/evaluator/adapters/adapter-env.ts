@@ -32,6 +32,8 @@ export class AdapterEnv implements HostedEnv {
     private readonly manifest: Manifest,
     readonly spec: EnvSpec,
     private readonly clipsActions: boolean,
+    /** The task's. */
+    private readonly metric?: string,
   ) {
     this.hasInstruction = spec.instruction !== "";
   }
@@ -69,10 +71,9 @@ export class AdapterEnv implements HostedEnv {
 
   async outcome(): Promise<Omit<HostedOutcome, "episode">> {
     const { steps, reward, ended, info } = this.episode;
-    const success = ended && (await this.remote.call("episodeSuccess", info));
-    // A distance, or the `undefined` of a misspelt key, would pass for a verdict.
-    if (typeof success !== "boolean") throw adapterError("must return true or false from episodeSuccess");
-    return { steps, success, failure: false, cumulative_reward: reward, state_hash: "", metrics: {}, info };
+    const failure = ended && (await this.verdict("episodeFailure"));
+    const success = ended && !failure && (await this.verdict("episodeSuccess"));
+    return { steps, success, failure, cumulative_reward: reward, state_hash: "", metrics: {}, info };
   }
 
   measure(outcomes: HostedOutcome[]): Promise<Measurement> {
@@ -81,11 +82,19 @@ export class AdapterEnv implements HostedEnv {
       outcomes,
       (episodes) => this.remote.call("metrics", episodes),
       this.spec.maxSteps,
+      this.metric,
     );
   }
 
   close(): Promise<void> {
     return closeAdapter(this.remote);
+  }
+
+  private async verdict(method: "episodeSuccess" | "episodeFailure"): Promise<boolean> {
+    const verdict = await this.remote.call(method, this.episode.info);
+    // A distance, or the `undefined` of a misspelt key, would pass for a verdict.
+    if (typeof verdict !== "boolean") throw adapterError(`must return true or false from ${method}`);
+    return verdict;
   }
 
   private observed(info: Observed["info"]): Observed {

@@ -41,6 +41,16 @@ test.each([
   expect((await measureEpisodes(manifest, outcomes, naive, 20)).metrics).toEqual(expected);
 });
 
+test("failing early improves neither the task's metric nor a safety metric, and leaves the others as measured", async () => {
+  const fell = { ...base, failure: true, steps: 1, info: { collided: 0 } };
+  const on = async (metric: string, ...outcomes) =>
+    (await measureEpisodes(manifest, outcomes, naive, 20, metric)).metrics;
+  expect(await on("time", CLEAN, fell)).toEqual({ success_rate: 0.5, time: 6, collision_rate: 0.5, style: 1 });
+  expect(await on("time", fell)).toEqual({ success_rate: 0, time: 10, collision_rate: 1, style: 1 });
+  expect(await on("style", CLEAN, fell)).toEqual({ success_rate: 0.5, time: 1.5, collision_rate: 0.5 });
+  expect((await measureEpisodes(manifest, [CLEAN, fell], naive, 20, "time")).faults).toEqual({});
+});
+
 test("a failure over the clean episodes is no score", async () => {
   await expect(measureEpisodes(manifest, [{ ...CLEAN, info: {} }, NEVER_BEGUN], naive, 20)).rejects.toThrow("no key");
 });

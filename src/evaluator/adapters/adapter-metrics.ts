@@ -7,6 +7,7 @@ import type { Measurement } from "../../records/measurement.ts";
 import { countFaults, succeeded } from "../../scoring/aggregate.ts";
 import {
   countedValue,
+  exposedToFailure,
   hasPassableWorst,
   isLowerBetter,
   lacksSafetyWorst,
@@ -78,22 +79,14 @@ function countedMean(manifest: Manifest, name: string, reported: number, clean: 
 
 /**
  * The adapter aggregates, but need not remember the faults: where there are any, each metric is its value over the
- * other episodes, averaged with its worst for each fault. One that has no worst, or is no mean, is left out.
+ * `clean` episodes, averaged with its worst for each other one. One that has no worst, or is no mean, is left out.
  */
-export async function measureEpisodes(
-  declared: Manifest,
-  outcomes: HostedOutcome[],
+async function meansOf(
+  manifest: Manifest,
+  episodes: HostedOutcome[],
+  clean: HostedOutcome[],
   ask: Ask,
-  maxSteps: number,
-): Promise<Measurement> {
-  const episodes: HostedOutcome[] = [];
-  const asksAlone = countsEachEpisode(declared);
-  for (const outcome of outcomes)
-    episodes.push({ ...outcome, metrics: asksAlone ? await askLeniently(ask, [outcome]) : {} });
-  const clean = episodes.filter((episode) => !episode.fault);
-  // An adapter's length may be in seconds, or have a penalty of its own.
-  const isInSteps = clean.length > 0 && clean.every(({ metrics, steps }) => metrics.episode_length === steps);
-  const manifest = isInSteps ? { ...declared, early_end: { max_steps: maxSteps, improves: [] } } : declared;
+): Promise<Metrics> {
   const overClean = clean.length > 0 ? finite(await ask(clean.map(toEpisode))) : {};
   const overAll = clean.length < episodes.length ? await askLeniently(ask, episodes) : overClean;
 
@@ -112,6 +105,33 @@ export async function measureEpisodes(
   }
   const listed = [...selectableMetrics(manifest), ...Object.keys(manifest.safety_metrics ?? {})];
   const names = clean.length > 0 ? Object.keys(overClean) : [...Object.keys(overAll), ...listed];
-  const metrics = Object.fromEntries(names.map((name) => [name, withFaults(name)]));
+  return Object.fromEntries(names.map((name) => [name, withFaults(name)]));
+}
+
+/** `metric` is the task's. In it and in the safety metrics, an episode that ended in failure counts as a fault does. */
+export async function measureEpisodes(
+  declared: Manifest,
+  outcomes: HostedOutcome[],
+  ask: Ask,
+  maxSteps: number,
+  metric?: string,
+): Promise<Measurement> {
+  const episodes: HostedOutcome[] = [];
+  const asksAlone = countsEachEpisode(declared);
+  for (const outcome of outcomes)
+    episodes.push({ ...outcome, metrics: asksAlone ? await askLeniently(ask, [outcome]) : {} });
+  const clean = episodes.filter((episode) => !episode.fault);
+  // An adapter's length may be in seconds, or have a penalty of its own.
+  const isInSteps = clean.length > 0 && clean.every(({ metrics, steps }) => metrics.episode_length === steps);
+  const manifest = isInSteps ? { ...declared, early_end: { max_steps: maxSteps, improves: [] } } : declared;
+  const metrics = await meansOf(manifest, episodes, clean, ask);
+
+  const standing = clean.filter(({ failure }) => !failure);
+  // A length in steps has already counted each failure as max_steps.
+  const exposed = exposedToFailure(declared, metric).filter((name) => !(isInSteps && name === "episode_length"));
+  if (standing.length < clean.length && exposed.length > 0) {
+    const harsher = await meansOf(manifest, episodes, standing, ask);
+    for (const name of exposed) metrics[name] = own(harsher, name) ?? Number.NaN;
+  }
   return { ...toMeasurement(metrics, episodes.length), faults: countFaults(episodes) };
 }

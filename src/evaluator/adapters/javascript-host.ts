@@ -86,6 +86,8 @@ export function createJavaScriptHost(): AdapterApi {
       }),
     step: (action) => guard("in step", () => adapter.step(action)),
     episodeSuccess: (info) => guard("in episodeSuccess", () => adapter.episodeSuccess(info)),
+    episodeFailure: (info) =>
+      guard("in episodeFailure", () => (adapter.episodeFailure ? adapter.episodeFailure(info) : false)),
     metrics: (episodes) => guard("in metrics", async () => metricsOf(await adapter.metrics(episodes))),
     runBatchEval: (folder) => guard("in runBatchEval", async () => metricsOf(await adapter.runBatchEval(folder))),
     close: () => guard("in close", () => adapter?.close?.()),

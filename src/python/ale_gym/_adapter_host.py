@@ -27,6 +27,13 @@ def _modes_of(adapter: type[EnvAdapter]) -> list[str]:
     return ["batch"] * has_batch + ["interactive"] * (not missing)
 
 
+def _verdict_of(verdict: Any) -> bool:
+    # A distance, or the None of a forgotten `return`, would pass for a verdict.
+    if verdict not in (True, False):
+        raise TypeError(f"it must return True or False, not {verdict!r}")
+    return bool(verdict)
+
+
 def _metrics_of(result: Any) -> dict[str, float]:
     if not isinstance(result, EvalResult):
         raise TypeError(f"it must return an EvalResult, not a {type(result).__name__}")
@@ -96,11 +103,10 @@ class AdapterHost:
         return {"observation": self._encode(observation), "reward": float(reward), **ending, "info": self._info}
 
     def episode_success(self, _info_as_plain_data: object) -> bool:
-        verdict = self._adapter.episode_success(self._info)
-        # A distance, or the None of a forgotten `return`, would pass for a verdict.
-        if verdict not in (True, False):
-            raise TypeError(f"it must return True or False, not {verdict!r}")
-        return bool(verdict)
+        return _verdict_of(self._adapter.episode_success(self._info))
+
+    def episode_failure(self, _info_as_plain_data: object) -> bool:
+        return _verdict_of(self._adapter.episode_failure(self._info))
 
     def metrics(self, episodes: list[dict[str, Any]]) -> dict[str, float]:
         return _metrics_of(self._adapter.metrics([{**each, "reward": float(each["reward"])} for each in episodes]))

@@ -61,6 +61,10 @@ class EnvAdapter:
         """Asked with the last step's info."""
         raise NotImplementedError
 
+    def episode_failure(self, info: dict[str, Any]) -> bool:
+        """Whether it ended in a failure, such as a fall, which then never improves the task's metric or a safety metric."""
+        return False
+
     def metrics(self, episodes: list[dict[str, Any]]) -> EvalResult:
         """Each episode has success, reward, steps, info (the last; empty if it took no step) and fault."""
         raise NotImplementedError

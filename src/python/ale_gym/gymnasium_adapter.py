@@ -39,6 +39,8 @@ class GymnasiumAdapter(EnvAdapter):
     """The return from which one episode is a success, where the env itself does not say."""
     worst_reward: float | None = None
     """What an abandoned episode counts as. Without it, a session that has one reports no episode_reward."""
+    termination_fails = False
+    """Whether `terminated` without a success is a failure. In Gymnasium it may as well be the goal, as in Acrobot."""
     metric_name = "episode_reward"
     simulator = f"Gymnasium {gymnasium.__version__}"
     clips_actions = False
@@ -78,6 +80,7 @@ class GymnasiumAdapter(EnvAdapter):
         self.action_space = self.env.action_space
         self.max_steps = env_config[_STEP_LIMIT]
         self._return = 0.0
+        self._has_terminated = False
 
     def reset(self, seed: int, options: dict[str, Any]) -> Any:
         self._return = 0.0
@@ -87,6 +90,7 @@ class GymnasiumAdapter(EnvAdapter):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.env.step(action)
         self._return += float(reward)
+        self._has_terminated = bool(terminated)
         verdicts = [bool(info[key]) for key in _SUCCESS_KEYS if key in info]
         if self.success_return is not None and (terminated or truncated):
             verdicts.append(self._return >= self.success_return)
@@ -94,6 +98,9 @@ class GymnasiumAdapter(EnvAdapter):
 
     def episode_success(self, info: dict[str, Any]) -> bool:
         return bool(info.get("success"))
+
+    def episode_failure(self, info: dict[str, Any]) -> bool:
+        return self.termination_fails and self._has_terminated and not self.episode_success(info)
 
     def metrics(self, episodes: list[dict[str, Any]]) -> EvalResult:
         metrics = {"episode_reward": fmean(episode["reward"] for episode in episodes)}
