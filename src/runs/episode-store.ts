@@ -57,6 +57,10 @@ export function reusable(
 /** A study has one model in many cells. */
 const digests = new WeakMap<FileMap, string>();
 
+function digestOf(parts: unknown): string {
+  return digestBytes(encode(parts, { forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: true }));
+}
+
 async function contentOf(policy: PolicyChoice, files: FileSource): Promise<object> {
   if ("files" in policy) {
     if (!digests.has(policy.files)) digests.set(policy.files, digestFiles(policy.files));
@@ -64,6 +68,11 @@ async function contentOf(policy: PolicyChoice, files: FileSource): Promise<objec
   }
   const source = policy.kind === "python" && (await files.read(policy.file));
   return source ? { ...policy, file: source } : policy;
+}
+
+/** Covers all that we can see of a policy. `files` has a Python class's file. */
+export async function policyKey(policy: PolicyChoice, files: FileSource): Promise<string> {
+  return digestOf(await contentOf(policy, files));
 }
 
 /**
@@ -93,5 +102,5 @@ export async function storeKey(
     envConfig,
     policies,
   ];
-  return digestBytes(encode(parts, { forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: true }));
+  return digestOf(parts);
 }

@@ -3,7 +3,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { BenchwrightError } from "../core/error.ts";
 import type { ErrorCode } from "../core/error-codes.ts";
 import { AleEnv } from "./gen/ale/v1/ale_env_pb.ts";
-import { Evaluator } from "./gen/ale/v1/evaluator_pb.ts";
+import { type BenchmarkInfo, Evaluator } from "./gen/ale/v1/evaluator_pb.ts";
 import { Proposals } from "./gen/ale/v1/proposals_pb.ts";
 
 /** The trailer that carries a failure's kebab-case code beside its gRPC status. */
@@ -25,8 +25,30 @@ export function createEvaluatorClient(options: EvaluatorClientOptions): Evaluato
   const transport = options.token ? withToken(bare, options.token) : bare;
   return {
     ...createClient(AleEnv, transport),
-    ...createClient(Evaluator, transport),
+    ...withKnownBases(createClient(Evaluator, transport)),
     ...createClient(Proposals, transport),
+  };
+}
+
+/** A publish that names no base replaces only the version that this client last listed or published. */
+function withKnownBases(client: Client<typeof Evaluator>): Client<typeof Evaluator> {
+  const versions = new Map<string, string>();
+  function note(benchmark: BenchmarkInfo | undefined): void {
+    if (benchmark?.version) versions.set(benchmark.name, benchmark.version);
+  }
+  return {
+    ...client,
+    async listBenchmarks(request, options) {
+      const reply = await client.listBenchmarks(request, options);
+      reply.benchmarks.forEach(note);
+      return reply;
+    },
+    async publishBenchmark(request, options) {
+      const seenVersions = { ...Object.fromEntries(versions), ...request.seenVersions };
+      const reply = await client.publishBenchmark({ ...request, seenVersions }, options);
+      note(reply.benchmark);
+      return reply;
+    },
   };
 }
 

@@ -17,6 +17,8 @@ export interface RemoteScenario extends Pick<Env, "observationSpaces" | "actionS
 export interface SessionOptions {
   /** Called for each scenario; for the first, before the session starts and any quota is charged. */
   loadPolicy(scenario: RemoteScenario): Promise<Policy>;
+  /** Called once the session is, or may be, this caller's: where no answer came, it may have started. */
+  onStart?(): void;
   /** `fault` is the policy's own, in full. Its episode is abandoned. */
   onEpisode?(done: number, total: number, fault?: EpisodeFault): void;
   /** Says that the attempt has ended elsewhere. The policy is closed, so that its answer is not waited for. */
@@ -64,7 +66,11 @@ export async function playSession(client: EvaluatorClient, envId: string, option
   }
 
   try {
-    const { nEpisodes } = await client.startEvalSession({ envId });
+    const { nEpisodes } = await client.startEvalSession({ envId }).catch((error) => {
+      if (explainCallFailure(error).code === "evaluator-unreachable") options.onStart?.();
+      throw error;
+    });
+    options.onStart?.();
     let fault: EpisodeFault | undefined;
     for (let done = 1; done <= nEpisodes; done++) {
       const start = await numbered((call) => client.reset(call));
@@ -87,21 +93,26 @@ export async function playSession(client: EvaluatorClient, envId: string, option
   }
 }
 
+export interface AttemptOptions extends Omit<SessionOptions, "onStart"> {
+  /** Another job may have sent the same request. Whichever starts the session plays it, and only that one may cancel it. */
+  isShared?: boolean;
+}
+
 /** Plays the session that `Submit` opened, and cancels it where that fails. */
 export async function playAttempt(
   client: EvaluatorClient,
   { attempt, envId }: SubmitResponse,
-  options: SessionOptions,
+  options: AttemptOptions,
 ): Promise<void> {
   // A repeated request gives the first one's attempt, and whoever began that plays it.
   if (attempt?.state !== EvalState.QUEUED) return;
+  let isOurs = !options.isShared;
   try {
-    await playSession(client, envId, options);
+    await playSession(client, envId, { ...options, onStart: () => (isOurs = true) });
   } catch (error) {
-    if (options.signal?.aborted) return;
-    // Left alone it would expire, and be scored as if the policy had given up.
-    if (explainCallFailure(error).code !== "env-used")
-      await client.cancelAttempt({ attemptId: attempt.id }).catch(() => undefined);
+    if (options.signal?.aborted || explainCallFailure(error).code === "env-used") return;
+    // Left alone, one that has begun would expire, and be scored as if the policy had given up.
+    if (isOurs) await client.cancelAttempt({ attemptId: attempt.id }).catch(() => undefined);
     throw error;
   }
 }

@@ -37,7 +37,7 @@ export function toSubmittedPolicy(policy: PolicyChoice): SubmittedPolicy {
 }
 
 /** The same for two requests that ask for the same attempt. Evaluators store it, so it must not change. */
-export function digestRequest({ subject, policy }: SubmitRequest): string {
+export function digestRequest({ subject, policy, localPolicy }: SubmitRequest): string {
   const digest = (files: Record<string, Uint8Array>): string => digestFiles(new Map(Object.entries(files)));
   const task = subject.case === "task" ? subject.value : undefined;
   const own = task?.benchmarkFiles;
@@ -45,6 +45,7 @@ export function digestRequest({ subject, policy }: SubmitRequest): string {
     task ? [task.benchmark, task.envConfig ?? {}, task.nEpisodes, `${task.target} ${task.baseline}`] : [subject.value],
     own ? [own.entry, digest(own.files)] : [],
     policy ? [policy.builtin, policy.entry, digest(policy.files)] : [],
+    ...(localPolicy ? [localPolicy] : []),
   ];
   return digestBytes(encodeText(canonicalJson(asked)));
 }

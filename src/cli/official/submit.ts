@@ -9,6 +9,7 @@ import { createPolicy } from "../../policy/create-policy.ts";
 import { isPrivileged, type PolicyChoice } from "../../policy/policy-choice.ts";
 import { readPolicy } from "../../policy/read-policy.ts";
 import { findReference, refuseReference } from "../../policy/reference-files.ts";
+import { policyKey } from "../../runs/episode-store.ts";
 import { type EvaluatorClient, retryUnanswered } from "../../wire/client.ts";
 import {
   type Attempt,
@@ -82,10 +83,13 @@ async function playLocally(
   requestId?: string,
 ): Promise<Attempt | undefined> {
   if (entry.challenge) checkNotReference(entry.challenge, choice);
-  const entered = await send(client, { subject: entry.subject, mode: Mode.INTERACTIVE }, requestId);
+  const isShared = requestId !== undefined;
+  const localPolicy = isShared ? await policyKey(choice, inputFiles) : undefined;
+  const entered = await send(client, { subject: entry.subject, mode: Mode.INTERACTIVE, localPolicy }, requestId);
   const { benchmark = "", envConfig = {} } = entered.attempt?.task ?? {};
   let local: Benchmark | undefined;
   await playAttempt(client, entered, {
+    isShared,
     async loadPolicy(env) {
       if (choice.kind === "reference") local ??= entry.ownBenchmark ?? (await openBenchmark(benchmark, inputFiles));
       const scenario = local?.select(envConfig).scenarios.find(({ name }) => name === env.name);
