@@ -174,7 +174,7 @@ test("a worker of another build of the release leaves a study to those of its ow
   const other = await forThisTest(startWorker(redis.url, { cli: buildWith(sourceDigest(PROJECT), "another build") }));
   const cwd = scratchFolder({
     ...FILES,
-    "study.yaml": "{ benchmarks: [slider.yaml], policies: [zero], n_episodes: 2 }",
+    "study.yaml": "{ benchmarks: [slider.yaml], policies: { idle: zero }, n_episodes: 2 }",
   });
   const study = benchwright(["study", "study.yaml", "--out", "out", "--queue", redis.url, "--json"], { cwd });
   await until(() => other.output().includes("built from other sources") || other.episodes() > 0);
