@@ -162,6 +162,25 @@ test("runs a suite, and shows the member that is picked", async ({ page, studio 
   await expect(viewport(page)).toContainText("Succeeded in 39 steps.");
 });
 
+test("shows no rate of success where none is defined", async ({ page, studio }) => {
+  const spec = RAIL_SPEC.replace(/success:\n.*\n/, "metric_name: episode_reward\n");
+  await openPaused(page, studio.url, { ...RAIL, "rail.yaml": spec });
+  await runInPanel(page, { policy: "zero", episodes: 2 });
+  await runInPanel(page, { policy: "reference", episodes: 2 });
+  await expect(result(page)).toContainText(/^PracticeNo success is defined/);
+  await page.getByLabel("Compare with").selectOption("Run 1: zero");
+  const comparison = page.getByRole("region", { name: "Comparison" });
+  await expect(comparison).toContainText("Reward");
+  await expect(comparison).not.toContainText(/succe/i);
+  await page.getByRole("tab", { name: "Submit" }).click();
+  const form = page.getByRole("form", { name: "Submission" });
+  await form.getByLabel("Episodes").fill("2");
+  await form.getByRole("button", { name: "Submit" }).click();
+  const others = page.getByRole("table", { name: "Other metrics" });
+  await expect(others).toContainText("episode_length");
+  await expect(others).not.toContainText("success_rate");
+});
+
 test("takes its actions from a policy server", async ({ page, studio }) => {
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   const prompts = new Set();

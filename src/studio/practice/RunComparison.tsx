@@ -4,6 +4,7 @@ import { formatQuantity } from "../../core/format-quantity.ts";
 import type { PracticeResult } from "../../runs/practice-result.ts";
 import { type Comparison, compareResults } from "../../scoring/compare.ts";
 import { span } from "../../scoring/intervals.ts";
+import { lacksSuccess } from "../../scoring/no-success.ts";
 import { Notice } from "../ui/feedback.tsx";
 import { percent } from "./format.ts";
 
@@ -36,6 +37,11 @@ export function RunComparison({
   const comparison = useMemo(() => tryComparing(a, b), [a, b]);
   if (typeof comparison === "string") return <Notice tone="warn">{comparison}</Notice>;
   const { n_pairs, success, reward, benchmarks = [], warnings } = comparison;
+  const isJudged = !lacksSuccess(comparison);
+  const rated = [
+    ...(isJudged ? [{ benchmark: "Success", success }] : []),
+    ...benchmarks.filter((member) => !lacksSuccess(member)),
+  ];
   return (
     <section className="stack" aria-label="Comparison">
       <table className="table">
@@ -49,7 +55,7 @@ export function RunComparison({
           </tr>
         </thead>
         <tbody>
-          {[{ benchmark: "Success", success }, ...benchmarks].map(({ benchmark, success: rates }) => (
+          {rated.map(({ benchmark, success: rates }) => (
             <tr key={benchmark}>
               <td>{benchmark}</td>
               <td className="number">{percent(rates.a)}</td>
@@ -69,10 +75,12 @@ export function RunComparison({
           )}
         </tbody>
       </table>
-      <p className="muted">
-        Only A succeeded on {success.only_a} starts and only B on {success.only_b}: p ={" "}
-        {formatQuantity(success.p_value)} by the exact McNemar test.
-      </p>
+      {isJudged && (
+        <p className="muted">
+          Only A succeeded on {success.only_a} starts and only B on {success.only_b}: p ={" "}
+          {formatQuantity(success.p_value)} by the exact McNemar test.
+        </p>
+      )}
       {warnings.map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { formatQuantity } from "../../core/format-quantity.ts";
 import { hasSuccess, type PracticeResult } from "../../runs/practice-result.ts";
 import { span } from "../../scoring/intervals.ts";
+import { isMeasured, lacksSuccess } from "../../scoring/no-success.ts";
 import { Badge, Notice } from "../ui/feedback.tsx";
 import { percent } from "./format.ts";
 
@@ -23,11 +24,19 @@ function Members({ members }: { members: NonNullable<PracticeResult["benchmarks"
         {members.map((member) => (
           <tr key={member.benchmark}>
             <td>{member.benchmark}</td>
-            <td className="number">
-              {member.n_success}/{member.n_episodes}
-            </td>
-            <td className="number">{percent(member.success_rate)}</td>
-            <td className="number">{span(member.success_rate_ci, percent)}</td>
+            {lacksSuccess(member) ? (
+              <td className="number muted" colSpan={3}>
+                No success is defined
+              </td>
+            ) : (
+              <>
+                <td className="number">
+                  {member.n_success}/{member.n_episodes}
+                </td>
+                <td className="number">{percent(member.success_rate)}</td>
+                <td className="number">{span(member.success_rate_ci, percent)}</td>
+              </>
+            )}
           </tr>
         ))}
       </tbody>
@@ -37,28 +46,33 @@ function Members({ members }: { members: NonNullable<PracticeResult["benchmarks"
 
 export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
   const { n_success, n_episodes, n_faults, success_rate, success_rate_ci, avg_reward, avg_steps } = result;
+  const isJudged = hasSuccess(result);
   const distinct = new Set(result.episodes.map((episode) => episode.state_hash)).size;
   const figures: [string, number | null][] = [
     ["Mean reward", avg_reward],
     ["Mean steps", avg_steps],
-    ...Object.entries(result.metrics).filter(([name]) => !STANDARD_METRICS.includes(name)),
+    ...Object.entries(result.metrics).filter(([name]) => !STANDARD_METRICS.includes(name) && isMeasured(result, name)),
   ];
   return (
     <>
       <section className="practice-figures" aria-label="Practice result">
-        {hasSuccess(result) && (
-          <div>
-            <span className="row">
-              <strong className="practice-rate">{percent(success_rate)}</strong>
-              <span>
-                {n_success}/{n_episodes} succeeded
-              </span>
-              <Badge>Practice</Badge>
-              {result.policy.privileged && <Badge tone="warn">Privileged</Badge>}
-            </span>
-            <span className="muted">95% interval {span(success_rate_ci, percent)}</span>
-          </div>
-        )}
+        <div>
+          <span className="row">
+            {isJudged && (
+              <>
+                <strong className="practice-rate">{percent(success_rate)}</strong>
+                <span>
+                  {n_success}/{n_episodes} succeeded
+                </span>
+              </>
+            )}
+            <Badge>Practice</Badge>
+            {result.policy.privileged && <Badge tone="warn">Privileged</Badge>}
+          </span>
+          <span className="muted">
+            {isJudged ? `95% interval ${span(success_rate_ci, percent)}` : "No success is defined"}
+          </span>
+        </div>
         {figures.map(([name, value]) => (
           <div key={name}>
             <strong>{value === null ? "none" : formatQuantity(value)}</strong>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { counted } from "../../core/counted.ts";
 import { own } from "../../core/values.ts";
+import { isMeasured, type Judged } from "../../scoring/no-success.ts";
 import type { EvalResult } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { Task } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { Notice } from "../ui/feedback.tsx";
@@ -8,12 +9,15 @@ import { formatInterval, formatNumber } from "./format.ts";
 
 export function ResultFigures({ result, task }: { result: EvalResult; task: Task | undefined }): ReactNode {
   const { metricName, metrics, intervals, safetyFactors } = result;
-  const interval = own(intervals, metricName);
+  const receipt: Judged = JSON.parse(result.receiptJson);
+  const hasValue = isMeasured(receipt, metricName);
+  const interval = hasValue && own(intervals, metricName);
   const faults = Object.entries(result.faults).filter(([, count]) => count > 0);
   const hasSafety = Object.keys(safetyFactors).length > 0;
   const others = [...new Set([...Object.keys(safetyFactors), ...Object.keys(metrics)])].filter(
-    (name) => name !== metricName || Object.hasOwn(safetyFactors, name),
+    (name) => Object.hasOwn(safetyFactors, name) || (name !== metricName && isMeasured(receipt, name)),
   );
+  const members = result.benchmarks.filter((_, place) => isMeasured(receipt.benchmarks?.[place] ?? {}, metricName));
   return (
     <>
       <dl className="figures">
@@ -31,7 +35,7 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
           <dt>
             {metricName} ({result.metricDirection} is better)
           </dt>
-          <dd className="figure">{formatNumber(own(metrics, metricName))}</dd>
+          <dd className="figure">{hasValue ? formatNumber(own(metrics, metricName)) : "–"}</dd>
           <dd className="muted">
             {interval && `95% interval ${formatInterval(interval)}, `}
             {counted(result.nEpisodes, "episode")}
@@ -39,6 +43,7 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
         </div>
       </dl>
       {task?.target === undefined && <p className="muted">No target was set, so there is no score.</p>}
+      {!hasValue && <Notice tone="warn">No success is defined, so {metricName} measures nothing.</Notice>}
       {own(metrics, metricName) === undefined && (
         <Notice tone="warn">{metricName} is unknown, as after a fault or a failure where it has no worst.</Notice>
       )}
@@ -73,7 +78,7 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
           </tbody>
         </table>
       )}
-      {result.benchmarks.length > 0 && (
+      {members.length > 0 && (
         <table className="table" aria-label="Members of the suite">
           <thead>
             <tr>
@@ -83,7 +88,7 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
             </tr>
           </thead>
           <tbody>
-            {result.benchmarks.map((member) => (
+            {members.map((member) => (
               <tr key={member.benchmark}>
                 <td>{member.benchmark}</td>
                 <td className="number">{formatNumber(own(member.metrics, metricName))}</td>
