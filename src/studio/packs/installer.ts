@@ -81,23 +81,28 @@ export async function installChosen(pack: Pack, chosen: readonly ChosenFile[]): 
 }
 
 export interface FoundPack {
+  pack: Pack;
   /** Where its files start among those that were chosen: empty, or ending in `/`. */
   root: string;
   /** That of the checkout that the pack borrows from. */
   lender?: string;
+  /** The paths that it takes. */
+  taken: string[];
   install(): Promise<void>;
 }
 
-/** The packs in one zip, or among files and folders. */
-export async function packsIn(chosen: readonly ChosenFile[]): Promise<FoundPack[]> {
+/** The packs in one zip, or among files and folders, and all the paths there. */
+export async function packsIn(
+  chosen: readonly ChosenFile[],
+): Promise<{ packs: FoundPack[]; paths: readonly string[] }> {
   // What cannot be listed is no pack, and the ordinary import says what is wrong with it.
   const listing = await listingOf(chosen).catch(() => undefined);
-  if (!listing) return [];
-  const found: FoundPack[] = [];
+  if (!listing) return { packs: [], paths: [] };
+  const packs: FoundPack[] = [];
   for (const pack of PACKS) {
     if (!(await holdsPack(pack, listing))) continue;
-    const { root, lender } = await locatePack(pack, listing.paths);
-    found.push({ root, lender, install: () => installListing(pack, listing) });
+    const { root, lender, places } = await locatePack(pack, listing.paths);
+    packs.push({ pack, root, lender, taken: [...places.values()], install: () => installListing(pack, listing) });
   }
-  return found;
+  return { packs, paths: listing.paths };
 }

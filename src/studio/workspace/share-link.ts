@@ -26,7 +26,7 @@ export function readShareFragment(fragment: URLSearchParams): { files: FileMap; 
   if (share.length > LONGEST_PAYLOAD) throw new BenchwrightError("too-large", `${SOURCE} is too long to open.`);
   const damaged = new BenchwrightError("bad-link", `${SOURCE} is damaged. Check that all of it was copied.`);
   try {
-    const files = unpackZip(SOURCE, base64Decode(share), MOST_BYTES);
+    const files = unpackZip(SOURCE, base64Decode(share), { mostBytes: MOST_BYTES });
     if (files.has(open)) return { files, open };
   } catch (error) {
     if (error instanceof BenchwrightError && error.code === "too-large") throw error;

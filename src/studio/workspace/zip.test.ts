@@ -22,10 +22,10 @@ test.each(["../a.xml", "a/../../b.xml", "/etc/a.xml", "C:/a.xml", "@benchwright/
 
 test("limits hold whether the zip states its size truly or not", () => {
   const zip = zipSync({ "big.xml": new Uint8Array(4 << 20) });
-  expect(() => unpackZip("x.zip", zip, 1 << 20)).toThrow("more than 1 MiB");
+  expect(() => unpackZip("x.zip", zip, { mostBytes: 1 << 20 })).toThrow("more than 1 MiB");
   const directory = Buffer.from(zip).indexOf("PK\x01\x02");
   new DataView(zip.buffer).setUint32(directory + 24, 10, true);
-  expect(() => unpackZip("x.zip", zip, 1 << 20)).toThrow("larger than the zip says");
+  expect(() => unpackZip("x.zip", zip, { mostBytes: 1 << 20 })).toThrow("larger than the zip says");
   const many = Object.fromEntries(Array.from({ length: 5001 }, (_, index) => [`f${index}`, text]));
   expect(() => unpackZip("x.zip", zipSync(many, { level: 0 }))).toThrow("more than 5000 files");
   expect(() => unpackZip("x.zip", text)).toThrow("x.zip cannot be read");

@@ -33,14 +33,21 @@ function pathOf(entry: string): string {
   return entry.replaceAll("\\", "/").replace(/^\.\//, "");
 }
 
+interface UnpackOptions {
+  mostBytes?: number;
+  /** The entries to take, with `/` for `\`. Without it, all are. */
+  only?: ReadonlySet<string>;
+}
+
 /** The files that the zip's directory promises, empty but at their full size. */
-function allocate(source: string, zip: Uint8Array, mostBytes?: number): Map<string, Uint8Array> {
+function allocate(source: string, zip: Uint8Array, { mostBytes, only }: UnpackOptions): Map<string, Uint8Array> {
   const sizes = new Map<string, number>();
   let total = 0;
   unzipSync(zip, {
     filter({ name, originalSize }) {
       const path = pathOf(name);
       if (path === "" || path.endsWith("/") || path.split("/").some(isClutter)) return false;
+      if (only && !only.has(name.replaceAll("\\", "/"))) return false;
       const fault = sizes.has(path) ? "It occurs twice." : pathFault(path);
       if (fault) throw new Error(`the entry "${name.slice(0, 100)}" cannot be used. ${fault}`);
       sizes.set(path, originalSize);
@@ -77,9 +84,9 @@ function fill(files: FileMap, zip: Uint8Array): void {
 }
 
 /** Reads a zip that nobody vouches for. `source` names it in messages. */
-export function unpackZip(source: string, zip: Uint8Array, mostBytes?: number): FileMap {
+export function unpackZip(source: string, zip: Uint8Array, options: UnpackOptions = {}): FileMap {
   try {
-    const files = allocate(source, zip, mostBytes);
+    const files = allocate(source, zip, options);
     fill(files, zip);
     return files;
   } catch (error) {
