@@ -72,7 +72,14 @@ test("a submitter spends only what they mean to, and can read what came of it", 
   });
 
   await test.step("a double click makes one attempt, and so does a retry after a lost answer and a reload", async () => {
-    await submit.dblclick({ delay: 100 });
+    // The evaluator answers between the two clicks, so no disabled button stops the second.
+    await submit.click();
+    await expect(official).toContainText("Official score");
+    await submit.hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await expect(submit).toBeEnabled();
+    expect(await attempts()).toHaveLength(1);
     await expect(history).toHaveText([/^slider \(served\)score 0\.000zero · try 1 · /]);
     await page.route("**/Submit", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await submit.click();

@@ -35,6 +35,7 @@ test.describe(() => {
     // A new file takes the focus from whatever had it.
     await button(page, "Gallery").focus();
     await createFile(page, "manifest.yaml", "legs:\n  desc: How many\n  type:");
+    await expect.poll(() => page.evaluate(() => monaco.editor.getEditors()[0].hasTextFocus())).toBe(true);
     await page.keyboard.press("ControlOrMeta+End");
     await page.keyboard.type(" int");
     await expect(page.locator(".suggest-widget .focused")).toContainText("int");

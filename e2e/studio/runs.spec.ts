@@ -2,12 +2,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeRecording } from "../../src/records/recording.ts";
 import { benchwright, scratchFolder } from "../support/cli.ts";
-import { drop, openFile, setText } from "./support/editor.ts";
+import { drop, openFile, replace, setText } from "./support/editor.ts";
 import { expect, expectAccessible, test } from "./support/studio.ts";
 import {
+  afterEdit,
   button,
   downloadBy,
   expectStep,
+  goToStep,
   openPaused,
   pressKey,
   RAIL,
@@ -137,4 +139,53 @@ test("episodes driven by hand are kept one after another, exported, and never sc
   expect(compared.stderr).toContain("They are no score.");
   for (const out of ["hand.hdf5", "hand"])
     expect((await benchwright(["export", "hand.bwr", out, "--json"], { cwd })).json()).toMatchObject({ n_episodes: 2 });
+});
+
+test.describe(() => {
+  test.use({ webgl: true, viewport: { width: 1024, height: 700 } });
+
+  test("the episode on screen outlasts a passing value, a click during its video, and an edit", async ({
+    page,
+    studio,
+  }) => {
+    await openPaused(page, studio.url, RAIL);
+
+    await test.step("a value that is passed while typing keeps the paused step", async () => {
+      await goToStep(page, 30);
+      await afterEdit(page, () => replace(page, "max_steps: 50", "max_steps: 4"));
+      await expectStep(page, 4);
+      await afterEdit(page, () => replace(page, "max_steps: 4", "max_steps: 49"));
+      await expectStep(page, 30);
+    });
+
+    await test.step("an episode that is clicked while a video is being saved is shown after it", async () => {
+      await runInPanel(page, { policy: "rail/timid.ts", episodes: 1 });
+      await policy(page).selectOption("reference");
+      await page.getByRole("slider", { name: "Timeline" }).press("End");
+      await expect(viewport(page)).toContainText("Succeeded in 39 steps.");
+      await page.getByLabel("Speed").selectOption("2×");
+      await button(page, "Replay episode 0").evaluate((episode: HTMLElement) => {
+        const { encode } = VideoEncoder.prototype;
+        let frames = 0;
+        VideoEncoder.prototype.encode = function (...parameters) {
+          if (++frames === 2) episode.click();
+          encode.apply(this, parameters);
+        };
+      });
+      const { bytes } = await downloadBy(page, "Save a video");
+      const { ALL_FORMATS, BufferSource, Input } = await import("mediabunny");
+      const track = await new Input({ source: new BufferSource(bytes), formats: ALL_FORMATS }).getPrimaryVideoTrack();
+      // 0.78 s at twice the speed and 30 frames a second, and the start. The clicked episode would end at 16.
+      expect((await track.computePacketStats()).packetCount).toBe(13);
+      await expect(viewport(page)).toContainText("Run 1: timid.ts, episode 0");
+    });
+
+    await test.step("an edit judges the failed episode anew", async () => {
+      await goToStep(page, 20);
+      await afterEdit(page, () => replace(page, "goal, 0.3", "goal, 0.4"));
+      await expect(viewport(page)).toContainText("Run 1: timid.ts, episode 0");
+      await expect(viewport(page)).toContainText("Succeeded in 45 steps.");
+      await expectStep(page, 20);
+    });
+  });
 });

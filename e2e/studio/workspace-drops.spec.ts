@@ -31,7 +31,7 @@ test("each dropped file goes where it belongs, and links and zips carry what was
 
   await drop(page, [join(disk, "gems.xml")]);
   await expect(problems(page)).toContainText('"a.obj" does not exist');
-  expect(await page.evaluate(() => globalThis.askedToPersist)).toBe(true);
+  await expect.poll(() => page.evaluate(() => globalThis.askedToPersist)).toBe(true);
   await drop(page, [join(disk, "a.obj")], row(page, "drawer-open"));
   await expect(row(page, "drawer-open/a.obj")).toBeVisible();
   await drop(page, [join(disk, "assets")]);
@@ -93,5 +93,29 @@ test("each dropped file goes where it belongs, and links and zips carry what was
   await editorShows(page, "/both/todo.md");
   await expect(saveState(page)).toHaveText("Saved in this browser");
   const { token } = await page.evaluate(() => JSON.parse(localStorage.getItem("benchwright.1.launch")));
-  expect(studio.url.endsWith(`#token=${token}`)).toBe(true);
+  expect(token).toBe(studio.url.split("#token=")[1]);
+});
+
+test("a reload that cuts off the saving of a drop keeps all five of its files", async ({ page, studio }) => {
+  const names = ["a.txt", "b.txt", "c.txt", "d.txt", "e.txt"];
+  const disk = scratchFolder(Object.fromEntries(names.map((name) => [`five/${name}`, name])));
+  await visit(page, studio.url);
+  await expect(saveState(page)).toHaveText("Saved in this browser");
+  // However slow the machine, the page gets no further than its first write.
+  await page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (value, key) {
+      if (globalThis.isCutOff) throw new DOMException("", "AbortError");
+      if (String(key).startsWith("five/"))
+        this.transaction.addEventListener("complete", () => (globalThis.isCutOff = true));
+      return put.call(this, value, key);
+    };
+  });
+  await drop(page, [join(disk, "five")]);
+  await expect.poll(() => page.evaluate(() => globalThis.isCutOff)).toBe(true);
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.reload();
+  await editorShows(page, "");
+  const kept = Object.entries(await exported(page)).filter(([path]) => path.startsWith("five/"));
+  expect(kept.sort()).toEqual(names.map((name) => [`five/${name}`, name]));
 });

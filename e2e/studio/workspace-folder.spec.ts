@@ -36,6 +36,7 @@ test("a folder on disk keeps every kind of file, byte and reference, through ren
     "a/notes.txt": Buffer.from("Die Tür klemmt\n", "latin1"),
     "a/results.csv": `\uFEFFscore${ROWS}`,
     "a/.gitignore": "*.pt",
+    "a/NOTICE": "Ours",
   });
   const disk = () => onDisk(folder);
   let server = await startServer(["studio", folder, "--port", "0"]);
@@ -65,21 +66,25 @@ test("a folder on disk keeps every kind of file, byte and reference, through ren
     await page.keyboard.type("x");
     await expect(page.getByText("This file is not UTF-8")).toContainText("Die Tür klemmt");
     await rename(page, "a/ball.xml", "a/sphere.xml");
+    await rename(page, "a/sphere.xml", "a/models/sphere.xml");
     await startRename(page, "a", "b");
     await expect(page.getByLabel("Update the references in suite.yaml")).toBeChecked();
     await page.keyboard.press("Enter");
     await expect.poll(disk).toEqual({
       "suite.yaml": "benchmarks: { fall: b/fall.yaml }\n",
-      "b/fall.yaml": SPEC.replace("ball.xml", "sphere.xml"),
-      "b/sphere.xml": BALL,
+      "b/fall.yaml": SPEC.replace("ball.xml", "models/sphere.xml"),
+      "b/models/sphere.xml": BALL,
       "b/train.py.bak": "# import helper\n",
       "b/helper.py": "",
       "b/notes.txt": "Die Tür klemmt\n",
       "b/results.csv": `\xef\xbb\xbfreturn${ROWS}`,
       "b/.gitignore": "*.pt",
+      "b/NOTICE": "Ours",
       "b/LICENSE": "MIT",
     });
     await page.getByRole("button", { name: "Convert to UTF-8" }).click();
+    await expect.poll(() => getText(page)).toBe("Die Tür klemmt\n");
+    await expect(page.getByText("This file is not UTF-8")).toBeHidden();
     await select(page, "klemmt");
     await page.keyboard.press("ControlOrMeta+z");
     await page.keyboard.type("x");
