@@ -77,9 +77,7 @@ test("another evaluator: its form, a challenge, the leaderboard, an audit bundle
     await expect(form).toContainText("1 of 3 attempts used");
     await expectAccessible(page);
     await official.getByRole("button", { name: "Check signature" }).click();
-    await expect(page.getByRole("dialog")).toContainText(
-      "The signature holds. Simulation could not confirm the result.",
-    );
+    await expect(page.getByRole("dialog")).toContainText("The signature holds. The episodes were not simulated again.");
 
     await harness.rotateSeeds({ name: "cup" });
     await page.reload();

@@ -1,3 +1,4 @@
+import "./audit.css";
 import { proxy } from "comlink";
 import { CircleAlert, CircleCheck, Play } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
@@ -10,6 +11,7 @@ import { playReplay, type Replay } from "../preview/player-store.ts";
 import { evaluatorKey } from "../submit/evaluator-store.ts";
 import { formatNumber, formatTime } from "../submit/format.ts";
 import { TermsList } from "../submit/TermsList.tsx";
+import { useWorst } from "../submit/use-worst.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice, Progress } from "../ui/feedback.tsx";
@@ -79,10 +81,16 @@ function Verdict({
   inspection: Inspection;
   isConnected: boolean;
 }): ReactNode {
+  const worst = useWorst(receipt);
+  // The score's check is left out where this release works the result out differently.
+  const differs = !checks.some(({ name }) => name === "score");
   const isVouchedFor = status !== "consistent";
   const [verdict, shown] = resimulated
     ? ["Verified.", "Every episode was simulated again, and agrees."]
-    : ["The signature holds.", "Simulation could not confirm the result."];
+    : [
+        "The signature holds.",
+        differs ? "Simulation could not confirm the result." : "The episodes were not simulated again.",
+      ];
   const unconfirmed = isConnected
     ? "Consistent, but not signed by the evaluator that you are connected to."
     : "Consistent, but the signer is unconfirmed.";
@@ -109,10 +117,10 @@ function Verdict({
         episodes of {nameWithOrigin(receipt)}, on {formatTime(receipt.time)}.
       </p>
       {replays.length > 0 && <Watch replays={replays} />}
-      <TermsList terms={receipt} />
-      <ul aria-label="Checks">
+      <TermsList terms={receipt} worst={worst} />
+      <ul className="audit-checks" aria-label="Checks">
         {checks.map(({ name, problems }) => (
-          <li key={name} className="row">
+          <li key={name}>
             {problems.length === 0 ? (
               <CircleCheck className="good" aria-label="Holds" />
             ) : (
@@ -199,7 +207,7 @@ export default function AuditDialog({ file }: { file: AuditedFile }): ReactNode 
       <Field label="The public key of the evaluator that should have signed it">
         <Input
           type="text"
-          placeholder={keys.connected && "Empty: that of the evaluator that you are connected to"}
+          placeholder={keys.connected && "Leave empty to use the connected evaluator's key"}
           aria-invalid={!isKey}
           value={key}
           onChange={(event) => setKey(event.target.value.trim().toLowerCase())}

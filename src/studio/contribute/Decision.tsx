@@ -33,35 +33,37 @@ export function Decision({ connection: { client, info }, proposal, canAccept, on
   }
 
   return (
-    <div className="stack">
-      {isMaintainer && (
-        <Field label="Comment for the submitter">
-          <textarea
-            className="input"
-            maxLength={LONGEST_REMARK}
-            value={comment}
-            onChange={(event) => editComment(proposalId, event.target.value)}
-          />
-        </Field>
-      )}
+    <>
       {failure && <Notice tone="bad">{failure}</Notice>}
-      <div className="row end" onClickCapture={dropSecondClick}>
-        {info.name === proposal.submitter && (
-          <Button disabled={busy} onClick={() => decide("withdrawProposal")}>
-            Withdraw
-          </Button>
-        )}
+      <div className="row end proposal-decision">
         {isMaintainer && (
-          <>
-            <Button disabled={busy || comment.trim() === ""} onClick={() => decide("returnProposal")}>
-              Return with the comment
-            </Button>
-            <Button variant="primary" disabled={busy || !canAccept} onClick={() => decide("acceptProposal")}>
-              Accept and serve
-            </Button>
-          </>
+          <Field label="Comment for the submitter">
+            <textarea
+              className="input"
+              maxLength={LONGEST_REMARK}
+              value={comment}
+              onChange={(event) => editComment(proposalId, event.target.value)}
+            />
+          </Field>
         )}
+        <div className="row end wrap" onClickCapture={dropSecondClick}>
+          {info.name === proposal.submitter && (
+            <Button disabled={busy} onClick={() => decide("withdrawProposal")}>
+              Withdraw
+            </Button>
+          )}
+          {isMaintainer && (
+            <>
+              <Button disabled={busy || comment.trim() === ""} onClick={() => decide("returnProposal")}>
+                Return with the comment
+              </Button>
+              <Button variant="primary" disabled={busy || !canAccept} onClick={() => decide("acceptProposal")}>
+                Accept and serve
+              </Button>
+            </>
+          )}
+        </div>
       </div>
-    </div>
+    </>
   );
 }

@@ -28,7 +28,7 @@ function Precheck({ review }: { review: GetProposalResponse }): ReactNode {
     <section className="stack" aria-label="Pre-check">
       <h3 className="heading">Pre-check</h3>
       <p className={hasRun && findings.length === 0 ? "good" : "muted"}>
-        The validator passed it. {hasRun ? `${countFindings(findings)}.` : without}
+        The validator passed it. {hasRun ? `The doctor reports ${countFindings(findings).toLowerCase()}.` : without}
       </p>
       {findings.length > 0 && <Findings findings={findings} />}
       <ul>
@@ -102,8 +102,12 @@ export function ProposalDialog({ connection, listed, onChanged, onClose }: Propo
           {decidedAt && ` Then ${state} by ${decidedBy}, ${formatTime(decidedAt)}.`}
         </span>
       </div>
-      {comment && <Notice tone={state === "returned" ? "warn" : "info"}>{comment}</Notice>}
       <p className="proposal-description">{description}</p>
+      {comment && (
+        <Notice tone={state === "returned" ? "warn" : "info"}>
+          <strong>{decidedBy}:</strong> {comment}
+        </Notice>
+      )}
       {failure && <Notice tone="bad">{failure}</Notice>}
       {!review && !failure && <p className="muted">Loading…</p>}
       {review && (
@@ -115,16 +119,22 @@ export function ProposalDialog({ connection, listed, onChanged, onClose }: Propo
               {review.files && <ProposalPreview review={review} onShown={onClose} />}
             </div>
           </div>
-          {review.obstacle && <Notice tone="warn">{review.obstacle}</Notice>}
-          {!review.obstacle && review.effects.length > 0 && <Notice tone="info">{review.effects.join(" ")}</Notice>}
-          {isUndecided(proposal) && (
-            <Decision
-              connection={connection}
-              proposal={proposal}
-              canAccept={state === "open" && !review.obstacle}
-              onTried={reread}
-            />
-          )}
+          <div className="stack dialog-foot">
+            {review.obstacle && <Notice tone="warn">{review.obstacle}</Notice>}
+            {!review.obstacle && review.effects.length > 0 && (
+              <Notice tone="info">
+                <strong>If accepted:</strong> {review.effects.join(" ")}
+              </Notice>
+            )}
+            {isUndecided(proposal) && (
+              <Decision
+                connection={connection}
+                proposal={proposal}
+                canAccept={state === "open" && !review.obstacle}
+                onTried={reread}
+              />
+            )}
+          </div>
         </>
       )}
     </Dialog>

@@ -1,4 +1,4 @@
-import { Check, Send, X } from "lucide-react";
+import { Check, CircleDashed, Send } from "lucide-react";
 import { type FormEvent, type ReactNode, useMemo, useState } from "react";
 import { counted } from "../../core/counted.ts";
 import type { Proposal } from "../../wire/gen/ale/v1/proposals_pb.ts";
@@ -116,6 +116,7 @@ export function ProposalForm({ connection, onProposed }: ProposalFormProps): Rea
 
   return (
     <form className="stack" aria-label="New proposal" onSubmit={send}>
+      <h2 className="heading">New proposal</h2>
       <Field label="What you propose">
         <Select value={form} onChange={({ target }) => editDraft({ form: target.value as Draft["form"], ticked: [] })}>
           {Object.entries(FORMS).map(([id, title]) => (
@@ -140,24 +141,33 @@ export function ProposalForm({ connection, onProposed }: ProposalFormProps): Rea
           onChange={(event) => editDraft({ descriptions: { ...descriptions, [form]: event.target.value } })}
         />
       </Field>
-      <ul className="proposal-checklist" aria-label="Checklist">
-        {checklist.map(({ text, isChecked }) => (
-          <li key={text}>
-            {isChecked ? (
-              <span className="checkbox muted">
-                {content ? <Check className="good" aria-label="Met" /> : <X className="bad" aria-label="Not met" />}
-                {text}
-              </span>
-            ) : (
-              <Checkbox
-                label={text}
-                checked={ticked.includes(text)}
-                onChange={(isOn) => editDraft({ ticked: isOn ? [...ticked, text] : ticked.filter((t) => t !== text) })}
-              />
-            )}
-          </li>
-        ))}
-      </ul>
+      <div className="stack field">
+        <span>Tick each box to confirm it</span>
+        <ul className="proposal-checklist" aria-label="Checklist">
+          {checklist.map(({ text, isChecked }) => (
+            <li key={text}>
+              {isChecked ? (
+                <span className="checkbox muted">
+                  {content ? (
+                    <Check className="good" aria-label="Met" />
+                  ) : (
+                    <CircleDashed aria-label="Waits for the live check" />
+                  )}
+                  {text}
+                </span>
+              ) : (
+                <Checkbox
+                  label={text}
+                  checked={ticked.includes(text)}
+                  onChange={(isOn) =>
+                    editDraft({ ticked: isOn ? [...ticked, text] : ticked.filter((t) => t !== text) })
+                  }
+                />
+              )}
+            </li>
+          ))}
+        </ul>
+      </div>
       {refusal?.of === draft && refusal.edited === edited && <Notice tone="bad">{refusal.text}</Notice>}
       <Button type="submit" variant="primary" icon={Send} disabled={sending || isBehind || !content || !isConfirmed}>
         {sending ? "The evaluator is validating it…" : "Send the proposal"}

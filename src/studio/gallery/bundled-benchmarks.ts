@@ -10,10 +10,10 @@ export function bundledFolder(folder: string): FileMap {
   return new Map(inside.map(([path, bytes]) => [path.slice(prefix.length), bytes]));
 }
 
-export function listBundled(): { name: string; instruction: string }[] {
+export function listBundled(): { name: string; spec: string }[] {
   const listed = [...bundledFiles].flatMap(([path, bytes]) => {
     const name = /^@benchwright\/benchmarks\/([^/]+)\/\1\.yaml$/.exec(path)?.[1];
-    return name ? { name, instruction: /^instruction: (.*)$/m.exec(decodeText(bytes))?.[1] ?? "" } : [];
+    return name ? { name, spec: decodeText(bytes) } : [];
   });
   return listed.sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -1,3 +1,5 @@
+import { parse } from "yaml";
+import { isRecord } from "../../core/values.ts";
 import { liberoEntries, ROBOSUITE_ENTRIES } from "../packs/libero-entries.ts";
 import { METAWORLD_ENTRIES } from "../packs/metaworld-entries.ts";
 import { playgroundEntries } from "../packs/playground-entries.ts";
@@ -7,11 +9,21 @@ import type { GalleryEntry } from "./gallery-entry.ts";
 /** Drawn by the studio's own viewport: `npm run pictures`. */
 const PICTURES = import.meta.glob<string>("./pictures/*.webp", { query: "?no-inline", import: "default", eager: true });
 
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
+/** No episode has drawn its variables yet, so a choice reads "red, green or blue". */
+function instructionOf(spec: string): string {
+  const { instruction = "", variables = {} } = parse(spec);
+  return instruction.replace(/\$(\w+)/g, (_: string, name: string) => {
+    const choice = variables[name]?.choice;
+    return isRecord(choice) ? EITHER.format(Object.keys(choice)) : `[${name}]`;
+  });
+}
+
 export function gallerySections(): { title: string; entries: GalleryEntry[] }[] {
-  const bundled = listBundled().map(({ name, instruction }) => ({
+  const bundled = listBundled().map(({ name, spec }) => ({
     name,
-    // No episode has drawn its variables yet.
-    description: instruction.replace(/\$(\w+)/g, "[$1]"),
+    description: instructionOf(spec),
     picture: PICTURES[`./pictures/${name}.webp`],
     open: () => openBundled(name),
     copyAgain: hasCopyOf(name) ? () => copyBundled(name) : undefined,

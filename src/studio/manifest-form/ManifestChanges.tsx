@@ -1,7 +1,24 @@
 import "./manifest-form.css";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
+import { isRecord } from "../../core/values.ts";
 import { manifestChanges, NO_MANIFEST } from "../../manifest/changes.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
+
+function breakAtDots(path: string): ReactNode {
+  return path.split(/(?<=\.)/).map((key, place) => (
+    <Fragment key={place}>
+      {key}
+      <wbr />
+    </Fragment>
+  ));
+}
+
+/** A field or a metric reads as it is written in a spec, and wraps between its keys. */
+function describeValue(value: unknown): string {
+  if (!isRecord(value)) return JSON.stringify(value);
+  const entries = Object.entries(value).map(([key, each]) => `${key}:\u00a0${describeValue(each)}`);
+  return `{\u00a0${entries.join(", ")}\u00a0}`;
+}
 
 /** `before` is what an evaluator serves, and absent for a new benchmark. */
 export function ManifestChanges({ before, after }: { before?: Manifest; after: Manifest }): ReactNode {
@@ -19,9 +36,9 @@ export function ManifestChanges({ before, after }: { before?: Manifest; after: M
       <tbody>
         {changes.map(({ path, before, after }) => (
           <tr key={path} className="mono">
-            <td>{path}</td>
-            <td className={before ? "bad" : "muted"}>{before ?? "absent"}</td>
-            <td className={after ? "good" : "muted"}>{after ?? "removed"}</td>
+            <td>{breakAtDots(path)}</td>
+            <td className={before ? "bad" : "muted"}>{before ? describeValue(JSON.parse(before)) : "absent"}</td>
+            <td className={after ? "good" : "muted"}>{after ? describeValue(JSON.parse(after)) : "removed"}</td>
           </tr>
         ))}
       </tbody>

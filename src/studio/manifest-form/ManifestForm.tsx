@@ -40,7 +40,7 @@ export function ManifestForm({ manifest, value, onChange }: ManifestFormProps): 
   const { fields, config } = taskForm(manifest, value);
   if (fields.length === 0) return <p className="muted">This manifest offers no choices.</p>;
   return (
-    <div className="stack">
+    <div className="stack manifest-form">
       {fields.slice(0, MOST_FIELDS).map((field) => (
         <FieldRow
           key={`${field.type} ${field.key}`}

@@ -61,12 +61,15 @@ export function EpisodeTable({ episodes, baseline, onWatch, onRemove }: EpisodeT
             <th>Episode</th>
             <th className="number practice-wide">Seed</th>
             {baseline && <th>A</th>}
-            <th>{baseline ? "B" : "Outcome"}</th>
+            <th>
+              <div className="row practice-outcome">
+                {baseline ? "B" : "Outcome"}
+                <Checkbox label="Failed only" checked={onlyFailed} onChange={setOnlyFailed} />
+              </div>
+            </th>
             <th className="number">Steps</th>
             <th className="number">Reward</th>
-            <th className="number">
-              <Checkbox label="Failed only" checked={onlyFailed} onChange={setOnlyFailed} />
-            </th>
+            <th className="number">State hash</th>
           </tr>
         </thead>
         <tbody>

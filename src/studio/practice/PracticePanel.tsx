@@ -19,6 +19,9 @@ async function runOnShow(): Promise<void> {
 
 const COMMANDS: Command[] = [
   { title: "Run practice episodes, or the study on show", shortcut: "Mod+Enter", run: runOnShow },
+];
+const WHILE_RUNNING: Command[] = [
+  ...COMMANDS,
   { title: "Cancel the practice run", run: () => usePractice.getState().active?.cancel() },
 ];
 
@@ -55,7 +58,7 @@ export default function PracticePanel(): ReactNode {
   const failure = useRuns((state) => state.failure);
   const runProblem = usePractice((state) => state.problem);
   const problem = usePolicy((state) => state.problem) ?? runProblem;
-  useCommands(COMMANDS);
+  useCommands(usePractice(({ active }) => (active ? WHILE_RUNNING : COMMANDS)));
   useEffect(watchRuns, []);
   return (
     <div className="practice stack">

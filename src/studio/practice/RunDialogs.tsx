@@ -38,6 +38,7 @@ export function RenameDialog({ run, onClose }: RunDialogProps): ReactNode {
           />
         </Field>
         <div className="row end">
+          <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={name.trim() === ""}>
             Rename
           </Button>
@@ -59,7 +60,7 @@ export function DeleteDialog({ run, onClose }: RunDialogProps): ReactNode {
       </p>
       <div className="row end">
         <Button onClick={onClose}>Keep it</Button>
-        <Button variant="primary" onClick={confirm}>
+        <Button variant="danger" onClick={confirm}>
           Delete
         </Button>
       </div>

@@ -14,8 +14,11 @@ import "./study.css";
 
 const COMMANDS: Command[] = [
   { title: "Run the study", run: startStudy },
-  { title: "Cancel the study", run: () => useStudy.getState().cancel?.() },
   { title: "Forget the stored episodes of all studies", run: forgetEpisodes },
+];
+const WHILE_RUNNING: Command[] = [
+  ...COMMANDS,
+  { title: "Cancel the study", run: () => useStudy.getState().cancel?.() },
 ];
 
 function StudyBar({ study: { file, plan, results, finished } }: { study: ShownStudy }): ReactNode {
@@ -61,8 +64,8 @@ function StudyBar({ study: { file, plan, results, finished } }: { study: ShownSt
 }
 
 export default function StudyPanel(): ReactNode {
-  const { study, refusal, problem } = useStudy();
-  useCommands(COMMANDS);
+  const { study, refusal, problem, cancel } = useStudy();
+  useCommands(cancel ? WHILE_RUNNING : COMMANDS);
   // Planning opens every benchmark, so a hidden table waits.
   const isShown = useLayout(({ panel }) => panel === "study");
   useEffect(() => (isShown ? followStudy() : undefined), [isShown]);

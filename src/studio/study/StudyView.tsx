@@ -41,6 +41,11 @@ function CellEpisodes({ study: { plan, results }, summary, cell, member, onClose
   );
 }
 
+/** So that a cell wraps before an interval or a swept value, and not inside it. */
+function keepBracketsWhole(text: string): string {
+  return text.replace(/\[.*?\]| = /g, (part) => part.replaceAll(" ", "\u00a0"));
+}
+
 function Differences({ summary }: { summary: StudySummary }): ReactNode {
   if (summary.differences.length === 0) return null;
   return (
@@ -59,7 +64,7 @@ function Differences({ summary }: { summary: StudySummary }): ReactNode {
             {differenceRows(summary).map((texts) => (
               <tr key={texts.slice(0, 3).join("\n")}>
                 {DIFFERENCE_COLUMNS.map((title, column) => (
-                  <td key={title}>{texts[column]}</td>
+                  <td key={title}>{keepBracketsWhole(texts[column])}</td>
                 ))}
               </tr>
             ))}

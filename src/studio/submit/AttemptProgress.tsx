@@ -62,6 +62,7 @@ export function AttemptProgress({ connection, attempt, onCancel }: AttemptProgre
         <Confirm
           yes="Cancel the attempt"
           no="Keep it"
+          variant="danger"
           onAnswer={(isYes) => {
             setAsking(false);
             if (isYes) onCancel();

@@ -1,6 +1,7 @@
 import { Download, ShieldCheck } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { runDigest } from "../../env/renderer-facts.ts";
+import type { Receipt } from "../../records/receipt.ts";
 import { nameWithOrigin } from "../../records/terms.ts";
 import { EvalState } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { Attempt } from "../../wire/gen/ale/v1/evaluator_pb.ts";
@@ -18,6 +19,7 @@ import { ResultFigures } from "./ResultFigures.tsx";
 import { useSessions } from "./send-attempt.ts";
 import { TermsList } from "./TermsList.tsx";
 import { useNotice } from "./use-notice.ts";
+import { useWorst } from "./use-worst.ts";
 
 const FIRST_ROW_PIXELS = 80;
 
@@ -28,11 +30,13 @@ export function AttemptView({ connection, attempt }: { connection: Connection; a
   const { id, state, result, reason } = attempt;
   const session = useSessions((sessions) => sessions[id]);
   const [failure, setFailure] = useNotice(state);
+  const receipt: Receipt | undefined = result && JSON.parse(result.receiptJson);
+  const worst = useWorst(receipt);
   const isOutdated =
-    result &&
+    receipt &&
     edited &&
     edited.summary.name === attempt.task?.benchmark &&
-    runDigest(edited.digest, JSON.parse(result.receiptJson).renderer) !== attempt.benchmarkDigest;
+    runDigest(edited.digest, receipt.renderer) !== attempt.benchmarkDigest;
 
   // In a narrow panel the card is under the form. Beside a long form, too, it may be out of sight.
   const card = useRef<HTMLElement>(null);
@@ -79,7 +83,7 @@ export function AttemptView({ connection, attempt }: { connection: Connection; a
         </Notice>
       )}
       {result && <ResultFigures result={result} task={attempt.task} />}
-      <TermsList terms={termsOfAttempt(attempt)} policyName={session?.url ?? attempt.policyName} />
+      <TermsList terms={termsOfAttempt(attempt)} policyName={session?.url ?? attempt.policyName} worst={worst} />
       {result && (
         <>
           {reason && <Notice tone="warn">{reason}</Notice>}

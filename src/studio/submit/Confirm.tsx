@@ -6,12 +6,13 @@ import { dropSecondClick } from "../ui/second-click.ts";
 interface ConfirmProps {
   yes: string;
   no: string;
+  variant?: "primary" | "danger";
   onAnswer(isYes: boolean): void;
   children: ReactNode;
 }
 
 /** A question in place of the button that raised it. The focus goes to "no", so that a held Enter spends nothing. */
-export function Confirm({ yes, no, onAnswer, children }: ConfirmProps): ReactNode {
+export function Confirm({ yes, no, variant = "primary", onAnswer, children }: ConfirmProps): ReactNode {
   const refusal = useRef<HTMLButtonElement>(null);
   useEffect(() => refusal.current?.focus(), []);
   return (
@@ -21,7 +22,7 @@ export function Confirm({ yes, no, onAnswer, children }: ConfirmProps): ReactNod
         <Button ref={refusal} onClick={() => onAnswer(false)}>
           {no}
         </Button>
-        <Button variant="primary" onClick={() => onAnswer(true)}>
+        <Button variant={variant} onClick={() => onAnswer(true)}>
           {yes}
         </Button>
       </div>

@@ -42,7 +42,8 @@ export function History({ connection: { info }, onShow }: { connection: Connecti
             isOrganiser && attempt.submitter,
             describePolicy(attempt),
             terms.attempt && `try ${terms.attempt.number}`,
-          ];
+            formatTime(attempt.createdAt),
+          ].filter(Boolean);
           return (
             <li key={attempt.id}>
               <button
@@ -63,7 +64,14 @@ export function History({ connection: { info }, onShow }: { connection: Connecti
                     {describeOutcome(attempt, lastHeard[attempt.id] !== undefined)}
                   </span>
                 </span>
-                <span className="muted">{[...details, formatTime(attempt.createdAt)].filter(Boolean).join(" · ")}</span>
+                <span className="muted">
+                  {details.map((detail, place) => (
+                    <span key={place}>
+                      {detail}
+                      {place < details.length - 1 && " · "}
+                    </span>
+                  ))}
+                </span>
               </button>
             </li>
           );

@@ -82,19 +82,21 @@ function Publish({
         </>
       )}
       {!base && !failure && <p className="muted">Reading what {url} serves…</p>}
-      {isAnothers && (
-        <Notice tone="warn">
-          The version that is served now was published from elsewhere. Replacing it undoes all that was changed there,
-          also outside the manifest.
-        </Notice>
-      )}
-      {stale && <Notice tone="warn">The text has errors. Mend them first.</Notice>}
-      {failure && <Notice tone="bad">{failure}</Notice>}
-      <div className="row end" onClickCapture={dropSecondClick}>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={!base || busy || stale || isChecking} onClick={publish}>
-          {isAnothers ? "Replace their version" : "Publish"}
-        </Button>
+      <div className="stack dialog-foot">
+        {isAnothers && (
+          <Notice tone="warn">
+            The version that is served now was published from elsewhere. Replacing it undoes all that was changed there,
+            also outside the manifest.
+          </Notice>
+        )}
+        {stale && <Notice tone="warn">The text has errors. Mend them first.</Notice>}
+        {failure && <Notice tone="bad">{failure}</Notice>}
+        <div className="row end" onClickCapture={dropSecondClick}>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" disabled={!base || busy || stale || isChecking} onClick={publish}>
+            {isAnothers ? "Replace their version" : "Publish"}
+          </Button>
+        </div>
       </div>
     </Dialog>
   );

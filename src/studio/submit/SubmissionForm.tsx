@@ -165,8 +165,8 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
             if (isYes) send();
           }}
         >
-          Scoring {policyName} uses one of your {challenge.quota} attempts at {challenge.name}, even if you cancel it
-          later. You have {left} left.
+          Scoring the policy {policyName} uses one of your {challenge.quota} attempts at {challenge.name}, even if you
+          cancel it later. You have {left} left.
         </Confirm>
       ) : (
         <Button type="submit" variant="primary" icon={Send} disabled={sending} onClickCapture={dropSecondClick}>

@@ -3,7 +3,8 @@ import type { ComponentProps, ReactNode } from "react";
 
 interface ButtonProps extends Omit<ComponentProps<"button">, "className"> {
   icon?: LucideIcon;
-  variant?: "primary" | "quiet";
+  /** `danger` confirms a loss that cannot be undone. */
+  variant?: "primary" | "danger" | "quiet";
 }
 
 export function Button({ icon: Icon, variant, children, ...rest }: ButtonProps): ReactNode {

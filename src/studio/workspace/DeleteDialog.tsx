@@ -24,7 +24,7 @@ export function DeleteDialog({ path, onClose }: { path: string; onClose(): void 
       <div className="row end">
         <Button onClick={onClose}>Cancel</Button>
         <Button
-          variant="primary"
+          variant="danger"
           disabled={broken === undefined}
           onClick={() => {
             deletePath(path);
