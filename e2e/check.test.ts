@@ -11,6 +11,7 @@ env_config_schema:
 success:
   joint_above: [rail, $far]
 `,
+  "aimless.yaml": "{ scene: scene.xml, max_steps: 5, metric_name: episode_reward }",
 });
 
 it("passes a benchmark that has only warnings, and shows the episodes that it played", async () => {
@@ -18,6 +19,12 @@ it("passes a benchmark that has only warnings, and shows the episodes that it pl
   expect(stdout).toMatch(/Planner +1 of 1 succeeded/);
   expect(stdout).toMatch(/^rail\.yaml:1:1: warning: .* \[no-variation\]\n1 warning\.$/m);
   expect(status).toBe(0);
+});
+
+it("counts no successes, and offers no planner, where no success is defined", async () => {
+  const { stdout } = await benchwright(["check", "aimless.yaml", "--quick"], { cwd });
+  expect(stdout).toMatch(/Zero actions +10 played; no success is defined/);
+  expect(stdout).not.toMatch(/succeeded/);
 });
 
 it("checks the chosen env_config, and answers in lint's shape", async () => {

@@ -16,13 +16,14 @@ function showStatus(text: string): void {
 }
 
 function describe({ files, trials }: CheckResult, isQuick: boolean): string {
-  const rows = trials.map(({ benchmark, policy, n_episodes, n_success }) => [
+  const rows = trials.map(({ benchmark, policy, n_episodes, n_success, success_rule }) => [
     printable(benchmark),
     POLICY_TITLES[policy],
-    `${n_success} of ${n_episodes} succeeded`,
+    success_rule === "none" ? `${n_episodes} played; no success is defined` : `${n_success} of ${n_episodes} succeeded`,
   ]);
   const solved = new Set(trials.filter(({ n_success }) => n_success > 0).map(({ benchmark }) => benchmark));
-  const isInDoubt = isQuick && trials.some(({ benchmark }) => !solved.has(benchmark));
+  const isInDoubt =
+    isQuick && trials.some(({ benchmark, success_rule }) => success_rule !== "none" && !solved.has(benchmark));
   return [
     ...(rows.length > 0 ? [formatTable(rows), ""] : []),
     ...files.flatMap(({ file, diagnostics }) => diagnostics.map((diagnostic) => formatDiagnostic(file, diagnostic))),

@@ -22,6 +22,8 @@ export interface Tally {
   policy: TrialPolicy;
   n_episodes: number;
   n_success: number;
+  /** Where the benchmark defines no success, so that `n_success` says nothing. */
+  success_rule?: "none";
 }
 
 /** What the doctor found in one scenario. Paths count from that scenario's spec. */
@@ -31,10 +33,11 @@ export interface Exam {
   tallies: Tally[];
 }
 
-function talliesOf(trials: readonly Trial[]): Tally[] {
+function talliesOf(trials: readonly Trial[], { successRule }: Scenario): Tally[] {
+  const rule = successRule === "none" && { success_rule: successRule };
   return [...new Set(trials.map(({ policy }) => policy))].map((policy) => {
     const played = trials.filter((trial) => trial.policy === policy);
-    return { policy, n_episodes: played.length, n_success: played.filter(({ success }) => success).length };
+    return { policy, n_episodes: played.length, n_success: played.filter(({ success }) => success).length, ...rule };
   });
 }
 
@@ -69,7 +72,7 @@ async function playEpisodes(
     ...judgeReference(trials),
     ...judgeReward(trials, env.clauses),
   );
-  return { findings, tallies: talliesOf(trials) };
+  return { findings, tallies: talliesOf(trials, scenario) };
 }
 
 /** Checks each scenario that the resolved `envConfig` selects. The same benchmark always gives the same findings. */
