@@ -61,6 +61,17 @@ test("what a hook sets is what it then reads, for that episode only", async () =
   expect(seen[1].slice(0, 2)).toEqual([[0, 0, expect.any(Number)], 0]);
 });
 
+test("an env takes all from one instance of a benchmark in TypeScript", async () => {
+  let made = 0;
+  registerBenchmark("growing", () => Object.assign(new Idle(), { maxSteps: ++made }));
+  const env = await makeEnv("growing");
+  onTestFinished(() => env.close());
+  env.reset();
+  let steps = 1;
+  while (!env.step([0, 0]).truncated) steps++;
+  expect(steps).toBe(env.maxSteps);
+});
+
 test("a scene in place of a benchmark is told what it lacks", async () => {
   await expect(makeEnv("public/scenes/floor.xml")).rejects.toThrow(
     'is a scene. Give a spec that has "scene: floor.xml"',

@@ -45,20 +45,32 @@ function keepable<Result extends ResetResult>(result: Result): Result {
   return { ...result, observation: { ...result.observation } };
 }
 
-/** A scene whose looks do not compile can still be simulated. `failure` says why it cannot be drawn. */
-async function withVisuals(
-  scenario: Scenario,
-  lean: SimulatedEnv,
-  isRepeatable: boolean,
-): Promise<{ env: EpisodeCalls; failure?: BenchwrightError }> {
+interface Opened {
+  /** Has the spaces and limits. */
+  first: SimulatedEnv;
+  /** Plays the episodes, where `first` does not do so alone. */
+  env?: EpisodeCalls;
+  /** Why it cannot be drawn. A scene whose looks do not compile can still be simulated. */
+  failure?: BenchwrightError;
+}
+
+async function drawableAtOnce(scenario: Scenario): Promise<Opened> {
   try {
-    const drawable = await scenario.createEnv({ visuals: true });
-    if (isRepeatable) return { env: leanUntilDrawn(lean, drawable) };
-    lean.close();
-    return { env: drawable };
+    return { first: await scenario.createEnv({ visuals: true }) };
   } catch (failure) {
-    if (failure instanceof BenchwrightError) return { env: lean, failure };
-    lean.close();
+    if (!(failure instanceof BenchwrightError)) throw failure;
+    return { first: await scenario.createEnv(), failure };
+  }
+}
+
+async function drawableOnDemand(scenario: Scenario): Promise<Opened> {
+  const first = await scenario.createEnv();
+  if (first.observedViews.length > 0) return { first };
+  try {
+    return { first, env: leanUntilDrawn(first, await scenario.createEnv({ visuals: true })) };
+  } catch (failure) {
+    if (failure instanceof BenchwrightError) return { first, failure };
+    first.close();
     throw failure;
   }
 }
@@ -68,13 +80,12 @@ export async function makeEnv(benchmark: string, options: Choices & EnvOptions =
   requireOptions("option", options, ["envConfig", "robot", "visuals"]);
   const { visuals = true, ...choices } = options;
   const { scenario, hasBundle } = await onlyScenario(benchmark, choices);
-  const lean = await scenario.createEnv();
-  const observesPictures = lean.observedViews.length > 0;
   // The hooks of a benchmark in TypeScript may count their calls, or draw numbers of their own.
-  const { env, failure } = visuals && !observesPictures ? await withVisuals(scenario, lean, hasBundle) : { env: lean };
-  const keep: typeof keepable = observesPictures ? keepable : (result) => result;
+  const drawable = hasBundle ? drawableOnDemand : drawableAtOnce;
+  const { first, env = first, failure } = visuals ? await drawable(scenario) : { first: await scenario.createEnv() };
+  const keep: typeof keepable = first.observedViews.length > 0 ? keepable : (result) => result;
   // Only the public members, so that no program comes to rely on the rest.
-  const { observationSpaces, actionSpace, maxSteps, controlPeriod } = lean;
+  const { observationSpaces, actionSpace, maxSteps, controlPeriod } = first;
   return {
     observationSpaces,
     actionSpace,

@@ -14,6 +14,8 @@ const MOST_CACHED = 8;
 const MOST_CACHED_BYTES = 256 * 1024 * 1024;
 /** About how much of the heap the compiler takes for each byte of a scene's files. */
 const WORKING_BYTES_PER_BYTE = 8;
+/** Of the latest models, this much stays through any compile. One may be the same scene without its visuals. */
+const SPARED_BYTES = 16 * 1024 * 1024;
 const PLUGIN_STAND_INS: [RegExp, string][] = [
   [/\.pid$/, '<pid input="pos" kp="…" ki="…" kv="…"/> or <position> in <actuator>'],
   [/\.elasticity\./, "a <flexcomp>, or a chain of ball joints with stiffness,"],
@@ -49,7 +51,7 @@ export function compile(engine: Engine, source: XmlNode): Compiled {
   if (!compiled) {
     // The heap never shrinks, so room that is made only afterwards comes too late.
     const fileBytes = [...mount.files.values()].reduce((total, { length }) => total + length, 0);
-    makeRoom(cache, WORKING_BYTES_PER_BYTE * fileBytes);
+    makeRoom(cache, Math.min(WORKING_BYTES_PER_BYTE * fileBytes, MOST_CACHED_BYTES - SPARED_BYTES));
     compiled = compileMount(engine, mount, source);
   }
   cache.delete(compiled.key);

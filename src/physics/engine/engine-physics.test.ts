@@ -234,6 +234,14 @@ describe("editing", () => {
     expect(larger.model.geom_rbound[0] / first.model.geom_rbound[0]).toBeCloseTo(2);
   });
 
+  test("a scene with large files is compiled once with its visuals and once without, however they alternate", async () => {
+    const scene = mjcf(`<geom type="mesh" mesh="rock"/>`, `<asset><mesh file="rock.obj"/></asset>`);
+    const files = sourceOf({ "scene.xml": scene, "rock.obj": `# ${"x".repeat(2 ** 25)}\n${TETRAHEDRON}` });
+    const before = compileCount();
+    for (const visuals of [false, true, false]) (await loadPhysics(files, "scene.xml", { visuals })).close();
+    expect(compileCount() - before).toBe(2);
+  });
+
   test("hundreds of edits and errors neither grow the heap nor wear out the engine", async () => {
     const engine = await loadEngine();
     const texture = `<asset><texture name="t" type="2d" builtin="flat" width="512" height="512"/></asset>`;
