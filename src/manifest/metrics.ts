@@ -8,7 +8,7 @@ import type { Direction, Manifest, MenuMetric, SafetyMetric } from "./manifest.t
 
 type Metrics = Pick<Manifest, "metric_name" | "metric_direction" | "metric_menu" | "safety_metrics">;
 
-/** Whoever computes them, these lie between 0 and 1, and are 0 without a success. */
+/** Whoever computes them, these are 0 without a success. They are at most 1, unless a manifest gives another `best`. */
 export const RATES_OF_SUCCESS = ["success_rate", "spl"];
 
 /** What a task may select as `metric`, the headline first. */

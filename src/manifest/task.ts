@@ -32,7 +32,9 @@ function checkNumber(check: Checker, raw: Record<string, unknown>, key: "target"
 /** A target beyond the best would give a perfect policy a poor score. */
 function checkReachable(check: Checker, manifest: Manifest, metric: string, target: number): void {
   const isHigher = directionOf(manifest, metric) === "higher";
-  const best = RATES_OF_SUCCESS.includes(metric) ? Number(isHigher) : own(manifest.metric_menu ?? {}, metric)?.best;
+  // An adapter may give a rate in percent, or mean something else by `spl`.
+  const implied = RATES_OF_SUCCESS.includes(metric) ? Number(isHigher) : undefined;
+  const best = own(manifest.metric_menu ?? {}, metric)?.best ?? implied;
   if (best === undefined || (isHigher ? target <= best : target >= best)) return;
   const hint = isHigher && best === 1 ? FRACTION_HINT : "";
   const message = `${metric} is at ${isHigher ? "most" : "least"} ${best}, so no policy can reach ${target}.${hint}`;

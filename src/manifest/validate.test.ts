@@ -147,6 +147,12 @@ describe("a task", () => {
     });
   });
 
+  test("may aim as high as a rate's declared best", () => {
+    const inPercent = { ...manifest, metric_menu: { success_rate: { direction: "higher", desc: "d", best: 100 } } };
+    const targets = [80, 101].map((target) => checkTask({ ...base, target }, inPercent, () => {})?.target);
+    expect(targets).toEqual([80, undefined]);
+  });
+
   test.each([
     [{ target: 0 }, ["error bad-target target"]],
     [{ target: 0.5, baseline: 0.5 }, ["error bad-target target"]],

@@ -76,15 +76,16 @@ export function aggregate(groups: readonly EpisodeGroup[]): RunMetrics {
     ),
   );
   const faults = countFaults(all);
-  const [{ successRule }] = groups;
-  const sharesRule = successRule && groups.every((group) => group.successRule === successRule);
+  const rules = new Set(groups.map(({ successRule }) => successRule));
+  // A suite's rate is a mean over its members, so it needs that of each.
+  const rule = rules.has("none") ? "none" : rules.size === 1 && groups[0].successRule;
 
   return {
     n_episodes: all.length,
     n_success: sum(successes.flat()),
     success_rate: average(successes),
     success_rate_ci: rateInterval(successes),
-    ...(sharesRule && { success_rule: successRule }),
+    ...(rule && { success_rule: rule }),
     avg_reward: Number.isFinite(reward) ? reward : null,
     avg_steps: average(collect((outcome) => outcome.steps)),
     metrics: Object.fromEntries(measured.map(({ name, values }) => [name, average(values)])),

@@ -17,6 +17,8 @@ test("a study gives no rate of success, and no difference in it, where none is d
     [null, null],
   ]);
   expect(differences).toEqual([]);
+  const { success_rule, benchmarks } = results[3].result;
+  expect([success_rule, ...benchmarks.map((member) => member.success_rule)]).toEqual(["none", "ends_episode", "none"]);
   expect(warnings).toContainEqual(expect.stringContaining("mixed/aimless defines no success"));
   expect(summaryCsv(plan, results)).toMatch(/^push,mixed.*",4,,,,,/m);
   expect(episodesCsv(plan, results)).toMatch(/mixed\/slider,.*,true,false,/);
@@ -37,11 +39,16 @@ test.each([
   ["shares.yaml, target: 50, env_config: { metric: near }", ["unreachable-target"]],
   ["shares.yaml, target: 1, env_config: { metric: near }", []],
   ["share.yaml, target: 5, env_config: { metric: steps_near }", []],
+  ["bounded.yaml, target: 50", ["unreachable-target"]],
+  ["thrice.yaml, target: 0.7, env_config: { metric: episode_reward }", []],
+  ["thrice.yaml, target: 0.71, env_config: { metric: episode_reward }", ["unreachable-target"]],
 ])("lint of a task on %s", async (text, codes) => {
   const files = sourceOf({
     ...AIMLESS_FILES,
     "share.yaml": SHARE,
     "shares.yaml": "benchmarks: { a: share.yaml, b: share.yaml }",
+    "bounded.yaml": `${SLIDER_SPEC}metric_menu: { success_rate: { best: 100 }, episode_reward: { best: 0.7 } }`,
+    "thrice.yaml": "benchmarks: { a: bounded.yaml, b: bounded.yaml, c: bounded.yaml }",
     "task.yaml": `{ n_episodes: 1, benchmark: ${text} }`,
   });
   const { diagnostics } = await lintFile(files, "task.yaml");

@@ -88,7 +88,12 @@ export function checkSpecManifest(
   for (const [name, { direction, worst = 0 }] of boundedMetrics(spec, facts.longest)) {
     const entry = menu.get(name);
     if (!isRecord(entry) || entry.direction !== direction || typeof entry.worst !== "number") continue;
-    menu.set(name, { ...entry, worst: (direction === "lower" ? Math.max : Math.min)(entry.worst, worst) });
+    menu.set(name, {
+      ...entry,
+      worst: (direction === "lower" ? Math.max : Math.min)(entry.worst, worst),
+      // Those of them that should be high are shares, and no declaration lets one pass 1.
+      ...(direction === "higher" && typeof entry.best === "number" && { best: Math.min(entry.best, 1) }),
+    });
   }
 
   for (const [name] of entriesOf(spec.safety_metrics)) {

@@ -48,7 +48,8 @@ function sharedMetrics(members: readonly Manifest[]): Record<string, MenuMetric>
     if (entries.some((entry) => entry?.direction !== direction)) return [];
     const worsts = entries.map((entry) => entry?.worst ?? Number.NaN);
     const worst = direction === "higher" ? Math.min(...worsts) : Math.max(...worsts);
-    const best = mean(entries.map((entry) => entry?.best ?? Number.NaN));
+    // Rounded, since the mean of three times 0.7 falls just short of it, and would refuse that target.
+    const best = Number(mean(entries.map((entry) => entry?.best ?? Number.NaN)).toPrecision(14));
     const bounds = { ...(!Number.isNaN(worst) && { worst }), ...(!Number.isNaN(best) && { best }) };
     return [[name, { direction, desc, ...bounds }] as const];
   });
