@@ -90,12 +90,14 @@ function Trials({ trials }: Pick<CheckResult, "trials">): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {trials.map(({ benchmark, policy, n_episodes, n_success }) => (
+        {trials.map(({ benchmark, policy, n_episodes, n_success, success_rule }) => (
           <tr key={`${benchmark} ${policy}`}>
             {isSuite && <td>{benchmark}</td>}
             <td>{POLICY_TITLES[policy]}</td>
             <td className="number">
-              {n_success} of {n_episodes}
+              {success_rule === "none"
+                ? `${n_episodes} played; no success is defined`
+                : `${n_success} of ${n_episodes}`}
             </td>
           </tr>
         ))}
