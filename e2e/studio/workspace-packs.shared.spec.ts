@@ -26,6 +26,7 @@ test("a dropped pack is installed wherever it lands, and only the work beside it
 
   await test.step("two zips together", async () => {
     await drop(page, [metaworld, join(SHARED, "libero/robosuite.zip")]);
+    await expect(page.getByText("Left out, since")).toHaveText(/checkout: (\S+, ){2}\S+ and \d+ more\./);
     await Promise.all(["Meta-World", "robosuite"].map(installed));
     expect(await added()).toEqual([]);
   });

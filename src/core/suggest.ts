@@ -23,9 +23,9 @@ export function closest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
-export function listSome(items: readonly string[]): string {
-  const rest = items.length - MOST_LISTED;
-  return items.slice(0, MOST_LISTED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+export function listSome(items: readonly string[], most = MOST_LISTED): string {
+  const rest = items.length - most;
+  return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
 /** The message and suggestion for a word that is not among `known`; `what` is its kind, such as "joint". */

@@ -5,8 +5,9 @@ import { taskForm } from "../../manifest/form.ts";
 import { usePacks } from "../packs/packs-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { ancestorsOf } from "../workspace/paths.ts";
-import { useWorkspace } from "../workspace/workspace-store.ts";
+import { onFilesMoved, useWorkspace } from "../workspace/workspace-store.ts";
 import { type CheckedFile, isCurrent, useAnalysis } from "./analysis-store.ts";
+import { type ChoicesOwner, recallChoices, rememberChoices } from "./kept-choices.ts";
 import { ask } from "./language-client.ts";
 import { languageOf } from "./languages.ts";
 
@@ -16,7 +17,7 @@ const MOST_NEIGHBOURS = 16;
 
 let cache = new Map<string, CheckedFile>();
 /** The subject that the preview's benchmark came from, and the env_config that its task gave. */
-let shown: { subject?: string; taskConfig?: string } = {};
+let shown: ChoicesOwner = {};
 
 async function check(path: string): Promise<CheckedFile> {
   const { files } = useWorkspace.getState();
@@ -67,15 +68,16 @@ function showInPreview(subject: string | undefined, checked: CheckedFile | undef
     return;
   }
   const taskConfig = task && JSON.stringify(task.env_config);
-  const choices = isSameSubject && taskConfig === shown.taskConfig ? preview.envConfig : (task?.env_config ?? {});
+  const isSameTask = isSameSubject && taskConfig === shown.taskConfig;
+  const choices = isSameTask ? preview.envConfig : (recallChoices({ subject, taskConfig }) ?? task?.env_config ?? {});
   const { config } = taskForm(benchmark.manifest, choices);
+  shown = { subject, taskConfig };
   // What is unchanged keeps its identity, so that the episode on screen carries on.
   usePreview.setState({
     stale: false,
     benchmark,
     envConfig: JSON.stringify(config) === JSON.stringify(preview.envConfig) ? preview.envConfig : config,
   });
-  shown = { subject, taskConfig };
 }
 
 async function refresh(): Promise<void> {
@@ -118,6 +120,13 @@ export function keepChecked(): void {
     // A manifest is cheap, and its form follows each keystroke.
     const isCostly = files !== before.files && useAnalysis.getState().checked.get(active ?? "")?.kind !== "manifest";
     timer = setTimeout(run, isCostly ? PAUSE_MS : 0);
+  });
+  usePreview.subscribe(({ benchmark, envConfig }, before) => {
+    if (benchmark && (benchmark !== before.benchmark || envConfig !== before.envConfig))
+      rememberChoices(shown, envConfig);
+  });
+  onFilesMoved((moved) => {
+    shown = { ...shown, subject: shown.subject && moved(shown.subject) };
   });
   usePacks.subscribe(({ installed }, before) => {
     if (installed === before.installed) return;

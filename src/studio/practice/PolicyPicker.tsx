@@ -3,7 +3,7 @@ import { useShallow } from "zustand/react/shallow";
 import { usePlayer } from "../preview/player-store.ts";
 import { Field, Input, Select } from "../ui/inputs.tsx";
 import { useWorkspace } from "../workspace/workspace-store.ts";
-import { choosePolicy, isPolicyFile, SERVER, usePolicy, watchPolicyFiles } from "./policy-store.ts";
+import { choosePolicy, isPolicyFile, SERVER, setServerAddress, usePolicy, watchPolicyFiles } from "./policy-store.ts";
 
 const BUILT_IN = ["reference", "zero", "random", "planner"];
 
@@ -53,7 +53,7 @@ export function PolicyPicker(): ReactNode {
             pattern="\s*wss?://.+"
             placeholder="ws://localhost:8000"
             value={address}
-            onChange={({ target }) => usePolicy.setState({ address: target.value })}
+            onChange={({ target }) => setServerAddress(target.value)}
             onBlur={() => choosePolicy(SERVER)}
             onKeyDown={(event) => {
               if (event.key !== "Enter") return;

@@ -14,6 +14,13 @@ const CHOSEN = `policy.${launch.folder ?? ""}`;
 /** The name that stands for the server at `address`. */
 export const SERVER = "ws://";
 
+interface OfficialChoice {
+  name?: string;
+  address?: string;
+  /** A server's settings: a bundled recipe, or a file of the workspace. */
+  config?: string;
+}
+
 interface PolicyState {
   /** A built-in's name, a file of the workspace, or `SERVER`. */
   name: string;
@@ -21,16 +28,33 @@ interface PolicyState {
   address: string;
   /** Why it cannot be read, in which case the viewport keeps the last one that could. */
   problem?: string;
+  /** What was chosen for an official score instead. Choosing anew for practice ends it. */
+  official: OfficialChoice;
 }
 
 export const usePolicy = create<PolicyState>(() => {
   const earlier = readPreference(CHOSEN);
-  const { name = "reference", address = "" } = isRecord(earlier) ? earlier : {};
-  return { name: String(name), address: String(address) };
+  const { name = "reference", address = "", official } = isRecord(earlier) ? earlier : {};
+  return { name: String(name), address: String(address), official: isRecord(official) ? official : {} };
 });
 
-usePolicy.subscribe(({ name, address }) => writePreference(CHOSEN, { name, address }));
-onFilesMoved((moved) => usePolicy.setState(({ name }) => ({ name: isPolicyFile(name) ? moved(name) : name })));
+usePolicy.subscribe(({ name, address, official }) => writePreference(CHOSEN, { name, address, official }));
+onFilesMoved((moved) => {
+  // A folder may be named like a built-in policy or a recipe.
+  const follow = (name: string): string => (useWorkspace.getState().files.has(moved(name)) ? moved(name) : name);
+  const { name, official } = usePolicy.getState();
+  usePolicy.setState({ name: follow(name) });
+  chooseOfficial({ name: official.name && follow(official.name), config: official.config && follow(official.config) });
+});
+
+export function chooseOfficial(choice: OfficialChoice): void {
+  usePolicy.setState(({ official }) => ({ official: { ...official, ...choice } }));
+}
+
+export function setServerAddress(address: string): void {
+  usePolicy.setState({ address });
+  chooseOfficial({ address: undefined });
+}
 
 export function isPolicyFile(path: string): boolean {
   return /(?<!\.d)\.(m?[jt]s|onnx)$/i.test(path);
@@ -67,6 +91,7 @@ async function refresh(): Promise<void> {
 }
 
 export function choosePolicy(name: string): void {
+  if (name !== usePolicy.getState().name) chooseOfficial({ name: undefined });
   usePolicy.setState({ name });
   refresh();
 }

@@ -93,7 +93,11 @@ function Publish({
         {failure && <Notice tone="bad">{failure}</Notice>}
         <div className="row end" onClickCapture={dropSecondClick}>
           <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" disabled={!base || busy || stale || isChecking} onClick={publish}>
+          <Button
+            variant={isAnothers ? "danger" : "primary"}
+            disabled={!base || busy || stale || isChecking}
+            onClick={publish}
+          >
             {isAnothers ? "Replace their version" : "Publish"}
           </Button>
         </div>

@@ -1,6 +1,7 @@
 import type { JsonObject } from "@bufbuild/protobuf";
 import { Send } from "lucide-react";
-import { type FormEvent, type ReactNode, useEffect, useState } from "react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
 import { BenchwrightError } from "../../core/error.ts";
 import { taskForm } from "../../manifest/form.ts";
 import type { EnvConfig, Manifest } from "../../manifest/manifest.ts";
@@ -8,7 +9,7 @@ import { readPolicy } from "../../policy/read-policy.ts";
 import { isUnanswered } from "../../wire/client.ts";
 import { toBenchmarkFiles } from "../../wire/submission.ts";
 import { settled } from "../language/analysis-store.ts";
-import { SERVER, usePolicy } from "../practice/policy-store.ts";
+import { chooseOfficial, SERVER, usePolicy } from "../practice/policy-store.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice, type Tone } from "../ui/feedback.tsx";
@@ -74,10 +75,10 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
   const edited = usePreview((state) => state.benchmark);
   const files = useWorkspace((state) => state.files);
   // What was practised is what is offered, so that the reference is not scored in its place by oversight.
-  const practised = usePolicy((state) => state.name);
-  const address = usePolicy((state) => state.address);
-  const [policy, setPolicy] = useState(practised);
-  const [server, setServer] = useState<ServerChoice>({ address, config: "" });
+  const policy = usePolicy(({ official, name }) => official.name ?? name);
+  const server: ServerChoice = usePolicy(
+    useShallow(({ official, address }) => ({ address: official.address ?? address, config: official.config ?? "" })),
+  );
   const task = useTaskTerms(subject);
   const [sending, setSending] = useState(false);
   const chosen = [subject?.id, policy, server, files];
@@ -87,9 +88,6 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
   const challenge = subject?.kind === "challenge" ? subject.challenge : undefined;
   const left = challenge ? challenge.quota - challenge.attemptsUsed : 0;
   const policyName = policy === SERVER ? server.address.trim() : policy;
-
-  useEffect(() => setPolicy(practised), [practised]);
-  useEffect(() => setServer((now) => ({ ...now, address })), [address]);
 
   async function send(): Promise<void> {
     if (!subject) return;
@@ -144,10 +142,10 @@ export function SubmissionForm({ connection, subject, onChoose }: SubmissionForm
         <PolicySelect
           value={policy}
           takesReference={!challenge || connection.info.role === "harness"}
-          onChange={setPolicy}
+          onChange={(name) => chooseOfficial({ name })}
         />
       </div>
-      {policy === SERVER && <ServerFields value={server} onChange={setServer} />}
+      {policy === SERVER && <ServerFields value={server} onChange={chooseOfficial} />}
       {challenge && <ChallengeTerms challenge={challenge} />}
       {subject && subject.kind !== "challenge" && <TaskFields subject={subject} {...task} />}
       {notice && (

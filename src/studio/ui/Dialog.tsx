@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { type CSSProperties, type ReactNode, useLayoutEffect, useRef } from "react";
 import { IconButton } from "./Button.tsx";
+import { useOpeningClickGuard } from "./second-click.ts";
 
 interface DialogProps {
   title: string;
@@ -15,6 +16,7 @@ interface DialogProps {
 /** Modal for as long as it is mounted. Its first text box takes the focus. */
 export function Dialog({ title, width = 480, bare, onClose, children }: DialogProps): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
+  const handlers = useOpeningClickGuard(onClose);
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
@@ -29,7 +31,7 @@ export function Dialog({ title, width = 480, bare, onClose, children }: DialogPr
       style={{ "--dialog-width": `${width}px` } as CSSProperties}
       aria-label={title}
       closedby="any"
-      onCancel={(event) => event.target === event.currentTarget && onClose()}
+      {...handlers}
     >
       {bare ? (
         children

@@ -9,6 +9,9 @@ import { type ChosenFile, readChosenFiles } from "./dropped-files.ts";
 import { type ChosenZip, sortChosen } from "./sort-chosen.ts";
 import { fileToOpen, unpackZip } from "./zip.ts";
 
+/** A checkout's paths are long, and more would cover the editor. */
+const MOST_NAMED = 3;
+
 function nothingIn(source: string): BenchwrightError {
   return new BenchwrightError("empty", `${source} has no file to add. Names that start with a dot are left out.`);
 }
@@ -34,7 +37,7 @@ export async function importFiles(chosen: readonly ChosenFile[], folder?: string
   if (leftOut.length > 0)
     toast(
       "warn",
-      `Left out, since only the pack is taken from its checkout: ${listSome(leftOut)}. Drop any that you need by themselves.`,
+      `Left out, since only the pack is taken from its checkout: ${listSome(leftOut, MOST_NAMED)}. Drop any that you need by themselves.`,
     );
   // These are not awaited: they are no part of the workspace, and show their own progress.
   installInTurn(packs);
