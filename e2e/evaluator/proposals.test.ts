@@ -152,8 +152,11 @@ test("a task becomes a challenge, which an extension leaves alone; a stale base 
   expect([board.benchmarkDigest, board.entries.length]).toEqual([before.benchmarkDigest, 1]);
   expect(now.digest).not.toBe(board.benchmarkDigest);
 
-  const again = await propose("cy", "task", { name: "late", task: terms });
-  expect((await checked(late)).proposal).toMatchObject({ state: "withdrawn", comment: `Replaced by ${again.id}.` });
+  await propose("cy", "task", { name: "late", task: terms });
+  expect((await checked(late)).proposal).toMatchObject({
+    state: "withdrawn",
+    comment: "Replaced by a newer proposal for late.",
+  });
   expect(await codeOf(served.harness.returnProposal({ proposalId: wider.id, comment: " " }))).toBe("bad-proposal");
   await served.harness.returnProposal({ proposalId: wider.id, comment: "Start from the new one." });
   const { proposal } = await as("cy").getProposal({ proposalId: wider.id });

@@ -65,7 +65,9 @@ test("a proposal goes from the form through review to a scored task", async ({ p
 
   await become(HARNESS_TOKEN);
   await open(/Extension of reach/);
-  await expect(dialog.locator(".file-change .added")).toHaveText(/^\+ +tolerance: .*0\.5/);
+  await expect(dialog.locator(".file-change .added")).toHaveText(
+    /^\+ +tolerance: { type: float, range: \[0\.005, 0\.5\], default/,
+  );
   await expect(dialog).toContainText("It replaces the reach that is served");
   await expectAccessible(page);
   await dialog.getByLabel("Comment for the submitter").fill("Half a metre is no reach.");

@@ -21,6 +21,7 @@ test("the gallery pictures every bundled benchmark, keeps the user's copy, and e
   await page.getByRole("button", { name: "Gallery" }).click();
   const bundled = page.getByRole("region", { name: "Bundled benchmarks" });
   await expect(bundled.getByRole("listitem")).toHaveCount(10);
+  await expect(bundled).toContainText("Pick up the red, green or blue cube and hold it in the air.");
   await expect
     .poll(() => bundled.locator("img").evaluateAll((all) => all.filter((image) => image.naturalWidth > 0).length))
     .toBe(10);

@@ -61,6 +61,7 @@ test("another evaluator: its form, a challenge, the leaderboard, an audit bundle
     await form.getByRole("button", { name: "Submit" }).click();
     await expect(official).toContainText("episode_length (lower is better)");
     await expect(official).toContainText("No target was set");
+    await expect(official).toContainText(/no episode counts as worse than .*episode_length 200\b/);
     await expect(official.getByRole("row", { name: /collision_rate/ })).toContainText("× 1.000");
     expect((await harness.listAttempts({})).attempts[0].task.envConfig).toMatchObject({ robot: "arm6" });
 

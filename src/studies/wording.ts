@@ -59,8 +59,8 @@ export function describeTable({ n_episodes, seed, rows }: StudySummary): string 
 export function describeDifferences({ comparisons }: StudySummary): string {
   return (
     `Each difference is B less A on the same seeds, with its own 95% interval. Holm's method corrects p for ${counted(comparisons, "comparison")}, ` +
-    `and a policy is called better where that is below ${SIGNIFICANT}. A number of episodes would settle an open difference four times in five, ` +
-    "if it is as large as measured. Choose that number once, and run it on new seeds."
+    `and a policy is called better where that is below ${SIGNIFICANT}. Otherwise the verdict is open, and says how many episodes are needed. ` +
+    "If the true difference is as large as measured, that many have an 80% chance of showing it. Choose the number once, and run it on new seeds."
   );
 }
 

@@ -31,7 +31,7 @@ export async function propose(services: Services, caller: Caller, request: Propo
   store.database.transaction(() => {
     for (const { id: earlier, content: other } of store.proposals.undecided(submitter)) {
       if (other.kind === content.kind && other.name === content.name)
-        store.proposals.decide(earlier, "withdrawn", submitter, `Replaced by ${id}.`);
+        store.proposals.decide(earlier, "withdrawn", submitter, `Replaced by a newer proposal for ${content.name}.`);
     }
     if (store.proposals.undecided(submitter).length >= limits.open_proposals) {
       const message = `You may have ${limits.open_proposals} undecided proposals. Withdraw one, or wait for a maintainer.`;
