@@ -168,6 +168,9 @@ test("shows no rate of success where none is defined", async ({ page, studio }) 
   await runInPanel(page, { policy: "zero", episodes: 2 });
   await runInPanel(page, { policy: "reference", episodes: 2 });
   await expect(result(page)).toContainText(/^PracticeNo success is defined/);
+  await expect(page.getByRole("table", { name: "Episodes" }).getByRole("cell", { name: "ended" })).toHaveCount(2);
+  await page.getByRole("slider", { name: "Timeline" }).press("End");
+  await expect(viewport(page)).toContainText("Ended after 50 steps. No success is defined.");
   await page.getByLabel("Compare with").selectOption("Run 1: zero");
   const comparison = page.getByRole("region", { name: "Comparison" });
   await expect(comparison).toContainText("Reward");
@@ -178,7 +181,7 @@ test("shows no rate of success where none is defined", async ({ page, studio }) 
   await form.getByRole("button", { name: "Submit" }).click();
   const others = page.getByRole("table", { name: "Other metrics" });
   await expect(others).toContainText("episode_length");
-  await expect(others).not.toContainText("success_rate");
+  await expect(page.getByRole("region", { name: "Official result" })).not.toContainText("success_rate");
 });
 
 test("takes its actions from a policy server", async ({ page, studio }) => {

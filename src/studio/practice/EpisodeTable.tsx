@@ -4,6 +4,7 @@ import { formatQuantity } from "../../core/format-quantity.ts";
 import { type CauseGroup, groupByCause } from "../../runs/cause/group.ts";
 import type { PracticeEpisode } from "../../runs/practice-result.ts";
 import { succeeded } from "../../scoring/aggregate.ts";
+import { type Judged, lacksSuccess } from "../../scoring/no-success.ts";
 import { usePlayer } from "../preview/player-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Checkbox } from "../ui/inputs.tsx";
@@ -12,8 +13,15 @@ import { Causes } from "./Causes.tsx";
 
 const PAGE = 50;
 
-function OutcomeLabel({ episode }: { episode: PracticeEpisode | undefined }): ReactNode {
+/** Whether it simply ran to its end, on a benchmark that defines no success. */
+function hasOnlyEnded(judged: Judged, { benchmark, success, failure, fault }: PracticeEpisode): boolean {
+  const member = judged.benchmarks?.find((each) => each.benchmark === benchmark);
+  return !success && !failure && !fault && lacksSuccess(member ?? judged);
+}
+
+function OutcomeLabel({ judged, episode }: { judged: Judged; episode: PracticeEpisode | undefined }): ReactNode {
   if (!episode) return null;
+  if (hasOnlyEnded(judged, episode)) return <span className="muted">ended</span>;
   const { fault, success, failure } = episode;
   if (fault)
     return (
@@ -34,24 +42,30 @@ function startOf({ benchmark, seed }: PracticeEpisode): string {
 
 interface EpisodeTableProps {
   episodes: readonly PracticeEpisode[];
+  /** The result that they belong to. */
+  judged: Judged;
   /** Its outcome on the same start stands beside each. */
-  baseline?: readonly PracticeEpisode[];
+  baseline?: Judged & { episodes: readonly PracticeEpisode[] };
   /** A click on a row. `index` is its place among `episodes`. */
   onWatch?(index: number): Promise<void>;
   onRemove?(episode: PracticeEpisode): Promise<void>;
 }
 
 /** A run's episodes, under the causes of those that failed. */
-export function EpisodeTable({ episodes, baseline, onWatch, onRemove }: EpisodeTableProps): ReactNode {
+export function EpisodeTable({ episodes, judged, baseline, onWatch, onRemove }: EpisodeTableProps): ReactNode {
   const [shown, setShown] = useState(PAGE);
   const [onlyFailed, setOnlyFailed] = useState(false);
   const [chosen, setChosen] = useState<CauseGroup<PracticeEpisode>>();
-  const groups = useMemo(() => groupByCause(episodes), [episodes]);
+  const groups = useMemo(
+    () => groupByCause(episodes.filter((each) => !hasOnlyEnded(judged, each))),
+    [episodes, judged],
+  );
   const cause = groups.find(({ key, benchmark }) => key === chosen?.key && benchmark === chosen.benchmark);
   const replayed = usePlayer((state) => state.replay?.episode.outcome);
-  const partners = new Map(baseline?.map((episode) => [startOf(episode), episode]));
+  const partners = new Map(baseline?.episodes.map((episode) => [startOf(episode), episode]));
   const listed = new Set(cause?.episodes ?? episodes);
-  const rows = [...episodes.entries()].filter(([, each]) => listed.has(each) && !(onlyFailed && succeeded(each)));
+  const hasFailed = (episode: PracticeEpisode): boolean => !succeeded(episode) && !hasOnlyEnded(judged, episode);
+  const rows = [...episodes.entries()].filter(([, each]) => listed.has(each) && (!onlyFailed || hasFailed(each)));
   return (
     <>
       <Causes groups={groups} chosen={cause} onChoose={setChosen} />
@@ -90,11 +104,11 @@ export function EpisodeTable({ episodes, baseline, onWatch, onRemove }: EpisodeT
               <td className="number practice-wide">{episode.seed}</td>
               {baseline && (
                 <td>
-                  <OutcomeLabel episode={partners.get(startOf(episode))} />
+                  <OutcomeLabel judged={baseline} episode={partners.get(startOf(episode))} />
                 </td>
               )}
               <td>
-                <OutcomeLabel episode={episode} />
+                <OutcomeLabel judged={judged} episode={episode} />
               </td>
               <td className="number">{episode.steps}</td>
               <td className="number">{formatQuantity(episode.cumulative_reward)}</td>

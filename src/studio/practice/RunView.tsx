@@ -124,7 +124,8 @@ export function RunView({ run }: { run: Run }): ReactNode {
       <EpisodeTable
         key={run.id}
         episodes={result.episodes}
-        baseline={baseline?.result.episodes}
+        judged={result}
+        baseline={baseline?.result}
         onWatch={run.bundle && ((index) => replayEpisode(run, index))}
         onRemove={run.isByHand && !unsaved ? ({ episode }) => removeDemonstration(run, episode) : undefined}
       />

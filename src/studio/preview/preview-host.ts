@@ -53,6 +53,7 @@ export class PreviewHost {
       members: scenarios.map(({ name }) => name),
       scenario: place,
       hasReference: scenario.referencePolicy !== undefined,
+      definesSuccess: scenario.successRule !== "none",
       maxSteps: env.maxSteps,
       controlPeriod: env.controlPeriod,
       clauses: describeClauses(env.clauses),

@@ -48,6 +48,7 @@ export interface SubjectInfo {
   members: string[];
   scenario: number;
   hasReference: boolean;
+  definesSuccess: boolean;
   maxSteps: number;
   /** Seconds. */
   controlPeriod: number;

@@ -35,7 +35,11 @@ function CellEpisodes({ study: { plan, results }, summary, cell, member, onClose
       </div>
       {error && <Notice tone="bad">{error.message}</Notice>}
       {result && (
-        <EpisodeTable episodes={episodes} onWatch={(index) => watchEpisode(plan.cells[cell], episodes[index], title)} />
+        <EpisodeTable
+          episodes={episodes}
+          judged={result}
+          onWatch={(index) => watchEpisode(plan.cells[cell], episodes[index], title)}
+        />
       )}
     </section>
   );

@@ -53,7 +53,7 @@ export function AttemptProgress({ connection, attempt, onCancel }: AttemptProgre
         {!isAsking && <Button onClick={() => setAsking(true)}>Cancel…</Button>}
       </div>
       {mode === Mode.INTERACTIVE && state === EvalState.RUNNING && !session?.isPlaying && (
-        <Notice tone="info">
+        <Notice tone="warn">
           This page is not playing the session. If nothing else does, it expires after{" "}
           {connection.info.limits.idle_seconds} s, and the episodes that are left count at their worst.
         </Notice>

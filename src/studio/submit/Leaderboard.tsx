@@ -1,7 +1,7 @@
 import { Download, Trophy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { counted } from "../../core/counted.ts";
-import type { EvaluatorClient } from "../../wire/client.ts";
+import { type EvaluatorClient, explainCallFailure } from "../../wire/client.ts";
 import { type Board, type Challenge, type GetLeaderboardResponse, Mode } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { termsOfLeaderboard } from "../../wire/terms.ts";
 import { IconButton } from "../ui/Button.tsx";
@@ -27,6 +27,11 @@ async function readBoard(
   return seedSet && seedSet !== board.seedSet ? client.getLeaderboard({ ...request, seedSet }, { signal }) : board;
 }
 
+function whyUnread(error: unknown, { closesAt }: Challenge): string {
+  const isWithheld = explainCallFailure(error).code === "results-withheld";
+  return isWithheld ? `Results show once the challenge closes, on ${formatTime(closesAt)}.` : advise(error);
+}
+
 /** It is read again whenever `challenge` is, which is after each attempt. */
 export function Leaderboard({
   connection: { client, info },
@@ -50,7 +55,7 @@ export function Leaderboard({
     const stop = new AbortController();
     readBoard(client, { challenge: challenge.name, mode, seedSet }, stop.signal).then(
       (board) => setReply({ of, board }),
-      (error) => stop.signal.aborted || setReply({ of, failure: advise(error) }),
+      (error) => stop.signal.aborted || setReply({ of, failure: whyUnread(error, challenge) }),
     );
     return () => stop.abort();
   }, [client, challenge, mode, seedSet, of]);

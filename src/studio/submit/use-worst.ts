@@ -2,6 +2,7 @@ import { runDigest } from "../../env/renderer-facts.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
 import type { Receipt } from "../../records/receipt.ts";
 import { worstOf } from "../../scoring/counted-value.ts";
+import { isMeasured } from "../../scoring/no-success.ts";
 import { usePreview } from "../preview/preview-store.ts";
 import { useEvaluator } from "./evaluator-store.ts";
 
@@ -16,7 +17,7 @@ export function useWorst(receipt: Receipt | undefined): string | undefined {
   const manifest: Manifest | null =
     edited && isScored(edited) ? edited.manifest : JSON.parse(served?.find(isScored)?.manifestJson ?? "null");
   const caps = Object.keys(receipt.metrics).flatMap((name) => {
-    const worst = manifest ? worstOf(manifest, name) : undefined;
+    const worst = manifest && isMeasured(receipt, name) ? worstOf(manifest, name) : undefined;
     return worst === undefined ? [] : `${name} ${worst}`;
   });
   return caps.length > 0 ? `no episode counts as worse than ${caps.join(", ")}` : undefined;

@@ -13,6 +13,7 @@ function VerdictNotice(): ReactNode {
   const outcome = usePlayer(({ showing }) => showing?.current.outcome);
   const isDue = usePlayer(({ showing }) => showing && (showing.replay !== undefined || isAtEnd(showing.current)));
   const goal = usePlayer(({ showing }) => showing?.info.goal);
+  const definesSuccess = usePlayer(({ showing }) => showing?.info.definesSuccess);
   const rows = usePlayer(({ showing }) => showing?.rows);
   const isDriven = usePlayer(({ driving, showing }) => driving && !showing?.replay && showing?.current.touched);
   const [isFolded, setFolded] = useState(false);
@@ -21,6 +22,7 @@ function VerdictNotice(): ReactNode {
     [isDue, outcome, goal, rows],
   );
   if (!verdict) return null;
+  const hasOnlyEnded = verdict.ending === "timeout" && !definesSuccess;
   const fold = (
     <IconButton
       icon={isFolded ? ChevronUp : ChevronDown}
@@ -29,8 +31,8 @@ function VerdictNotice(): ReactNode {
     />
   );
   return (
-    <Notice tone={TONES[verdict.ending]} actions={verdict.reasons.length > 0 && fold}>
-      <strong>{verdict.headline}</strong>
+    <Notice tone={hasOnlyEnded ? "info" : TONES[verdict.ending]} actions={verdict.reasons.length > 0 && fold}>
+      <strong>{hasOnlyEnded ? `Ended after ${outcome?.steps} steps. No success is defined.` : verdict.headline}</strong>
       {isDriven && <KeepDemonstration />}
       <ul className="viewport-reasons" hidden={isFolded}>
         {verdict.reasons.map(({ clause, step, text }) => (
