@@ -148,16 +148,14 @@ test("runs a suite, and shows the member that is picked", async ({ page, studio 
     "push.ts": RAIL["push.ts"],
     "scene.xml": RAIL_SCENE,
   });
-  await page.getByLabel("Member of the suite").selectOption("rails/far");
+  await page.getByLabel("Member of the suite").selectOption("far");
   await expect(page.getByLabel("Member of the suite")).toHaveValue("1");
   await page.getByRole("slider", { name: "Timeline" }).press("End");
   await expect(viewport(page)).toContainText("No success in 50 steps.");
 
   await runInPanel(page, { policy: "reference", episodes: 2, workers: 2 });
   await expect(result(page)).toContainText("50%2/4 succeeded");
-  await expect(page.getByRole("table", { name: "Members" }).getByRole("row", { name: "rails/far" })).toContainText(
-    "0/2",
-  );
+  await expect(page.getByRole("table", { name: "Members" }).getByRole("row", { name: "far" })).toContainText("0/2");
   await button(page, "Replay rails/near 1").click();
   await expect(viewport(page)).toContainText("Succeeded in 39 steps.");
 });

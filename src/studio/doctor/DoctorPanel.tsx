@@ -9,6 +9,7 @@ import { usePreview } from "../preview/preview-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice, Progress, SeverityIcon } from "../ui/feedback.tsx";
 import { Checkbox } from "../ui/inputs.tsx";
+import { MemberName } from "../ui/MemberName.tsx";
 import { openFile, useWorkspace } from "../workspace/workspace-store.ts";
 import { obstacleTo, runCheck, useDoctor } from "./doctor-store.ts";
 import "./doctor.css";
@@ -92,7 +93,11 @@ function Trials({ trials }: Pick<CheckResult, "trials">): ReactNode {
       <tbody>
         {trials.map(({ benchmark, policy, n_episodes, n_success, success_rule }) => (
           <tr key={`${benchmark} ${policy}`}>
-            {isSuite && <td>{benchmark}</td>}
+            {isSuite && (
+              <td>
+                <MemberName name={benchmark} among={trials} />
+              </td>
+            )}
             <td>{POLICY_TITLES[policy]}</td>
             <td className="number">
               {success_rule === "none"

@@ -1,17 +1,9 @@
+import { breakAfter } from "../ui/break-after.tsx";
 import "./manifest-form.css";
-import { Fragment, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { isRecord } from "../../core/values.ts";
 import { manifestChanges, NO_MANIFEST } from "../../manifest/changes.ts";
 import type { Manifest } from "../../manifest/manifest.ts";
-
-function breakAtDots(path: string): ReactNode {
-  return path.split(/(?<=\.)/).map((key, place) => (
-    <Fragment key={place}>
-      {key}
-      <wbr />
-    </Fragment>
-  ));
-}
 
 /** A field or a metric reads as it is written in a spec, and wraps between its keys. */
 function describeValue(value: unknown): string {
@@ -36,7 +28,7 @@ export function ManifestChanges({ before, after }: { before?: Manifest; after: M
       <tbody>
         {changes.map(({ path, before, after }) => (
           <tr key={path} className="mono">
-            <td>{breakAtDots(path)}</td>
+            <td>{breakAfter(path, ".")}</td>
             <td className={before ? "bad" : "muted"}>{before ? describeValue(JSON.parse(before)) : "absent"}</td>
             <td className={after ? "good" : "muted"}>{after ? describeValue(JSON.parse(after)) : "removed"}</td>
           </tr>

@@ -26,7 +26,8 @@ function PackNotice(): ReactNode {
     const { pack, progress, cancel } = installing;
     return (
       <Notice tone="info" actions={<Button onClick={cancel}>Cancel</Button>}>
-        Installing {pack.title}…
+        Installing {pack.title}
+        {progress ? `: ${progress.files} of ${progress.totalFiles} files.` : "…"}
         {progress?.waitSeconds !== undefined && ` The server asks for a wait of ${Math.ceil(progress.waitSeconds)} s.`}
         <Progress label={`Files of ${pack.title}`} done={progress?.files ?? 0} total={progress?.totalFiles ?? 1} />
       </Notice>

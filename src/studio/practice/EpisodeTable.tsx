@@ -8,6 +8,7 @@ import { type Judged, lacksSuccess } from "../../scoring/no-success.ts";
 import { usePlayer } from "../preview/player-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Checkbox } from "../ui/inputs.tsx";
+import { MemberName } from "../ui/MemberName.tsx";
 import { attempt } from "../ui/toasts.ts";
 import { Causes } from "./Causes.tsx";
 
@@ -68,7 +69,7 @@ export function EpisodeTable({ episodes, judged, baseline, onWatch, onRemove }: 
   const rows = [...episodes.entries()].filter(([, each]) => listed.has(each) && (!onlyFailed || hasFailed(each)));
   return (
     <>
-      <Causes groups={groups} chosen={cause} onChoose={setChosen} />
+      <Causes groups={groups} members={judged.benchmarks} chosen={cause} onChoose={setChosen} />
       <table className="table practice-episodes" aria-label="Episodes">
         <thead>
           <tr>
@@ -98,7 +99,10 @@ export function EpisodeTable({ episodes, judged, baseline, onWatch, onRemove }: 
                   onClick={() => attempt(() => onWatch?.(index))}
                 >
                   {onWatch && <CirclePlay />}
-                  {episode.benchmark} {episode.episode}
+                  <span>
+                    {episode.benchmark && <MemberName name={episode.benchmark} among={judged.benchmarks} />}{" "}
+                    {episode.episode}
+                  </span>
                 </button>
               </td>
               <td className="number practice-wide">{episode.seed}</td>

@@ -6,6 +6,7 @@ import { type Comparison, compareResults } from "../../scoring/compare.ts";
 import { span } from "../../scoring/intervals.ts";
 import { lacksSuccess } from "../../scoring/no-success.ts";
 import { Notice } from "../ui/feedback.tsx";
+import { MemberName } from "../ui/MemberName.tsx";
 import { percent } from "./format.ts";
 
 function signed(value: number): string {
@@ -57,7 +58,9 @@ export function RunComparison({
         <tbody>
           {rated.map(({ benchmark, success: rates }) => (
             <tr key={benchmark}>
-              <td>{benchmark}</td>
+              <td>
+                <MemberName name={benchmark} among={benchmarks} />
+              </td>
               <td className="number">{percent(rates.a)}</td>
               <td className="number">{percent(rates.b)}</td>
               <td className="number">{points(rates.difference)} points</td>

@@ -4,6 +4,7 @@ import { hasSuccess, type PracticeResult } from "../../runs/practice-result.ts";
 import { span } from "../../scoring/intervals.ts";
 import { isMeasured, lacksSuccess } from "../../scoring/no-success.ts";
 import { Badge, Notice } from "../ui/feedback.tsx";
+import { MemberName } from "../ui/MemberName.tsx";
 import { percent } from "./format.ts";
 
 /** These have places of their own. */
@@ -23,7 +24,9 @@ function Members({ members }: { members: NonNullable<PracticeResult["benchmarks"
       <tbody>
         {members.map((member) => (
           <tr key={member.benchmark}>
-            <td>{member.benchmark}</td>
+            <td>
+              <MemberName name={member.benchmark} among={members} />
+            </td>
             {lacksSuccess(member) ? (
               <td className="number muted" colSpan={3}>
                 No success is defined

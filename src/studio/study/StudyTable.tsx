@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { episodesIn } from "../../studies/study.ts";
 import type { StudySummary } from "../../studies/summary.ts";
 import { type ShownEstimate, tableRows } from "../../studies/wording.ts";
+import { MemberName } from "../ui/MemberName.tsx";
 import type { ShownStudy } from "./study-store.ts";
 
 /** A cell of the plan, or one member's part of it. */
@@ -46,7 +47,8 @@ export function StudyTable({ study, summary, chosen, onChoose }: StudyTableProps
           {tableRows(summary).map(({ label, metric, isMember, cells }, row) => (
             <tr key={`${cellsOf[row][0].cell} ${isMember && label}`}>
               <th scope="row" className={isMember ? "study-member" : undefined}>
-                {label} {!metric.startsWith("success_rate") && <span className="muted">{metric}</span>}
+                {isMember ? <MemberName name={label} /> : label}{" "}
+                {!metric.startsWith("success_rate") && <span className="muted">{metric}</span>}
               </th>
               {cellsOf[row].map(({ cell }, column) => {
                 const member = isMember ? label : undefined;

@@ -5,6 +5,7 @@ import { isMeasured, type Judged } from "../../scoring/no-success.ts";
 import type { EvalResult } from "../../wire/gen/ale/v1/ale_env_pb.ts";
 import type { Task } from "../../wire/gen/ale/v1/evaluator_pb.ts";
 import { Notice } from "../ui/feedback.tsx";
+import { MemberName } from "../ui/MemberName.tsx";
 import { formatInterval, formatNumber } from "./format.ts";
 
 export function ResultFigures({ result, task }: { result: EvalResult; task: Task | undefined }): ReactNode {
@@ -90,7 +91,9 @@ export function ResultFigures({ result, task }: { result: EvalResult; task: Task
           <tbody>
             {members.map((member) => (
               <tr key={member.benchmark}>
-                <td>{member.benchmark}</td>
+                <td>
+                  <MemberName name={member.benchmark} among={members} />
+                </td>
                 <td className="number">{formatNumber(own(member.metrics, metricName))}</td>
                 <td className="number">{formatInterval(own(member.intervals, metricName))}</td>
               </tr>

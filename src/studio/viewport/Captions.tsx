@@ -5,6 +5,7 @@ import { usePreview } from "../preview/preview-store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Badge } from "../ui/feedback.tsx";
 import { Select } from "../ui/inputs.tsx";
+import { shortName } from "../ui/MemberName.tsx";
 import { pickBody } from "./pointer.ts";
 import { useView } from "./view-store.ts";
 
@@ -19,7 +20,7 @@ function MemberPicker(): ReactNode {
     >
       {info.members.map((name, place) => (
         <option key={name} value={place}>
-          {name}
+          {shortName(name, info.members)}
         </option>
       ))}
     </Select>

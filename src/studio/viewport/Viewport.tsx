@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { messageOf } from "../../core/error.ts";
 import { useCommands } from "../commands/commands.ts";
 import { useAnalysis } from "../language/analysis-store.ts";
+import { usePacks } from "../packs/packs-store.ts";
 import { linkToEditor } from "../preview/editor-link.ts";
 import { Player } from "../preview/player.ts";
 import { observesPictures, usePlayer } from "../preview/player-store.ts";
@@ -58,7 +59,9 @@ function Placeholder(): ReactNode {
   const hasBenchmark = usePreview((state) => state.benchmark !== undefined);
   const isChecking = useAnalysis((state) => state.busy);
   const hasProblem = usePlayer((state) => state.problem !== undefined);
+  const installing = usePacks((state) => state.installing?.pack.title);
   if (hasProblem) return null;
+  if (installing && stale && !hasBenchmark) return <p className="empty">Installing {installing}…</p>;
   const absence = stale ? "No preview until the errors are mended." : "Open a spec or a model to see it here.";
   return <p className="empty">{hasBenchmark || (isChecking && !stale) ? "Loading the scene…" : absence}</p>;
 }
