@@ -141,14 +141,15 @@ test("runs, explains, compares, exports and reopens practice episodes", async ({
 });
 
 test("runs a suite, and shows the member that is picked", async ({ page, studio }) => {
+  const far = "far_between_the_plate_and_the_ramekin_and_then_the_top_drawer";
   await openPaused(page, studio.url, {
-    "rails.yaml": "name: rails\nbenchmarks: { near: near.yaml, far: far.yaml }\n",
+    "rails.yaml": `name: rails\nbenchmarks: { near: near.yaml, ${far}: far.yaml }\n`,
     "near.yaml": RAIL_SPEC,
     "far.yaml": RAIL_SPEC.replace("goal, 0.3", "goal, 0.01"),
     "push.ts": RAIL["push.ts"],
     "scene.xml": RAIL_SCENE,
   });
-  await page.getByLabel("Member of the suite").selectOption("far");
+  await page.getByLabel("Member of the suite").selectOption(far);
   await expect(page.getByLabel("Member of the suite")).toHaveValue("1");
   await page.getByRole("slider", { name: "Timeline" }).press("End");
   await expect(viewport(page)).toContainText("No success in 50 steps.");
@@ -156,6 +157,12 @@ test("runs a suite, and shows the member that is picked", async ({ page, studio 
   await runInPanel(page, { policy: "reference", episodes: 2, workers: 2 });
   await expect(result(page)).toContainText("50%2/4 succeeded");
   await expect(page.getByRole("table", { name: "Members" }).getByRole("row", { name: "far" })).toContainText("0/2");
+  expect(
+    await page
+      .getByRole("tabpanel", { name: "Practice" })
+      .locator(".practice")
+      .evaluate((panel) => panel.scrollWidth - panel.clientWidth),
+  ).toBe(0);
   await button(page, "Replay rails/near 1").click();
   await expect(viewport(page)).toContainText("Succeeded in 39 steps.");
 });

@@ -50,6 +50,8 @@ function Members({ members }: { members: NonNullable<PracticeResult["benchmarks"
 export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
   const { n_success, n_episodes, n_faults, success_rate, success_rate_ci, avg_reward, avg_steps } = result;
   const isJudged = hasSuccess(result);
+  const isMixed = result.benchmarks?.some(lacksSuccess) && !result.benchmarks.every(lacksSuccess);
+  const whyNoRate = isMixed ? "Not every member defines a success" : "No success is defined";
   const distinct = new Set(result.episodes.map((episode) => episode.state_hash)).size;
   const figures: [string, number | null][] = [
     ["Mean reward", avg_reward],
@@ -72,9 +74,7 @@ export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
             <Badge>Practice</Badge>
             {result.policy.privileged && <Badge tone="warn">Privileged</Badge>}
           </span>
-          <span className="muted">
-            {isJudged ? `95% interval ${span(success_rate_ci, percent)}` : "No success is defined"}
-          </span>
+          <span className="muted">{isJudged ? `95% interval ${span(success_rate_ci, percent)}` : whyNoRate}</span>
         </div>
         {figures.map(([name, value]) => (
           <div key={name}>
