@@ -27,7 +27,7 @@ function PackNotice(): ReactNode {
     return (
       <Notice tone="info" actions={<Button onClick={cancel}>Cancel</Button>}>
         Installing {pack.title}
-        {progress ? `: ${progress.files} of ${progress.totalFiles} files.` : "…"}
+        <span aria-hidden>{progress ? `: ${progress.files} of ${progress.totalFiles} files.` : "…"}</span>
         {progress?.waitSeconds !== undefined && ` The server asks for a wait of ${Math.ceil(progress.waitSeconds)} s.`}
         <Progress label={`Files of ${pack.title}`} done={progress?.files ?? 0} total={progress?.totalFiles ?? 1} />
       </Notice>
