@@ -51,6 +51,11 @@ test("the full check can be cancelled, and finds what the command line does", as
   await Promise.all([worker.waitForEvent("close"), button(page, "Cancel the check").click()]);
 
   await replace(page, "100000", "10");
+  await page.getByLabel("Plan where nothing else succeeds").uncheck();
+  await button(page, "Check the benchmark").click();
+  await expect(page.getByText("only the planner can tell")).toBeVisible();
+  await expect(verdict(page)).not.toHaveClass("good");
+  await page.getByLabel("Plan where nothing else succeeds").check();
   await button(page, "Check the benchmark").click();
   await expect(verdict(page)).toHaveText("1 warning in the full check.");
   await expect(page.getByRole("table", { name: "Episodes played" })).toContainText("Planner0 of 3");

@@ -3,7 +3,7 @@ import type { Choices } from "../catalog/env-config.ts";
 import { hasErrors } from "../core/diagnostic.ts";
 import { formatDiagnostic, printable } from "../core/format-diagnostic.ts";
 import { type CheckResult, checkBenchmark } from "../doctor/check.ts";
-import { countFindings, describeProgress, POLICY_TITLES } from "../doctor/describe.ts";
+import { countFindings, describeProgress, hasUnsolved, POLICY_TITLES } from "../doctor/describe.ts";
 import { formatTable, printResult } from "./output.ts";
 
 export interface CheckFlags extends Choices {
@@ -21,9 +21,7 @@ function describe({ files, trials }: CheckResult, isQuick: boolean): string {
     POLICY_TITLES[policy],
     success_rule === "none" ? `${n_episodes} played; no success is defined` : `${n_success} of ${n_episodes} succeeded`,
   ]);
-  const solved = new Set(trials.filter(({ n_success }) => n_success > 0).map(({ benchmark }) => benchmark));
-  const isInDoubt =
-    isQuick && trials.some(({ benchmark, success_rule }) => success_rule !== "none" && !solved.has(benchmark));
+  const isInDoubt = isQuick && hasUnsolved(trials);
   return [
     ...(rows.length > 0 ? [formatTable(rows), ""] : []),
     ...files.flatMap(({ file, diagnostics }) => diagnostics.map((diagnostic) => formatDiagnostic(file, diagnostic))),

@@ -15,6 +15,12 @@ export function describeProgress({ scenario, index, scenarios, stage, done, tota
   return scenarios > 1 ? `${scenario} (${index + 1} of ${scenarios}): ${doing}` : doing;
 }
 
+/** Whether no policy succeeded on some benchmark that defines a success. */
+export function hasUnsolved(trials: readonly (Tally & { benchmark: string })[]): boolean {
+  const solved = new Set(trials.filter(({ n_success }) => n_success > 0).map(({ benchmark }) => benchmark));
+  return trials.some(({ benchmark, success_rule }) => success_rule !== "none" && !solved.has(benchmark));
+}
+
 /** Such as "1 error and 2 warnings". */
 export function countFindings(findings: readonly { severity: string }[]): string {
   return countBySeverity(findings).join(" and ") || "No findings";

@@ -2,7 +2,7 @@ import { Square, Stethoscope } from "lucide-react";
 import { basename } from "pathe";
 import { type ReactNode, useState } from "react";
 import type { CheckResult } from "../../doctor/check.ts";
-import { countFindings, describeProgress, POLICY_TITLES } from "../../doctor/describe.ts";
+import { countFindings, describeProgress, hasUnsolved, POLICY_TITLES } from "../../doctor/describe.ts";
 import type { Depth } from "../../doctor/examine.ts";
 import type { Problem } from "../language/problems.ts";
 import { usePreview } from "../preview/preview-store.ts";
@@ -116,7 +116,8 @@ export default function DoctorPanel(): ReactNode {
   const notice = useDoctor((state) => state.notice);
   const obstacle = usePreview(obstacleTo);
   const problems = result?.problems ?? [];
-  const isClean = result?.depth !== "starts" && problems.length === 0;
+  const isInDoubt = result?.depth === "quick" && hasUnsolved(result.trials);
+  const isClean = result?.depth !== "starts" && problems.length === 0 && !isInDoubt;
   return (
     <div className="stack padded doctor">
       <Controls />
@@ -126,6 +127,9 @@ export default function DoctorPanel(): ReactNode {
           ? `${countFindings(problems)} ${SCOPES[result.depth]}`
           : (obstacle ?? "The doctor looks for ways in which a benchmark measures nothing.")}
       </p>
+      {isInDoubt && (
+        <Notice tone="info">Where nothing succeeded, only the planner can tell whether it is solvable.</Notice>
+      )}
       {problems.length > 0 && (
         <ul aria-label="Findings" className="doctor-findings">
           {problems.map((problem) => (
