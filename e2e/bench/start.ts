@@ -27,22 +27,28 @@ async function timeRun(checkout: string, flags: string): Promise<Timing> {
   return { seconds, work: JSON.parse(printed).episodes.map(({ state_hash }: { state_hash: string }) => state_hash) };
 }
 
-async function timeSteps(checkout: string, name: string): Promise<Timing> {
-  const library = pathToFileURL(resolve(checkout, "dist/node/index.js")).href;
-  return JSON.parse(await node("e2e/bench/speed/time-steps.js", library, name));
+/** Each round has a timing for each side. */
+async function timeSteps(checkouts: string[], name: string): Promise<Timing[][]> {
+  const libraries = checkouts.map((checkout) => pathToFileURL(resolve(checkout, "dist/node/index.js")).href);
+  return JSON.parse(await node("e2e/bench/speed/time-steps.js", name, ...libraries));
 }
 
-/** The sides take turns at going first. Prints their median times, and gives how many times as fast the first is. */
-async function compare(what: string, rounds: number, ...sides: (() => Promise<Timing>)[]): Promise<number> {
-  const pairs: Pair[] = [];
-  for (let round = 0; round < rounds; round++) {
-    const timings: Timing[] = [];
-    for (const side of round % 2 ? [1, 0] : [0, 1]) timings[side] = await sides[side]();
-    deepStrictEqual(timings[0].work, timings[1].work, `${what}: the sides played unlike episodes.`);
-    pairs.push({ count: 1, ours: timings[0].seconds, theirs: timings[1].seconds });
-  }
+/** The sides take turns at going first. */
+async function inTurns(rounds: number, sides: (() => Promise<Timing>)[]): Promise<Timing[][]> {
+  const timings = Array.from({ length: rounds }, (): Timing[] => []);
+  for (let round = 0; round < rounds; round++)
+    for (const side of round % 2 ? [1, 0] : [0, 1]) timings[round][side] = await sides[side]();
+  return timings;
+}
+
+/** Prints the sides' median times, and gives how many times as fast the first is. */
+function compare(what: string, rounds: Timing[][]): number {
+  const pairs = rounds.map(([ours, theirs]): Pair => {
+    deepStrictEqual(ours.work, theirs.work, `${what}: the sides played unlike episodes.`);
+    return { count: 1, ours: ours.seconds, theirs: theirs.seconds };
+  });
   const [ours, theirs] = (["ours", "theirs"] as const).map((side) => median(pairs.map((pair) => pair[side])));
-  console.log(`${what}: ${ours.toFixed(2)} s and ${theirs.toFixed(2)} s`);
+  console.log(`${what}: ${ours.toPrecision(3)} s and ${theirs.toPrecision(3)} s`);
   return speedUp(pairs);
 }
 
@@ -50,17 +56,15 @@ async function measure(baseline: string, rounds: number): Promise<void> {
   await build({ logLevel: "warn", build: { ssr: true } });
   const checkouts = [".", baseline];
   const short = checkouts.map((checkout) => () => timeRun(checkout, "--episodes 2"));
-  report("  share of its time", 1 / (await compare("2 episodes, here and in the baseline", 2 * rounds, ...short)), {
-    most: 0.6,
-  });
+  const shortRuns = await inTurns(2 * rounds, short);
+  report("  share of its time", 1 / compare("2 episodes, here and in the baseline", shortRuns), { most: 0.6 });
   const long = [2, 1].map((workers) => () => timeRun(".", `--episodes 200 --workers ${workers}`));
-  report("  times as fast", await compare("200 episodes, on two workers and on one", rounds, ...long), { least: 1.6 });
+  const longRuns = await inTurns(rounds, long);
+  report("  times as fast", compare("200 episodes, on two workers and on one", longRuns), { least: 1.6 });
   for (const name of STEPPED) {
-    const sides = checkouts.map((checkout) => () => timeSteps(checkout, name));
+    const steps = await timeSteps(checkouts, name);
     // Two timings of one checkout differ by a few hundredths.
-    report("  times as fast", await compare(`env.step of ${name}, here and in the baseline`, rounds, ...sides), {
-      least: 0.95,
-    });
+    report("  times as fast", compare(`env.step of ${name}, here and in the baseline`, steps), { least: 0.95 });
   }
 }
 

@@ -1,13 +1,18 @@
-// Prints the CPU seconds of warm steps through a built library. Arguments: the library's address, and a benchmark.
-const STEPS = 3000;
+// Prints the CPU seconds of warm steps through built libraries, for each turn. Arguments: a benchmark, and the libraries' addresses.
+// The sides take short turns in one process, since the machine's speed drifts by more than they differ.
+const STEPS = 600;
+const TURNS = 40;
+/** These share the CPU with the optimiser. */
+const WARM_UP_TURNS = 20;
 
-const [library, name] = process.argv.slice(2);
-const env = await (await import(library)).makeEnv(name);
+const [name, ...libraries] = process.argv.slice(2);
+const envs = [];
+for (const library of libraries) envs.push(await (await import(library)).makeEnv(name));
 const actions = Array.from({ length: STEPS }, (_, step) =>
-  Array.from(env.actionSpace.low, (_, place) => Math.sin(step / 10 + place)),
+  Array.from(envs[0].actionSpace.low, (_, place) => Math.sin(step / 10 + place)),
 );
 
-function play() {
+function play(env) {
   let [seed, rewards] = [0, 0];
   env.reset({ seed });
   const start = process.cpuUsage();
@@ -20,6 +25,5 @@ function play() {
   return { seconds: (user + system) / 1e6, work: rewards };
 }
 
-// The first turns share the CPU with the optimiser.
-const turns = Array.from({ length: 5 }, play);
-console.log(JSON.stringify(turns.reduce((best, turn) => (turn.seconds < best.seconds ? turn : best))));
+const turns = Array.from({ length: WARM_UP_TURNS + TURNS }, () => envs.map(play));
+console.log(JSON.stringify(turns.slice(WARM_UP_TURNS)));
