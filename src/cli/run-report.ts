@@ -1,9 +1,9 @@
 import { counted } from "../core/counted.ts";
 import { printable } from "../core/format-diagnostic.ts";
 import { groupByCause } from "../runs/cause/group.ts";
-import { type BenchmarkResult, hasSuccess, type PracticeResult } from "../runs/practice-result.ts";
+import { type BenchmarkResult, hasSuccess, otherMetrics, type PracticeResult } from "../runs/practice-result.ts";
 import { span } from "../scoring/intervals.ts";
-import { isMeasured, lacksSuccess } from "../scoring/no-success.ts";
+import { lacksSuccess } from "../scoring/no-success.ts";
 import { formatTable } from "./output.ts";
 
 export function percent(rate: number): string {
@@ -32,9 +32,7 @@ function describeMembers(members: readonly BenchmarkResult[]): string {
 
 function describeMetrics(result: PracticeResult): string {
   const [count, rate, interval] = successOf(result);
-  const others = Object.entries(result.metrics).filter(
-    ([name]) => !["success_rate", "episode_reward", "episode_length"].includes(name) && isMeasured(result, name),
-  );
+  const others = otherMetrics(result);
   return formatTable([
     ...(hasSuccess(result) ? [["success_rate", `${rate} (${count})`, `95% interval ${interval}`]] : []),
     [

@@ -129,6 +129,16 @@ export function toPracticeResult(
   };
 }
 
+/** A report gives these places of their own. */
+const STANDARD_METRICS = ["success_rate", "episode_reward", "episode_length"];
+
+/** The metrics that a report lists after the standard ones. */
+export function otherMetrics(result: PracticeResult): [string, number][] {
+  return Object.entries(result.metrics).filter(
+    ([name]) => !STANDARD_METRICS.includes(name) && isMeasured(result, name),
+  );
+}
+
 /** A spec or an adapter may define no success, which is not a rate of 0. */
 export function hasSuccess(result: PracticeResult): boolean {
   const { engine, metrics, n_success } = result;

@@ -1,14 +1,11 @@
 import type { ReactNode } from "react";
 import { formatQuantity } from "../../core/format-quantity.ts";
-import { hasSuccess, type PracticeResult } from "../../runs/practice-result.ts";
+import { hasSuccess, otherMetrics, type PracticeResult } from "../../runs/practice-result.ts";
 import { span } from "../../scoring/intervals.ts";
-import { isMeasured, lacksSuccess } from "../../scoring/no-success.ts";
+import { lacksSuccess } from "../../scoring/no-success.ts";
 import { Badge, Notice } from "../ui/feedback.tsx";
 import { MemberName } from "../ui/MemberName.tsx";
 import { percent } from "./format.ts";
-
-/** These have places of their own. */
-const STANDARD_METRICS = ["success_rate", "episode_reward", "episode_length"];
 
 function Members({ members }: { members: NonNullable<PracticeResult["benchmarks"]> }): ReactNode {
   return (
@@ -56,7 +53,7 @@ export function RunSummary({ result }: { result: PracticeResult }): ReactNode {
   const figures: [string, number | null][] = [
     ["Mean reward", avg_reward],
     ["Mean steps", avg_steps],
-    ...Object.entries(result.metrics).filter(([name]) => !STANDARD_METRICS.includes(name) && isMeasured(result, name)),
+    ...otherMetrics(result),
   ];
   return (
     <>
